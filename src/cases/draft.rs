@@ -1,0 +1,203 @@
+//! A case's fields, by any of their names.
+
+use std::borrow::Cow;
+
+use super::Case;
+use crate::{
+    game::{Game, Rules},
+    text::{self, LineError, quote},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Field {
+    M,
+    T,
+    Expected,
+    /// Stands in for T, but beside a T it is the running total.
+    Total,
+    /// Stands in for the expected value, but beside one it is what some program gave.
+    Result,
+    Picked,
+    Rule,
+    Copies,
+    Numbers,
+}
+
+impl Field {
+    /// The field with this name, as given by `plain_name`.
+    pub fn named(plain: &str) -> Option<Self> {
+        Some(match plain {
+            "m" | "maxchoosableinteger" | "maxchoosableint" | "maxchoosable" => Self::M,
+            "t" | "desiredtotal" | "target" | "targettotal" => Self::T,
+            "expected" | "expect" | "output" | "want" | "answer" | "canwin" | "caniwin" => {
+                Self::Expected
+            }
+            "expectedoutput" | "expectedresult" | "expectedanswer" => Self::Expected,
+            "total" => Self::Total,
+            "result" | "outcome" => Self::Result,
+            "picked" => Self::Picked,
+            "rule" => Self::Rule,
+            "copies" => Self::Copies,
+            "numbers" => Self::Numbers,
+            _ => return None,
+        })
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::M => "M",
+            Self::T | Self::Total => "T",
+            Self::Expected | Self::Result => "the expected value",
+            Self::Picked => "picked",
+            Self::Rule => "rule",
+            Self::Copies => "copies",
+            Self::Numbers => "numbers",
+        }
+    }
+}
+
+const FIELDS: [Field; 9] = {
+    use Field::{Copies, Expected, M, Numbers, Picked, Result, Rule, T, Total};
+    [M, T, Expected, Total, Result, Picked, Rule, Copies, Numbers]
+};
+
+/// The text and line of each field seen so far.
+#[derive(Default, Clone)]
+pub(super) struct Draft<'a>([Option<(Cow<'a, str>, usize)>; FIELDS.len()]);
+
+impl<'a> Draft<'a> {
+    /// From values without names: M, T, and perhaps the expected value, which may come first.
+    pub fn from_values(values: &[&'a str], line: usize) -> Result<Self, LineError> {
+        let order: &[Field] = match values {
+            [_, _] => &[Field::M, Field::T],
+            [first, _, _] if is_truth_word(first) => &[Field::Expected, Field::M, Field::T],
+            [_, _, _] => &[Field::M, Field::T, Field::Expected],
+            _ => {
+                let problem = "a case has M, T and perhaps the expected value; for more, add a header that names them";
+                return Err(LineError::new(
+                    line,
+                    format!("found {} values, but {problem}", values.len()),
+                ));
+            }
+        };
+        let mut draft = Self::default();
+        order.iter().zip(values).try_for_each(|(&field, &value)| draft.set(field, value, line))?;
+        Ok(draft)
+    }
+
+    /// An empty text sets nothing. A second value for a field must equal the first.
+    pub fn set(
+        &mut self,
+        field: Field,
+        text: impl Into<Cow<'a, str>>,
+        line: usize,
+    ) -> Result<(), LineError> {
+        let text = text.into();
+        match &self.0[field as usize] {
+            _ if text.is_empty() => {}
+            None => self.0[field as usize] = Some((text, line)),
+            Some((known, _)) if known.eq_ignore_ascii_case(&text) => {}
+            Some((known, _)) => {
+                let (label, known, text) = (field.label(), quote(known), quote(&text));
+                return Err(LineError::new(
+                    line,
+                    format!("{label} is given as both {known} and {text}; keep one"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn absorb(&mut self, other: Self) -> Result<(), LineError> {
+        let mut given =
+            FIELDS.into_iter().zip(other.0).filter_map(|(field, value)| Some((field, value?)));
+        given.try_for_each(|(field, (text, line))| self.set(field, text, line))
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.0[field as usize].is_some()
+    }
+
+    pub fn has_target(&self) -> bool {
+        self.has(Field::T) || self.has(Field::Total)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(Option::is_none)
+    }
+
+    /// Whether both have a value for some field.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        FIELDS.into_iter().any(|field| self.has(field) && other.has(field))
+    }
+
+    /// How many of M, T and the expected value it has, under names that can mean nothing else.
+    pub fn sure_fields(&self) -> usize {
+        [Field::M, Field::T, Field::Expected].into_iter().filter(|&field| self.has(field)).count()
+    }
+
+    pub fn line(&self) -> usize {
+        self.0.iter().flatten().map(|&(_, line)| line).min().unwrap_or(1)
+    }
+
+    /// The rules that its fields name, if it has any such field.
+    pub fn rules(&self) -> Option<Result<Rules, String>> {
+        let cells = [Field::Rule, Field::Copies, Field::Numbers].map(|field| self.text(field));
+        cells.iter().any(|cell| !cell.is_empty()).then(|| text::rules(cells))
+    }
+
+    pub fn finish(&self, asked: Option<&Rules>) -> Result<Case, LineError> {
+        let line = self.line();
+        let fault = |problem: &dyn ToString| LineError::new(line, problem.to_string());
+        let missing = |what| fault(&format!("this looks like a case, but it has no {what}"));
+        let m = self
+            .read(&[Field::M], text::whole_number)?
+            .ok_or_else(|| missing("M (m or maxChoosableInteger)"))?;
+        let t = self.read(&[Field::T, Field::Total], text::whole_number)?;
+        let t = t.ok_or_else(|| missing("T (t, desiredTotal or target)"))?;
+        let expected = self.read(&[Field::Expected, Field::Result], claim)?;
+        let picked = self.read(&[Field::Picked], text::number_list)?.unwrap_or_default();
+        let rules = match (self.rules().transpose().map_err(|problem| fault(&problem))?, asked) {
+            (Some(own), Some(asked)) if own != *asked => {
+                return Err(fault(&format!(
+                    "the case is under {own}, but it was asked under {asked}"
+                )));
+            }
+            (own, asked) => asked.cloned().or(own).unwrap_or_default(),
+        };
+        let position = Game::from_input(m, t, rules).and_then(|game| game.after(&picked));
+        Ok(Case { line, position: position.map_err(|error| fault(&error))?, expected })
+    }
+
+    fn text(&self, field: Field) -> &str {
+        self.0[field as usize].as_ref().map_or("", |(text, _)| text.trim())
+    }
+
+    /// The first of `fields` that is given.
+    fn read<T>(
+        &self,
+        fields: &[Field],
+        parse: fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, LineError> {
+        let given =
+            fields.iter().find_map(|&field| Some((field, self.0[field as usize].as_ref()?)));
+        let read = |(field, (text, line)): (Field, &(Cow<str>, usize))| {
+            parse(text.trim())
+                .map_err(|problem| LineError::new(*line, format!("{}: {problem}", field.label())))
+        };
+        given.map(read).transpose()
+    }
+}
+
+/// `true`, `false`, `yes` or `no`: unlike 1 and 0, they can only be an expected value.
+pub(super) fn is_truth_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.len() <= 5 && text::boolean(text).is_ok()
+}
+
+fn claim(text: &str) -> Result<bool, String> {
+    match text {
+        "win" => Ok(true),
+        "loss" | "draw" => Ok(false),
+        _ => text::boolean(text),
+    }
+}

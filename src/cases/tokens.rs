@@ -1,0 +1,102 @@
+//! A line of free text, cut into the pieces that cases are made of.
+
+use super::draft::is_truth_word;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    Word(&'a str),
+    Number(&'a str),
+    /// `true`, `false`, `yes` or `no`.
+    Truth(&'a str),
+    /// `=` or `:`.
+    Is,
+    /// `==`, `->` or `=>`.
+    Gives,
+    /// `not`, `!=`, or `!` before a name.
+    Not,
+    Open,
+    Close,
+    /// A comma, a semicolon or a bar.
+    Separator,
+    /// `<`, `>`, `<=` or `>=`, as in the statement of a limit.
+    Compare,
+}
+
+impl<'a> Token<'a> {
+    pub fn text(self) -> Option<&'a str> {
+        if let Self::Word(text) = self { Some(text) } else { self.value() }
+    }
+
+    pub fn value(self) -> Option<&'a str> {
+        match self {
+            Self::Number(text) | Self::Truth(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// Appends the tokens of a line, up to any comment. Quotation marks and markup are dropped.
+pub(super) fn tokenize<'a>(line: &'a str, tokens: &mut Vec<Token<'a>>) {
+    let mut rest = line.trim_start();
+    if rest.starts_with('#') && !rest.starts_with("##") {
+        return;
+    }
+    while let Some(first) = rest.chars().next() {
+        let (token, length) = match rest.as_bytes() {
+            [b'/', b'/', ..] | [b'#', b' ', ..]
+                if line[..line.len() - rest.len()]
+                    .chars()
+                    .next_back()
+                    .is_none_or(char::is_whitespace) =>
+            {
+                return;
+            }
+            [b'=' | b'-', b'>', ..] | [b'=', b'=', ..] => {
+                (Some(Token::Gives), rest.len() - rest[1..].trim_start_matches(['=', '>']).len())
+            }
+            [b'!', b'=', ..] => (Some(Token::Not), 2),
+            [b'!', next, ..] if next.is_ascii_alphabetic() => (Some(Token::Not), 1),
+            [b'<' | b'>', b'=', ..] => (Some(Token::Compare), 2),
+            _ if is_word_character(first) => word(rest),
+            _ => (punctuation(first), first.len_utf8()),
+        };
+        tokens.extend(token);
+        rest = &rest[length..];
+    }
+}
+
+fn punctuation(mark: char) -> Option<Token<'static>> {
+    Some(match mark {
+        '=' | ':' => Token::Is,
+        '→' => Token::Gives,
+        '(' | '[' | '{' => Token::Open,
+        ')' | ']' | '}' => Token::Close,
+        ',' | ';' | '|' => Token::Separator,
+        '<' | '>' | '≤' | '≥' => Token::Compare,
+        _ => return None,
+    })
+}
+
+/// Takes in arithmetic, so that `10^5` is one word that is no number, and not the number 10.
+fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || "_.-+−^*/%".contains(c)
+}
+
+fn word(text: &str) -> (Option<Token<'_>>, usize) {
+    let end =
+        text.char_indices().find(|&(at, c)| !is_word_character(c) || text[at..].starts_with("->"));
+    let length = end.map_or(text.len(), |(at, _)| at);
+    let word = text[..length].trim_end_matches('.').trim_matches('*');
+    let digits = word.trim_start_matches(['-', '+', '−']);
+    let token = if digits.starts_with(|c: char| c.is_ascii_digit()) && digits.parse::<f64>().is_ok()
+    {
+        Some(Token::Number(word))
+    } else if is_truth_word(word) {
+        Some(Token::Truth(word))
+    } else if word == "not" {
+        Some(Token::Not)
+    } else {
+        word.contains(char::is_alphanumeric).then_some(Token::Word(word))
+    };
+    (token, length)
+}

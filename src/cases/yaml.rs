@@ -1,0 +1,153 @@
+//! YAML, built from the parser's events so that depth and aliases can be limited on the way.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use super::{
+    Case, Failure,
+    tree::{Collector, Kind, Node, check_depth},
+};
+use crate::{game::Rules, text::LineError};
+
+/// How much aliases may add to a file: one for each value, and one for each byte of text.
+const MAX_ALIAS_EXPANSION: usize = 10_000_000;
+
+/// Whether some line near the top starts a list item or a nested block.
+pub(super) fn looks_like(text: &str) -> bool {
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).take(1000).collect();
+    let is_item = |line: &&str| line.trim_start().starts_with("- ") || line.trim() == "-";
+    let has_anchor = |line: &&str| line.contains(": &");
+    let opens_block = |pair: &[&str]| pair[0].trim_end().ends_with(':') && pair[1].starts_with(' ');
+    lines.iter().any(is_item) || lines.iter().any(has_anchor) || lines.windows(2).any(opens_block)
+}
+
+pub(super) fn read(text: &str, rules: Option<&Rules>) -> Result<Vec<Case>, Failure> {
+    let mut builder = Builder::default();
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| {
+            Failure::Syntax(LineError::new(
+                error.marker().line(),
+                format!("this is not valid YAML: {}", error.info()),
+            ))
+        })?;
+        builder.take(event, span.start.line()).map_err(Failure::Content)?;
+    }
+    let mut collector = Collector::new(rules);
+    for document in builder.documents {
+        collector.visit_items([document].into_iter()).map_err(Failure::Content)?;
+    }
+    Ok(collector.into_cases())
+}
+
+/// A node, with the size and depth that it has once its aliases are expanded.
+#[derive(Clone)]
+struct Measured<'a> {
+    node: Node<'a>,
+    size: usize,
+    depth: usize,
+}
+
+/// A list or map whose end has not come yet.
+struct Open<'a> {
+    line: usize,
+    anchor: usize,
+    children: Vec<Node<'a>>,
+    size: usize,
+    depth: usize,
+}
+
+#[derive(Default)]
+struct Builder<'a> {
+    open: Vec<Open<'a>>,
+    anchors: HashMap<usize, Measured<'a>>,
+    expansion: usize,
+    documents: Vec<Node<'a>>,
+}
+
+impl<'a> Builder<'a> {
+    fn take(&mut self, event: Event<'a>, line: usize) -> Result<(), LineError> {
+        let (anchor, done) = match event {
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                self.open.push(Open { line, anchor, children: Vec::new(), size: 1, depth: 1 });
+                return check_depth(self.open.len(), line);
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(Open { line, anchor, children, size, depth }) = self.open.pop() else {
+                    return Ok(());
+                };
+                let kind = if event == Event::MappingEnd {
+                    map(children)
+                } else {
+                    Kind::List(children.into())
+                };
+                (anchor, Measured { node: Node { line, kind }, size, depth })
+            }
+            Event::Scalar(text, style, anchor, _) => {
+                let is_null = style == ScalarStyle::Plain
+                    && ["~", "null", "Null", "NULL"].contains(&text.as_ref());
+                let (size, kind) =
+                    (1 + text.len(), Kind::Scalar(if is_null { "".into() } else { text }));
+                (anchor, Measured { node: Node { line, kind }, size, depth: 1 })
+            }
+            Event::Alias(anchor) => (0, self.expand(anchor, line)?),
+            _ => return Ok(()),
+        };
+        if anchor != 0 {
+            self.anchors.insert(anchor, done.clone());
+        }
+        match self.open.last_mut() {
+            Some(parent) => {
+                (parent.size, parent.depth) =
+                    (parent.size + done.size, parent.depth.max(done.depth + 1));
+                parent.children.push(done.node);
+            }
+            None => self.documents.push(done.node),
+        }
+        Ok(())
+    }
+
+    fn expand(&mut self, anchor: usize, line: usize) -> Result<Measured<'a>, LineError> {
+        let target = self
+            .anchors
+            .get(&anchor)
+            .ok_or_else(|| LineError::new(line, "an alias refers to itself"))?;
+        self.expansion += target.size;
+        if self.expansion > MAX_ALIAS_EXPANSION {
+            let problem = format!(
+                "aliases expand past the limit of {MAX_ALIAS_EXPANSION} values and bytes; use fewer"
+            );
+            return Err(LineError::new(line, problem));
+        }
+        check_depth(self.open.len() + target.depth, line)?;
+        Ok(target.clone())
+    }
+}
+
+/// Pairs up keys and values, and takes from `<<` the entries that the map does not have itself.
+fn map(children: Vec<Node>) -> Kind {
+    let mut entries: Vec<(Cow<str>, Node)> = Vec::with_capacity(children.len() / 2);
+    let mut merged = Vec::new();
+    let mut children = children.into_iter();
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        match (key.kind, &value.kind) {
+            (Kind::Scalar(key), Kind::List(maps)) if key == "<<" => {
+                merged.extend(maps.iter().cloned())
+            }
+            (Kind::Scalar(key), _) if key == "<<" => merged.push(value),
+            (Kind::Scalar(key), _) => entries.push((key, value)),
+            _ => entries.push(("".into(), value)),
+        }
+    }
+    if !merged.is_empty() {
+        let mut keys: std::collections::HashSet<Cow<str>> =
+            entries.iter().map(|(key, _)| key.clone()).collect();
+        for source in merged {
+            if let Kind::Map(defaults) = source.kind {
+                entries
+                    .extend(defaults.iter().filter(|(key, _)| keys.insert(key.clone())).cloned());
+            }
+        }
+    }
+    Kind::Map(entries.into())
+}

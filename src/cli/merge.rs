@@ -1,0 +1,33 @@
+use std::{path::PathBuf, time::Instant};
+
+use super::publish::publish;
+use crate::sweep::{self, Folder, Format, Outputs};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The folders that `sweep --shard` wrote to
+    #[arg(value_name = "DIR", required = true)]
+    shares: Vec<PathBuf>,
+
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// The table's file formats [default: those that the shares were run with]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    format: Option<Vec<Format>>,
+
+    /// Draw no heatmaps, even if the shares were run without this flag
+    #[arg(long)]
+    no_plots: bool,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let started = Instant::now();
+    let (table, asked) = sweep::merge(&args.shares)?;
+    let outputs = Outputs {
+        formats: args.format.clone().unwrap_or(asked.formats),
+        plots: asked.plots && !args.no_plots,
+    };
+    publish(&table, &outputs, Folder::claim(&args.out, None)?, started)
+}

@@ -1,0 +1,117 @@
+//! The command line: one file for each subcommand, with its arguments and its printing.
+
+mod analyze;
+mod batch;
+mod check;
+mod console;
+mod merge;
+mod options;
+mod plot;
+mod publish;
+mod query;
+mod questions;
+mod serve;
+mod sweep;
+mod verify;
+
+use std::{io::Write, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::console::note;
+
+/// A tablebase for the game "Can I Win".
+///
+/// Two players take turns picking unused numbers from 1 to M and adding them to one total.
+/// Whoever brings the total to T or more wins.
+#[derive(Parser)]
+#[command(name = "can-i-win", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  can-i-win sweep                     write the grid and its heatmaps to output/
+  can-i-win query 10 40 --picked 3,7  who wins from here, and how
+  can-i-win check cases.yaml          find the wrong expected values in a file
+  can-i-win serve                     explore and play in a browser
+
+Exit status: 0 for an answer, 1 when check or verify finds a wrong value, 2 for any failure.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve every game up to some M and T, and write the table and its heatmaps
+    Sweep(sweep::Args),
+    /// Join the shares of a sweep into the files of a single run
+    Merge(merge::Args),
+    /// Give a second opinion on a stored table
+    Verify(verify::Args),
+    /// Tell who wins a position, and how
+    Query(query::Args),
+    /// Answer a file of questions
+    Batch(batch::Args),
+    /// Find the wrong expected values in a file of test cases
+    Check(check::Args),
+    /// Answer over HTTP, and serve a page to explore and play on
+    Serve(serve::Args),
+    /// Draw a stored table as a heatmap
+    Plot(plot::Args),
+    /// Report a stored table's statistics, laws and conjectures
+    Analyze(analyze::Args),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// What a command that ran to its end has found.
+#[derive(Clone, Copy)]
+enum Finding {
+    Answer,
+    WrongValue,
+}
+
+/// The binary's entry point. It is not part of the library's interface.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // A damaged Parquet file panics inside polars. That is caught and reported as an error, so
+    // the panic's own message would only be noise.
+    std::panic::set_hook(Box::new(|_| ()));
+    match std::panic::catch_unwind(|| run(command)) {
+        Ok(Ok(Finding::Answer)) => return ExitCode::SUCCESS,
+        Ok(Ok(Finding::WrongValue)) => return ExitCode::from(1),
+        Ok(Err(error)) => note(format!("error: {error:#}")),
+        Err(panic) => {
+            let message = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref().copied());
+            note(format!(
+                "error: a bug in can-i-win, worth reporting: {}",
+                message.unwrap_or("no details")
+            ));
+        }
+    }
+    ExitCode::from(2)
+}
+
+fn run(command: Command) -> anyhow::Result<Finding> {
+    let answered = match command {
+        Command::Check(args) => return check::run(&args),
+        Command::Verify(args) => return verify::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Query(args) => query::run(&args),
+        Command::Batch(args) => batch::run(&args),
+        Command::Serve(args) => serve::run(&args),
+        Command::Plot(args) => plot::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Completions { shell } => {
+            // The generator panics on a failed write, so it gets one that cannot fail.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "can-i-win", &mut script);
+            console::print(|out| out.write_all(&script))
+        }
+    };
+    answered.map(|()| Finding::Answer)
+}

@@ -1,0 +1,128 @@
+//! Options that several subcommands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use bytesize::ByteSize;
+
+use crate::{
+    game::{EndRule, POOL_LIMIT, Rules},
+    solver::Solver,
+    table::Table,
+};
+
+const MAX_THREADS: u32 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub(super) struct RuleArgs {
+    /// reach: whoever brings the total to T or more wins. exact: no pick may pass T, and a player
+    /// with no legal pick loses [default: reach]
+    #[arg(long, value_name = "reach|exact")]
+    rule: Option<EndRule>,
+
+    /// Put each number in the pool K times [default: 1]
+    #[arg(long, value_name = "K", value_parser = within(1, POOL_LIMIT), allow_negative_numbers = true)]
+    copies: Option<u32>,
+
+    /// Use the first M of these numbers, in place of 1 to M
+    #[arg(long, value_name = "2,3,5,7", value_delimiter = ',', value_parser = within(1, POOL_LIMIT), allow_hyphen_values = true)]
+    numbers: Option<Vec<u32>>,
+}
+
+impl RuleArgs {
+    /// `base`, with whatever the flags change.
+    pub fn over(&self, base: Rules) -> anyhow::Result<Rules> {
+        let mut rules = base;
+        if let Some(end) = self.rule {
+            rules = rules.with_end(end);
+        }
+        if let Some(copies) = self.copies {
+            rules = rules.with_copies(copies).context("--copies")?;
+        }
+        if let Some(numbers) = &self.numbers {
+            rules = rules.with_numbers(numbers).context("--numbers")?;
+        }
+        Ok(rules)
+    }
+
+    fn any_given(&self) -> bool {
+        self.rule.is_some() || self.copies.is_some() || self.numbers.is_some()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub(super) struct ResourceArgs {
+    /// Threads to solve on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = within(1, MAX_THREADS), allow_negative_numbers = true)]
+    threads: Option<u32>,
+
+    /// The most memory to use, such as 512M or 4GiB [default: nine tenths of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size, allow_hyphen_values = true)]
+    memory: Option<u64>,
+}
+
+impl ResourceArgs {
+    /// Starts the threads, and gives a solver with the memory limit.
+    pub fn start(&self) -> anyhow::Result<Solver> {
+        if let Some(threads) = self.threads {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize);
+            pool.build_global().context("cannot start the threads; lower --threads")?;
+        }
+        Ok(self.memory.map_or_else(Solver::default, Solver::with_memory))
+    }
+}
+
+/// Where answers come from, and under which rules.
+#[derive(clap::Args)]
+pub(super) struct SourceArgs {
+    /// Answer from this stored grid, under its rules, in place of solving
+    #[arg(long)]
+    table: Option<PathBuf>,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
+
+pub(super) struct Source {
+    pub solver: Solver,
+    pub table: Option<Table>,
+    /// `None` where neither a flag nor a table names any.
+    pub rules: Option<Rules>,
+}
+
+impl SourceArgs {
+    pub fn open(&self) -> anyhow::Result<Source> {
+        let solver = self.resources.start()?;
+        let table = self.table.as_ref().map(Table::open).transpose()?;
+        let rules = self
+            .rules
+            .over(table.as_ref().map(|table| table.rules().clone()).unwrap_or_default())?;
+        if let Some(stored) = table.as_ref().map(Table::rules).filter(|&stored| *stored != rules) {
+            bail!(
+                "the table was made under {stored}, but the flags ask for {rules}; drop --table or those flags"
+            );
+        }
+        let rules = (self.rules.any_given() || table.is_some()).then_some(rules);
+        Ok(Source { solver, table, rules })
+    }
+}
+
+/// A parser whose every refusal names the limits.
+pub(super) fn within(low: u32, high: u32) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| format!("it must be a whole number from {low} to {high}"))
+    }
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    match text.parse() {
+        Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
+        _ => Err("write a size such as 512M or 4GiB"),
+    }
+}

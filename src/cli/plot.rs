@@ -1,0 +1,59 @@
+use std::{io::Write, path::PathBuf};
+
+use anyhow::Context;
+
+use super::console;
+use crate::{
+    files,
+    plot::{self, ImageFormat, Parity, Span, Value, View, XAxis},
+    table::Table,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A grid, as CSV or Parquet
+    table: PathBuf,
+
+    /// The picture to write
+    #[arg(long, value_name = "FILE.png|FILE.svg")]
+    out: PathBuf,
+
+    /// What the colours show
+    #[arg(long, default_value = "advantage")]
+    value: Value,
+
+    /// What runs along the horizontal axis
+    #[arg(long, default_value = "t")]
+    x: XAxis,
+
+    /// Which pool sizes to draw
+    #[arg(long, default_value = "all")]
+    rows: Parity,
+
+    /// Draw only these M, such as 10..20 or 10..
+    #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
+    m: Option<Span>,
+
+    /// Draw only these T [default: up to just past the largest in reach]
+    #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
+    t: Option<Span>,
+
+    /// Draw only these slacks
+    #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
+    slack: Option<Span>,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let extension = args.out.extension().unwrap_or_default();
+    let format = ImageFormat::ALL
+        .into_iter()
+        .find(|format| extension.eq_ignore_ascii_case(format.extension()));
+    let format = format.with_context(|| {
+        format!("--out must end in .png or .svg, but it is {}", args.out.display())
+    })?;
+    let [m, t, slack] = [args.m, args.t, args.slack].map(Option::unwrap_or_default);
+    let view = View { value: args.value, x: args.x, rows: args.rows, m, t, slack };
+    let figure = plot::heatmap(&Table::open(&args.table)?, &view)?;
+    files::replace(&args.out, &figure.encode(format)?)?;
+    console::print(|out| writeln!(out, "{}", args.out.display()))
+}

@@ -1,0 +1,51 @@
+use std::{io::Write, path::PathBuf};
+
+use super::{
+    Finding,
+    console::{self, Bar, counted},
+};
+use crate::{solver::Progress, verify};
+
+const SHOWN_PROBLEMS: usize = 20;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A grid, as CSV or Parquet
+    table: PathBuf,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
+    let found = {
+        let bar = Bar::new("Solving again");
+        verify::verify(&args.table, &|done, total| bar.show(Progress { done, total }))?
+    };
+    let problems: usize = found.checks.iter().map(|check| check.problems.len()).sum();
+    console::print(|out| {
+        let table = &found.table;
+        writeln!(
+            out,
+            "{}: {}, under {}\n\nChecked",
+            args.table.display(),
+            table.describe_extent(),
+            table.rules()
+        )?;
+        for check in &found.checks {
+            let status = if check.problems.is_empty() { "ok" } else { "FAILED" };
+            writeln!(out, "  {status:<6}  {:<12}  {}", check.name, check.scope)?;
+            check
+                .problems
+                .iter()
+                .take(SHOWN_PROBLEMS)
+                .try_for_each(|problem| writeln!(out, "          - {problem}"))?;
+            if check.problems.len() > SHOWN_PROBLEMS {
+                writeln!(out, "          - and {} more", check.problems.len() - SHOWN_PROBLEMS)?;
+            }
+        }
+        if !found.unchecked.is_empty() {
+            writeln!(out, "\nNot checked")?;
+            found.unchecked.iter().try_for_each(|gap| writeln!(out, "  {gap}"))?;
+        }
+        writeln!(out, "\n{} found", counted(problems, "problem"))
+    })?;
+    Ok(if problems == 0 { Finding::Answer } else { Finding::WrongValue })
+}

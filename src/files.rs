@@ -1,0 +1,101 @@
+//! Files: read within a limit, and replaced whole or not at all.
+
+use std::{
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+const MAX_INPUT_BYTES: u64 = 256 << 20;
+pub(crate) const STAGED_EXTENSION: &str = "tmp";
+
+/// A file or folder that could not be used.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}", path.display())]
+pub struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    source: io::Error,
+}
+
+impl FileError {
+    /// For `map_err`.
+    pub(crate) fn at(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self { action, path: path.to_owned(), source }
+    }
+}
+
+/// A file that is complete on disk, but not yet in its place. Dropping it removes it.
+pub(crate) struct Staged {
+    file: NamedTempFile,
+    destination: PathBuf,
+}
+
+impl Staged {
+    /// Writes `bytes` under a temporary name in `folder`, which is on the destination's disk.
+    pub fn new(folder: &Path, destination: &Path, bytes: &[u8]) -> Result<Self, FileError> {
+        let write = || {
+            let suffix = format!(".{STAGED_EXTENSION}");
+            let mut file = tempfile::Builder::new()
+                .suffix(&suffix)
+                .make_in(folder, |path| std::fs::File::create_new(path))?;
+            file.as_file_mut().write_all(bytes)?;
+            file.as_file().sync_data()?;
+            Ok(file)
+        };
+        let file = write().map_err(FileError::at("write", destination))?;
+        Ok(Self { file, destination: destination.to_owned() })
+    }
+
+    pub fn commit(self) -> Result<(), FileError> {
+        let placed = self.file.persist(&self.destination);
+        placed.map(drop).map_err(|error| FileError::at("replace", &self.destination)(error.error))
+    }
+}
+
+/// Writes a file, and any folders above it. A kill or a full disk leaves the old file as it was.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder).map_err(FileError::at("create", folder))?;
+    Staged::new(folder, path, bytes)?.commit()
+}
+
+/// The files in `folder` with one of these extensions, by name.
+pub(crate) fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
+    let entries = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(FileError::at("read", folder))?;
+    paths.retain(|path| {
+        path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+/// A whole file, within the limit on input.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    let read = || {
+        let file = std::fs::File::open(path)?;
+        let size = file.metadata()?.len();
+        read_limited(file, size)
+    };
+    read().map_err(FileError::at("read", path))
+}
+
+/// Reads everything, or refuses as soon as there is too much.
+pub(crate) fn read_limited(source: impl Read, size_if_known: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if size_if_known <= MAX_INPUT_BYTES {
+        bytes.reserve_exact(size_if_known as usize);
+        source.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if size_if_known.max(bytes.len() as u64) > MAX_INPUT_BYTES {
+        let limit = MAX_INPUT_BYTES >> 20;
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {limit} MiB; split it"
+        )));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,86 @@
+//! Rules, games and positions. Invalid ones cannot be built.
+
+#[cfg(feature = "full")]
+mod chance;
+mod error;
+mod outcome;
+mod position;
+mod rules;
+
+#[cfg(feature = "full")]
+pub(crate) use chance::{MAX_CHANCE_NUMBERS, random_wins};
+pub use error::GameError;
+pub use outcome::{Outcome, Player};
+pub use position::Position;
+pub use rules::{EndRule, Rules};
+
+/// The most numbers that a pool may hold, and the largest of them.
+pub(crate) const POOL_LIMIT: u32 = 1000;
+
+/// One game: a pool of size M, a target T, and the rules.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Game {
+    m: u32,
+    t: i64,
+    rules: Rules,
+}
+
+impl Game {
+    /// The standard game with the numbers 1 to `m` and the target `t`.
+    ///
+    /// A negative target counts as reached before the first pick, like a target of 0.
+    pub fn new(m: u32, t: i64) -> Result<Self, GameError> {
+        Self::with_rules(m, t, Rules::default())
+    }
+
+    /// A game with the first `m` numbers of `rules`.
+    pub fn with_rules(m: u32, t: i64, rules: Rules) -> Result<Self, GameError> {
+        rules.check_size(m.into())?;
+        Ok(Self { m, t, rules })
+    }
+
+    /// Like [`Game::with_rules`], for an M as read from a file or a request.
+    #[cfg(feature = "full")]
+    pub(crate) fn from_input(m: i64, t: i64, rules: Rules) -> Result<Self, GameError> {
+        let m = rules.check_size(m)?;
+        Ok(Self { m, t, rules })
+    }
+
+    /// How many different numbers the pool holds.
+    pub fn m(&self) -> u32 {
+        self.m
+    }
+
+    /// The target.
+    pub fn t(&self) -> i64 {
+        self.t
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The pool's sum less the target. It is negative in a draw, and no pick changes it.
+    pub fn slack(&self) -> i64 {
+        i64::from(self.rules.sum(self.m)) - self.t.max(0)
+    }
+
+    /// The position before the first pick.
+    pub fn start(&self) -> Position {
+        Position::start(self.clone())
+    }
+
+    /// The position after `picks`, made in that order.
+    pub fn after(&self, picks: &[u32]) -> Result<Position, GameError> {
+        let mut position = self.start();
+        picks.iter().try_for_each(|&pick| position.play(pick))?;
+        Ok(position)
+    }
+}
+
+/// Numbers as `1,2,3`, the way they are typed.
+pub(crate) fn comma_list(numbers: &[u32]) -> String {
+    let words: Vec<String> = numbers.iter().map(u32::to_string).collect();
+    words.join(",")
+}

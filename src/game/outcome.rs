@@ -1,0 +1,71 @@
+use std::fmt;
+
+/// How a game ends under perfect play, for the player to move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "full",
+    derive(serde::Serialize, utoipa::ToSchema),
+    serde(rename_all = "lowercase")
+)]
+pub enum Outcome {
+    /// The player to move can force a win.
+    Win,
+    /// The other player can force a win.
+    Loss,
+    /// The whole pool adds up to less than the target, so nobody wins.
+    Draw,
+}
+
+impl Outcome {
+    pub(crate) fn decided(wins: bool) -> Self {
+        if wins { Self::Win } else { Self::Loss }
+    }
+
+    /// `win`, `loss` or `draw`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Win => "win",
+            Self::Loss => "loss",
+            Self::Draw => "draw",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// One of the two players.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "full",
+    derive(serde::Serialize, utoipa::ToSchema),
+    serde(rename_all = "lowercase")
+)]
+pub enum Player {
+    /// Makes the first pick.
+    First,
+    /// Makes the second pick.
+    Second,
+}
+
+impl Player {
+    /// The opponent.
+    pub fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::First => "first",
+            Self::Second => "second",
+        })
+    }
+}

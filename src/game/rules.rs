@@ -1,0 +1,186 @@
+use std::{fmt, str::FromStr, sync::Arc};
+
+use super::{GameError, POOL_LIMIT, comma_list};
+
+/// How a game ends.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "full",
+    derive(serde::Serialize, utoipa::ToSchema),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum EndRule {
+    /// Whoever brings the total to the target or more wins.
+    #[default]
+    Reach,
+    /// No pick may take the total past the target, and a player with no legal pick loses.
+    Exact,
+}
+
+impl EndRule {
+    /// Whether `pick` may be added to a total that is `remaining` short of the target.
+    pub(crate) fn allows(self, pick: u32, remaining: i64) -> bool {
+        match self {
+            Self::Reach => remaining > 0,
+            Self::Exact => i64::from(pick) <= remaining,
+        }
+    }
+}
+
+impl fmt::Display for EndRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Reach => "reach",
+            Self::Exact => "exact",
+        })
+    }
+}
+
+impl FromStr for EndRule {
+    type Err = GameError;
+
+    fn from_str(name: &str) -> Result<Self, GameError> {
+        match name.to_ascii_lowercase().as_str() {
+            "reach" => Ok(Self::Reach),
+            "exact" => Ok(Self::Exact),
+            _ => Err(GameError::UnknownRule(name.to_owned())),
+        }
+    }
+}
+
+/// What the pool holds and how the game ends. The default is the standard game.
+///
+/// ```
+/// use can_i_win::{EndRule, Game, Rules};
+///
+/// let rules = Rules::default().with_copies(4)?.with_end(EndRule::Exact);
+/// let twenty_two = Game::with_rules(4, 22, rules)?;
+/// assert_eq!(can_i_win::solve(&twenty_two.start())?.winning_moves, [1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Rules {
+    end: EndRule,
+    copies: u32,
+    numbers: Option<Arc<[u32]>>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { end: EndRule::Reach, copies: 1, numbers: None }
+    }
+}
+
+impl Rules {
+    /// Ends the game by `end`.
+    #[must_use]
+    pub fn with_end(self, end: EndRule) -> Self {
+        Self { end, ..self }
+    }
+
+    /// Puts each number in the pool `copies` times.
+    pub fn with_copies(self, copies: u32) -> Result<Self, GameError> {
+        if !(1..=POOL_LIMIT).contains(&copies) {
+            return Err(GameError::CopiesOutOfRange(copies));
+        }
+        Ok(Self { copies, ..self })
+    }
+
+    /// Makes the pool of size M the first M of `numbers`, in place of 1 to M.
+    pub fn with_numbers(self, numbers: &[u32]) -> Result<Self, GameError> {
+        if numbers.is_empty() {
+            return Err(GameError::NoNumbers);
+        }
+        for (index, &number) in numbers.iter().enumerate() {
+            if !(1..=POOL_LIMIT).contains(&number) {
+                return Err(GameError::NumberOutOfRange(number));
+            }
+            if numbers[..index].contains(&number) {
+                return Err(GameError::RepeatedNumber(number));
+            }
+        }
+        Ok(Self { numbers: Some(numbers.into()), ..self })
+    }
+
+    /// How the game ends.
+    pub fn end(&self) -> EndRule {
+        self.end
+    }
+
+    /// How many times each number is in the pool.
+    pub fn copies(&self) -> u32 {
+        self.copies
+    }
+
+    /// The chosen numbers, or `None` for 1 to M.
+    pub fn numbers(&self) -> Option<&[u32]> {
+        self.numbers.as_deref()
+    }
+
+    /// Whether these are the rules of the standard game.
+    pub fn is_standard(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub(crate) fn check_size(&self, m: i64) -> Result<u32, GameError> {
+        let limit = POOL_LIMIT / self.copies;
+        match (u32::try_from(m), self.numbers()) {
+            (Ok(size), Some(numbers)) if size as usize > numbers.len() => {
+                Err(GameError::TooFewNumbers { m, count: numbers.len() })
+            }
+            (Ok(size), _) if (1..=limit).contains(&size) => Ok(size),
+            _ => Err(GameError::SizeOutOfRange { m, limit }),
+        }
+    }
+
+    /// The different numbers of the pool of size `m`, as listed.
+    pub(crate) fn distinct(&self, m: u32) -> impl Iterator<Item = u32> + '_ {
+        (0..m).map(|index| self.numbers().map_or(index + 1, |numbers| numbers[index as usize]))
+    }
+
+    /// The different numbers that may open a game, as listed.
+    #[cfg(feature = "full")]
+    pub(crate) fn first_picks(&self, m: u32, t: u32) -> impl Iterator<Item = u32> + '_ {
+        self.distinct(m).filter(move |&pick| self.end.allows(pick, t.into()))
+    }
+
+    /// The pool of size `m`, copies side by side. Each smaller pool is a prefix of it.
+    pub(crate) fn pool(&self, m: u32) -> Vec<u32> {
+        let copies = self.copies as usize;
+        self.distinct(m).flat_map(|number| std::iter::repeat_n(number, copies)).collect()
+    }
+
+    pub(crate) fn sum(&self, m: u32) -> u32 {
+        self.distinct(m).sum::<u32>() * self.copies
+    }
+
+    pub(crate) fn describe_pool(&self, m: u32) -> String {
+        match self.numbers() {
+            Some(numbers) => comma_list(&numbers[..m as usize]),
+            None => format!("1 to {m}"),
+        }
+    }
+
+    /// The command-line flags that select these rules, each after a space.
+    #[cfg(feature = "full")]
+    pub(crate) fn flags(&self) -> String {
+        self.differences().iter().map(|difference| format!(" --{difference}")).collect()
+    }
+
+    fn differences(&self) -> Vec<String> {
+        let end = (self.end != EndRule::Reach).then(|| format!("rule {}", self.end));
+        let copies = (self.copies > 1).then(|| format!("copies {}", self.copies));
+        let numbers = self.numbers().map(|numbers| format!("numbers {}", comma_list(numbers)));
+        [end, copies, numbers].into_iter().flatten().collect()
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_standard() {
+            return f.write_str("the standard rules");
+        }
+        f.write_str(&self.differences().join(", "))
+    }
+}

@@ -1,0 +1,63 @@
+//! A tablebase for the game "Can I Win".
+//!
+//! Two players take turns picking unused numbers from 1 to M and adding them to one total.
+//! Whoever brings the total to T or more wins.
+//!
+//! ```
+//! let game = can_i_win::Game::new(4, 6)?;
+//! let answer = can_i_win::solve(&game.start())?;
+//! assert_eq!(answer.winning_moves, [1]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`solve`] answers one [`Position`], and an [`Oracle`] shares the work among many. [`Rules`]
+//! describes the game's relatives.
+//!
+//! The default feature, `full`, adds `Grid`, which solves every game up to some size, and `Table`,
+//! which stores the result. Without it the crate has few dependencies and builds in seconds.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod game;
+mod lookup;
+pub mod reference;
+mod solver;
+
+pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
+pub use lookup::{Answer, Move, Oracle, Unanswered, Variant, Verdict, solve};
+pub use solver::{Measure, Progress, SolveError, Solver};
+
+#[cfg(feature = "full")]
+mod analysis;
+#[cfg(feature = "full")]
+mod cases;
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "full")]
+mod files;
+#[cfg(feature = "full")]
+mod plot;
+#[cfg(feature = "full")]
+mod server;
+#[cfg(feature = "full")]
+mod sweep;
+#[cfg(feature = "full")]
+mod table;
+#[cfg(feature = "full")]
+mod text;
+#[cfg(feature = "full")]
+mod verify;
+
+#[cfg(feature = "full")]
+pub use {
+    files::FileError,
+    lookup::{NotInTable, look_up},
+    sweep::{Grid, SweepError},
+    table::{Row, Table, TableError},
+};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

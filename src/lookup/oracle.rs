@@ -1,0 +1,151 @@
+use super::{
+    Answer, Move,
+    tablebase::{self, SMALL_POOL, Tablebase},
+};
+use crate::{
+    game::{EndRule, Outcome, Position, Rules},
+    solver::{
+        Job, MAX_NUMBERS, Measure, Probe, Progress, SolveError, Solver, WholeTable, first_numbers,
+    },
+};
+
+/// Answers positions, and keeps what it has solved of the games with up to 20 numbers.
+///
+/// That store grows by a mebibyte for each slack asked about, to 256 MiB at most. It comes on top
+/// of the solver's memory limit.
+pub struct Oracle {
+    pub(super) solver: Solver,
+    tablebase: Tablebase,
+}
+
+/// A position's moves, ascending, and the best line where that came at no extra cost.
+type Evaluation = (Vec<Move>, Option<Vec<u32>>);
+
+impl Oracle {
+    /// An oracle for games under `rules`. It answers other games too, but keeps nothing of them.
+    pub fn new(solver: Solver, rules: &Rules) -> Self {
+        Self { solver, tablebase: Tablebase::new(rules) }
+    }
+
+    /// Solves all the games that it keeps now, rather than when first asked.
+    pub fn precompute(&self) {
+        self.tablebase.solve_all(&self.solver);
+    }
+
+    /// The value of the position and of every move, and the best line.
+    pub fn answer(&self, position: &Position) -> Result<Answer, SolveError> {
+        self.answer_with_progress(position, &|_| ())
+    }
+
+    /// Like [`Oracle::answer`], with reports while a large pool is solved.
+    pub fn answer_with_progress(
+        &self,
+        position: &Position,
+        report: &dyn Fn(Progress),
+    ) -> Result<Answer, SolveError> {
+        // Each pick of the line is a solve of its own, about half as long as the one before.
+        let stage = |picks: usize| {
+            move |Progress { done, total }| {
+                const WHOLE: u64 = 1 << 32;
+                let span = WHOLE >> (picks + 1).min(63);
+                let within = (span as f64 * done as f64 / total as f64) as u64;
+                report(Progress { done: WHOLE - 2 * span + within, total: WHOLE });
+            }
+        };
+        let (moves, line) = self.evaluate(position, &stage(0))?;
+        if line.is_some() {
+            return Ok(Answer::new(position, moves, line));
+        }
+        let mut answer = Answer::new(position, moves, None);
+        let (mut here, mut line, mut best) =
+            (position.clone(), Vec::new(), answer.moves.first().copied());
+        while let Some(Move { pick, .. }) = best {
+            here.play(pick).expect("moves are legal");
+            line.push(pick);
+            let (moves, rest) = self.evaluate(&here, &stage(line.len()))?;
+            best = moves.into_iter().min_by_key(Move::rank).filter(|_| rest.is_none());
+            line.extend(rest.unwrap_or_default());
+        }
+        answer.line = Some(line);
+        Ok(answer)
+    }
+
+    /// Whether the answer takes no solving beyond the games that are kept.
+    #[cfg(feature = "full")]
+    pub(crate) fn is_quick(&self, position: &Position) -> bool {
+        self.tablebase.locate(&self.solver, position).is_some()
+            || without_solving(position).is_some()
+    }
+
+    /// The largest M of the games that are kept.
+    #[cfg(feature = "full")]
+    pub(crate) fn max_kept_m(&self) -> u32 {
+        self.tablebase.max_m()
+    }
+
+    /// The position's moves, ascending.
+    pub(super) fn moves(
+        &self,
+        position: &Position,
+        report: &dyn Fn(Progress),
+    ) -> Result<Vec<Move>, SolveError> {
+        match self.tablebase.locate(&self.solver, position) {
+            Some((table, set)) => Ok(tablebase::moves(table, set)),
+            None => Ok(self.evaluate(position, report)?.0),
+        }
+    }
+
+    fn evaluate(
+        &self,
+        position: &Position,
+        report: &dyn Fn(Progress),
+    ) -> Result<Evaluation, SolveError> {
+        if let Some((table, set)) = self.tablebase.locate(&self.solver, position) {
+            return Ok(from_table(table, set));
+        }
+        if let Some(evaluation) = without_solving(position) {
+            return Ok(evaluation);
+        }
+        // A number that overshoots now always will. If the rest fall short, all of them get picked.
+        let (end, remaining) = (position.game().rules().end(), position.remaining());
+        let mut pool = position.available();
+        pool.retain(|&number| end.allows(number, remaining));
+        let slack = pool.iter().sum::<u32>().saturating_sub(remaining as u32);
+        if pool.len() > MAX_NUMBERS {
+            return Err(SolveError::TooManyNumbers(pool.len()));
+        }
+        let everything = first_numbers(pool.len());
+        if pool.len() <= SMALL_POOL {
+            return Ok(from_table(&WholeTable::solve(&self.solver, &pool, end, slack), everything));
+        }
+        let probes: Vec<Probe> =
+            (0..pool.len()).map(|index| Probe { slack, set: everything ^ 1 << index }).collect();
+        let job = Job { pool: &pool, end, measure: Measure::Plies, probes: &probes };
+        let plies = self.solver.solve(&job, report)?;
+        let mut moves: Vec<Move> =
+            pool.iter().zip(plies).map(|(&pick, plies)| Move::leaving(pick, plies)).collect();
+        moves.dedup();
+        Ok((moves, None))
+    }
+}
+
+fn from_table(table: &WholeTable, set: u64) -> Evaluation {
+    (tablebase::moves(table, set), Some(tablebase::line(table, set)))
+}
+
+/// Draws, finished games and wins in one pick, which are plain to see in a pool of any size.
+pub(super) fn without_solving(position: &Position) -> Option<Evaluation> {
+    let (picks, remaining) = (position.legal_picks(), position.remaining());
+    if position.game().slack() < 0 {
+        let draw = |pick| Move { pick, outcome: Outcome::Draw, plies: None };
+        return Some((picks.into_iter().map(draw).collect(), Some(position.available())));
+    }
+    if picks.is_empty() {
+        return Some((Vec::new(), Some(Vec::new())));
+    }
+    let reaches = |pick: u32| i64::from(pick) >= remaining;
+    let winner = *picks.iter().find(|&&pick| reaches(pick))?;
+    // Any other pick leaves the winning number to the opponent, unless it would then overshoot.
+    let moves = picks.iter().map(|&pick| Move::leaving(pick, u8::from(!reaches(pick))));
+    (position.game().rules().end() == EndRule::Reach).then(|| (moves.collect(), Some(vec![winner])))
+}

@@ -1,0 +1,95 @@
+//! Every position of the small games, solved one slack at a time and kept.
+
+use std::sync::OnceLock;
+
+use super::Move;
+use crate::{
+    game::{Position, Rules},
+    solver::{Solver, WholeTable},
+};
+
+/// A table takes a byte for each subset of this many numbers.
+pub(super) const SMALL_POOL: usize = 20;
+/// Just holds the standard game up to M = 20. Larger numbers mean more slacks, so a smaller M.
+const MAX_BYTES: u64 = 256 << 20;
+
+pub(super) struct Tablebase {
+    rules: Rules,
+    /// The largest game's pool, sorted.
+    pool: Vec<u32>,
+    /// The set that each M starts with.
+    starts: Vec<u64>,
+    by_slack: Vec<OnceLock<WholeTable>>,
+}
+
+impl Tablebase {
+    pub fn new(rules: &Rules) -> Self {
+        let fits = |&m: &u32| {
+            let size = m * rules.copies();
+            size as usize <= SMALL_POOL
+                && rules.check_size(m.into()).is_ok()
+                && u64::from(rules.sum(m)) << size <= MAX_BYTES
+        };
+        let max_m = (1..).take_while(fits).last().unwrap_or(0);
+        let mut pool = rules.pool(max_m);
+        pool.sort_unstable();
+        let copies_of = |number| {
+            (0..pool.len()).filter(|&at| pool[at] == number).map(|at| 1 << at).sum::<u64>()
+        };
+        Self {
+            rules: rules.clone(),
+            starts: (0..=max_m).map(|m| rules.distinct(m).map(copies_of).sum()).collect(),
+            by_slack: (0..rules.sum(max_m)).map(|_| OnceLock::new()).collect(),
+            pool,
+        }
+    }
+
+    #[cfg(feature = "full")]
+    pub fn max_m(&self) -> u32 {
+        self.starts.len() as u32 - 1
+    }
+
+    pub fn solve_all(&self, solver: &Solver) {
+        use rayon::prelude::*;
+        (0..self.by_slack.len()).into_par_iter().for_each(|slack| _ = self.table(solver, slack));
+    }
+
+    /// The table that holds a position with a target in reach, and its set there.
+    pub fn locate(&self, solver: &Solver, position: &Position) -> Option<(&WholeTable, u64)> {
+        let game = position.game();
+        let mut set =
+            *self.starts.get(game.m() as usize).filter(|_| *game.rules() == self.rules)?;
+        let slack =
+            usize::try_from(game.slack()).ok().filter(|&slack| slack < self.by_slack.len())?;
+        for &pick in position.picked() {
+            let first_copy = self.pool.partition_point(|&number| number < pick);
+            set ^= 1 << (first_copy as u32 + (set >> first_copy).trailing_zeros());
+        }
+        Some((self.table(solver, slack), set))
+    }
+
+    fn table(&self, solver: &Solver, slack: usize) -> &WholeTable {
+        self.by_slack[slack]
+            .get_or_init(|| WholeTable::solve(solver, &self.pool, self.rules.end(), slack as u32))
+    }
+}
+
+/// The different legal moves from `set`, ascending.
+pub(super) fn moves(table: &WholeTable, set: u64) -> Vec<Move> {
+    let mut moves = Vec::with_capacity(SMALL_POOL);
+    moves.extend(table.moves(set).map(|(pick, _, plies)| Move::leaving(pick, plies)));
+    moves.dedup();
+    moves
+}
+
+/// The rest of the game from `set`, when both always take their best move.
+pub(super) fn line(table: &WholeTable, mut set: u64) -> Vec<u32> {
+    let mut line = Vec::with_capacity(SMALL_POOL);
+    while let Some((pick, rest, _)) =
+        table.moves(set).min_by_key(|&(pick, _, plies)| Move::leaving(pick, plies).rank())
+    {
+        line.push(pick);
+        set = rest;
+    }
+    line
+}

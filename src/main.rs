@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    can_i_win::cli::main()
+}

@@ -1,0 +1,96 @@
+//! A drawing in whole pixels, which gives the same picture as PNG and as SVG.
+
+use std::{error::Error, ops::Range};
+
+use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend};
+use plotters_backend::DrawingErrorKind;
+
+use super::{PlotError, label::Label};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ImageFormat {
+    Png,
+    Svg,
+}
+
+impl ImageFormat {
+    pub const ALL: [Self; 2] = [Self::Png, Self::Svg];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Figure {
+    pub(super) size: (u32, u32),
+    boxes: Vec<(Range<i32>, Range<i32>, RGBColor)>,
+    texts: Vec<(String, Label, (i32, i32))>,
+}
+
+impl Figure {
+    pub(super) fn fill(&mut self, x: Range<i32>, y: Range<i32>, colour: RGBColor) {
+        match self.boxes.last_mut() {
+            _ if x.is_empty() => {}
+            // Joining runs of one colour keeps an SVG small.
+            Some(last) if last.0.end == x.start && last.1 == y && last.2 == colour => {
+                last.0.end = x.end
+            }
+            _ => self.boxes.push((x, y, colour)),
+        }
+    }
+
+    pub(super) fn write(&mut self, text: impl Into<String>, label: Label, at: (i32, i32)) {
+        self.texts.push((text.into(), label, at));
+    }
+
+    pub fn encode(&self, format: ImageFormat) -> Result<Vec<u8>, PlotError> {
+        let encoded = match format {
+            ImageFormat::Png => self.to_png(),
+            ImageFormat::Svg => self.to_svg(),
+        };
+        encoded.map_err(|error| PlotError::Drawing(error.to_string()))
+    }
+
+    fn to_png(&self) -> Result<Vec<u8>, Box<dyn Error>> {
+        let (width, height) = self.size;
+        let mut pixels = vec![u8::MAX; width as usize * height as usize * 3];
+        self.draw(&mut BitMapBackend::with_buffer(&mut pixels, self.size))?;
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        // Most rows repeat the one above.
+        encoder.set_filter(png::Filter::Up);
+        encoder.write_header()?.write_image_data(&pixels)?;
+        Ok(bytes)
+    }
+
+    fn to_svg(&self) -> Result<Vec<u8>, Box<dyn Error>> {
+        let mut svg = String::new();
+        {
+            let mut backend = SVGBackend::with_string(&mut svg, self.size);
+            let corner = (self.size.0.cast_signed(), self.size.1.cast_signed());
+            backend.draw_rect((0, 0), corner, &RGBColor(255, 255, 255), true)?;
+            self.draw(&mut backend)?;
+        }
+        // Viewers would otherwise show seams between the cells.
+        Ok(svg.replacen("<svg ", "<svg shape-rendering=\"crispEdges\" ", 1).into_bytes())
+    }
+
+    fn draw<B: DrawingBackend>(
+        &self,
+        backend: &mut B,
+    ) -> Result<(), DrawingErrorKind<B::ErrorType>> {
+        for (x, y, colour) in &self.boxes {
+            backend.draw_rect((x.start, y.start), (x.end, y.end), colour, true)?;
+        }
+        for (text, label, at) in &self.texts {
+            backend.draw_text(text, label, *at)?;
+        }
+        backend.present()
+    }
+}

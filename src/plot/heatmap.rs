@@ -1,0 +1,75 @@
+//! A view of a table as a figure: the title, the cells, the axes and the legend.
+
+use plotters::style::RGBColor;
+use plotters_backend::text_anchor::HPos;
+
+use super::{
+    Figure, Parity, PlotError, View,
+    axes::{Axes, LEFT},
+    label::Label,
+    legend,
+    palette::{Key, Palette},
+};
+use crate::{
+    game::Rules,
+    table::{Row, Table},
+};
+
+const TITLE: Label = Label::new(32.0, HPos::Left);
+const SUBTITLE: Label = Label::new(20.0, HPos::Left);
+const LEAST_RIGHT: i32 = 1100;
+const MARGIN: i32 = 40;
+
+pub(crate) fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
+    view.value.check(table)?;
+    let (rows, rules) = (view.select(table), table.rules());
+    let edges = |row: &Row| {
+        let (centre, half) = (view.x.centre(rules, row), view.x.width(row) / 2.0);
+        centre - half..centre + half
+    };
+    let extent =
+        rows.iter().map(|row| edges(row)).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+    let extent = extent.ok_or_else(|| PlotError::NothingToDraw(table.describe_extent()))?;
+    let mut ms: Vec<u32> = rows.iter().map(|row| row.m).collect();
+    ms.dedup();
+    let has_gaps = view.x == super::XAxis::T
+        && (rows.len() as f64) < (extent.end - extent.start) * ms.len() as f64;
+    let axes = Axes::new(view.x, extent, ms);
+    let palette = Palette::new(view.value, &rows);
+
+    let mut figure = Figure::default();
+    let gap = i32::from(axes.has_large_cells());
+    for row in &rows {
+        let (x, y) = (edges(row), axes.row_pixels(row.m));
+        figure.fill(
+            axes.x_pixel(x.start)..axes.x_pixel(x.end) - gap,
+            y.start..y.end - gap,
+            palette.colour(row),
+        );
+    }
+    let subtitle = subtitle(rules, view.rows);
+    figure.write(palette.title(), TITLE, (LEFT, 42));
+    figure.write(&subtitle, SUBTITLE, (LEFT, 80));
+
+    let mut keys = palette.keys();
+    keys.extend(has_gaps.then_some(Key::Swatch("No cell", RGBColor(255, 255, 255))));
+    let right = axes.right().max(LEAST_RIGHT).max(LEFT + SUBTITLE.width(&subtitle));
+    let bottom = axes.draw(&mut figure);
+    let bottom = legend::draw(&mut figure, &keys, LEFT..right, bottom + 12);
+    figure.size = ((right + MARGIN).cast_unsigned(), (bottom + MARGIN / 2).cast_unsigned());
+    Ok(figure)
+}
+
+fn subtitle(rules: &Rules, rows: Parity) -> String {
+    let game = if rules.is_standard() {
+        "Can I Win: players take turns adding unused numbers from 1 to M; whoever reaches T wins."
+            .to_owned()
+    } else {
+        format!("Can I Win under other rules: {rules}.")
+    };
+    match rows {
+        Parity::All => game,
+        Parity::Odd => game + " Odd M only.",
+        Parity::Even => game + " Even M only.",
+    }
+}

@@ -1,0 +1,25 @@
+//! Heatmaps of a table, as PNG or SVG, with no need of system fonts.
+
+mod axes;
+mod figure;
+mod heatmap;
+mod label;
+mod legend;
+mod palette;
+mod view;
+
+pub(crate) use figure::{Figure, ImageFormat};
+pub(crate) use heatmap::heatmap;
+pub(crate) use view::{Parity, Span, Value, View, XAxis};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PlotError {
+    #[error("the table has no {value} column; `can-i-win sweep {options}` makes one that has")]
+    MissingValue { value: Value, options: String },
+    #[error("{value} is not defined for a table made under {rules}; choose another --value")]
+    NotUnderTheseRules { value: Value, rules: crate::game::Rules },
+    #[error("--m, --t, --slack and --rows leave no cell to draw; the table holds {0}")]
+    NothingToDraw(String),
+    #[error("cannot draw the plot: {0}")]
+    Drawing(String),
+}

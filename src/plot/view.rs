@@ -1,0 +1,182 @@
+//! What to draw.
+
+use std::{fmt, str::FromStr};
+
+use clap::ValueEnum;
+
+use super::PlotError;
+use crate::{
+    game::{EndRule, Rules},
+    table::{Column, Row, Table},
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub(crate) enum Value {
+    /// Win, loss or out of reach
+    Outcome,
+    /// The share of first picks that win
+    #[default]
+    Advantage,
+    /// The length of the game
+    Plies,
+    /// The first player's chance under random play
+    #[value(alias = "random-win")]
+    RandomWin,
+    /// The Sprague-Grundy value
+    Grundy,
+    /// Where the outcome differs from the game in which numbers may be reused
+    Reuse,
+}
+
+impl Value {
+    /// Those that a sweep draws, where the table has them.
+    pub const OF_A_SWEEP: [Self; 5] =
+        [Self::Outcome, Self::Advantage, Self::Plies, Self::RandomWin, Self::Grundy];
+
+    pub fn check(self, table: &Table) -> Result<(), PlotError> {
+        let rules = table.rules();
+        let (column, defined) = match self {
+            Self::Outcome | Self::Advantage => (Column::Outcome, true),
+            Self::Reuse => (Column::Outcome, rules.is_standard()),
+            Self::RandomWin => (Column::RandomWin, rules.end() == EndRule::Reach),
+            Self::Plies => (Column::Plies, true),
+            Self::Grundy => (Column::Grundy, true),
+        };
+        if !defined {
+            return Err(PlotError::NotUnderTheseRules { value: self, rules: rules.clone() });
+        }
+        if table.has(column) {
+            return Ok(());
+        }
+        let wanted =
+            [Column::Plies, Column::Grundy].into_iter().filter(|&it| it == column || table.has(it));
+        let measures: String = wanted.map(|measure| format!(",{measure}")).collect();
+        let (max_m, max_t) = (*table.m_range().end(), *table.t_range().end());
+        let options = format!(
+            "--max-m {max_m} --max-t {max_t} --measures outcome{measures}{}",
+            rules.flags()
+        );
+        Err(PlotError::MissingValue { value: self, options })
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum XAxis {
+    /// The target
+    #[default]
+    T,
+    /// T / (M + 1), which lines the losses up
+    Rounds,
+    /// The pool's sum less T, which lines the endgames up
+    Slack,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Parity {
+    #[default]
+    All,
+    Odd,
+    Even,
+}
+
+/// A range with both ends included, either of which may be open.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    from: Option<u32>,
+    pub(super) to: Option<u32>,
+}
+
+impl Span {
+    fn contains(self, value: i64) -> bool {
+        self.from.is_none_or(|from| value >= from.into())
+            && self.to.is_none_or(|to| value <= to.into())
+    }
+}
+
+impl FromStr for Span {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORM: &str = "write a range such as 10..20, 10.. or ..20, with the smaller end first";
+        let (from, to) = ["..=", "..", "-", ":"]
+            .iter()
+            .find_map(|mark| text.split_once(mark))
+            .unwrap_or((text, text));
+        let end =
+            |text: &str| (!text.is_empty()).then(|| text.parse().map_err(|_| FORM)).transpose();
+        match (end(from)?, end(to)?) {
+            (Some(from), Some(to)) if from > to => Err(FORM),
+            _ if text.starts_with('-') => Err(FORM),
+            (from, to) => Ok(Self { from, to }),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct View {
+    pub value: Value,
+    pub x: XAxis,
+    pub rows: Parity,
+    pub m: Span,
+    pub t: Span,
+    pub slack: Span,
+}
+
+impl View {
+    /// The cells to draw. Unless T is given an end, most of the expanse of draws is left out.
+    pub(super) fn select<'a>(&self, table: &'a Table) -> Vec<&'a Row> {
+        let rules = table.rules();
+        let in_view = |row: &&Row| {
+            self.rows != [Parity::Odd, Parity::Even][row.m as usize % 2]
+                && self.m.contains(row.m.into())
+                && self.t.contains(row.t.into())
+                && self.slack.contains(slack(rules, row))
+        };
+        let mut rows: Vec<&Row> = table.rows().iter().filter(in_view).collect();
+        let reached = rows
+            .iter()
+            .filter(|row| row.is_playable())
+            .map(|row| self.x.centre(rules, row))
+            .reduce(f64::max);
+        if let (Some(reached), None) = (reached, self.t.to) {
+            let margin = reached / 20.0 + if self.x == XAxis::Rounds { 0.0 } else { 1.0 };
+            rows.retain(|row| match self.x {
+                XAxis::Slack => self.x.centre(rules, row) >= -margin.min(reached / 50.0 + 1.0),
+                _ => self.x.centre(rules, row) <= reached + margin,
+            });
+        }
+        rows
+    }
+}
+
+impl XAxis {
+    pub(super) fn centre(self, rules: &Rules, row: &Row) -> f64 {
+        match self {
+            Self::Slack => slack(rules, row) as f64,
+            _ => f64::from(row.t) * self.width(row),
+        }
+    }
+
+    pub(super) fn width(self, row: &Row) -> f64 {
+        if self == Self::Rounds { 1.0 / f64::from(row.m + 1) } else { 1.0 }
+    }
+
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::T => "Target T",
+            Self::Rounds => "Rounds: T / (M + 1)",
+            Self::Slack => "Slack: the pool's sum less T",
+        }
+    }
+}
+
+fn slack(rules: &Rules, row: &Row) -> i64 {
+    i64::from(rules.sum(row.m)) - i64::from(row.t)
+}

@@ -1,0 +1,225 @@
+//! Cuts the slacks that are asked for into the cheapest bands that fit in memory.
+
+use std::{collections::HashMap, ops::Range};
+
+use super::{
+    Job, SolveError, Solver,
+    band::{grace, members, sum_of},
+    census::Census,
+    chunk::Arena,
+    kernels::Kernel,
+    order::Order,
+    shape::Shape,
+};
+
+/// One band of a plan.
+#[derive(Clone)]
+pub(crate) struct Step {
+    /// The job's probes that this band answers.
+    pub probes: Range<usize>,
+    pub(super) kernel: &'static Kernel,
+    /// The numbers that those probes use.
+    pub(super) pool: u64,
+    pub(super) shape: Shape,
+    pub(super) footprint: Footprint,
+    /// The work, in the unit in which progress is reported.
+    pub cost: u64,
+}
+
+/// What a walk allocates.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footprint {
+    pub table_chunks: u64,
+    bookkeeping_bytes: u64,
+}
+
+impl Footprint {
+    fn bytes(self) -> u64 {
+        Arena::bytes_for(self.table_chunks).saturating_add(self.bookkeeping_bytes)
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.table_chunks >= other.table_chunks && self.bookkeeping_bytes >= other.bookkeeping_bytes
+    }
+}
+
+/// The bands that answer a job, by rising slack.
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub steps: Vec<Step>,
+}
+
+impl Plan {
+    pub fn cost(&self) -> u64 {
+        self.steps.iter().fold(0, |cost, step| cost.saturating_add(step.cost))
+    }
+
+    /// The solver's peak memory.
+    #[cfg(any(test, feature = "full"))]
+    pub fn bytes(&self) -> u64 {
+        self.steps.iter().map(|step| step.footprint.bytes()).max().unwrap_or(0)
+    }
+}
+
+#[cfg(any(test, feature = "full"))]
+impl Step {
+    /// The band's width.
+    pub fn slacks(&self) -> u32 {
+        self.kernel.slacks()
+    }
+}
+
+/// The probes of one slack.
+struct Group {
+    slack: u32,
+    probes: Range<usize>,
+    pool: u64,
+}
+
+/// A shortest path over the slacks: each edge is one band.
+pub(super) fn plan(solver: &Solver, job: &Job) -> Result<Plan, SolveError> {
+    let groups = groups(job);
+    let mut sizer = Sizer::new(job);
+    // The cheapest way to answer the first n groups: its cost, last band, and where that starts.
+    let mut best: Vec<Option<(u64, Step, usize)>> = vec![None; groups.len() + 1];
+    for start in 0..groups.len() {
+        let cost_so_far = match &best[start] {
+            Some((cost, ..)) => *cost,
+            None if start == 0 => 0,
+            None => continue,
+        };
+        for kernel in Kernel::all(job.measure).filter(|kernel| solver.may_use(kernel)) {
+            let count = covered(kernel, &groups[start..]);
+            let step = sizer.step(kernel, &groups[start..start + count], solver.column_numbers);
+            if step.footprint.bytes() > solver.memory {
+                continue;
+            }
+            let cost = cost_so_far.saturating_add(step.cost);
+            if best[start + count].as_ref().is_none_or(|(known, ..)| cost < *known) {
+                best[start + count] = Some((cost, step, start));
+            }
+        }
+    }
+
+    let mut steps = Vec::new();
+    let mut end = groups.len();
+    while end > 0 {
+        let Some((_, step, start)) = best[end].take() else {
+            return Err(SolveError::OutOfMemory {
+                needed: least_bytes(job),
+                allowed: solver.memory,
+            });
+        };
+        steps.push(step);
+        end = start;
+    }
+    steps.reverse();
+    Ok(Plan { steps })
+}
+
+/// The least memory in which some choice of bands answers the job.
+pub(super) fn least_bytes(job: &Job) -> u64 {
+    let groups = groups(job);
+    let mut sizer = Sizer::new(job);
+    let mut least = vec![u64::MAX; groups.len() + 1];
+    least[0] = 0;
+    for start in 0..groups.len() {
+        for kernel in Kernel::all(job.measure) {
+            let end = start + covered(kernel, &groups[start..]);
+            let bytes = sizer.step(kernel, &groups[start..end], None).footprint.bytes();
+            least[end] = least[end].min(least[start].max(bytes));
+        }
+    }
+    least[groups.len()]
+}
+
+/// How many groups one band answers, from the first on.
+fn covered(kernel: &Kernel, groups: &[Group]) -> usize {
+    groups.partition_point(|group| group.slack - groups[0].slack < kernel.slacks())
+}
+
+/// The work of each slack of a job. It depends on neither the machine nor the memory.
+#[cfg(feature = "full")]
+pub(crate) fn work_by_slack(job: &Job) -> Vec<(u32, u64)> {
+    let mut sizer = Sizer::new(job);
+    let work = |group: &Group| {
+        let (census, budget) = sizer.census(group.pool, group.slack);
+        (group.slack, census.count(group.pool.count_ones() as usize, budget).all)
+    };
+    groups(job).iter().map(work).collect()
+}
+
+fn groups(job: &Job) -> Vec<Group> {
+    let mut end = 0;
+    let group = |probes: &[super::Probe]| {
+        end += probes.len();
+        let pool = probes.iter().fold(0, |pool, probe| pool | probe.set);
+        Group { slack: probes[0].slack, probes: end - probes.len()..end, pool }
+    };
+    job.probes.chunk_by(|a, b| a.slack == b.slack).map(group).collect()
+}
+
+/// Works out the shape, memory and cost of bands.
+struct Sizer<'a> {
+    job: &'a Job<'a>,
+    /// By pool, with the largest budget that each covers.
+    censuses: HashMap<u64, (Census, u32)>,
+}
+
+impl<'a> Sizer<'a> {
+    fn new(job: &'a Job<'a>) -> Self {
+        Self { job, censuses: HashMap::new() }
+    }
+
+    /// The census of a pool, and the sum that can be taken from it before it is out of play.
+    fn census(&mut self, pool: u64, slack: u32) -> (&Census, u32) {
+        let job = self.job;
+        let budget = (sum_of(job.pool, pool) + grace(job.end)).saturating_sub(slack).max(1);
+        if self.censuses.get(&pool).is_some_and(|(_, covered)| *covered < budget) {
+            self.censuses.remove(&pool);
+        }
+        let (census, _) = self.censuses.entry(pool).or_insert_with(|| {
+            let mut numbers: Vec<u32> = members(pool).map(|index| job.pool[index]).collect();
+            numbers.sort_unstable();
+            (Census::new(&numbers, budget), budget)
+        });
+        (census, budget)
+    }
+
+    fn step(&mut self, kernel: &'static Kernel, groups: &[Group], columns: Option<usize>) -> Step {
+        let pool = groups.iter().fold(0, |pool, group| pool | group.pool);
+        let (census, budget) = self.census(pool, groups[0].slack);
+        let outer = (pool.count_ones() as usize).saturating_sub(kernel.chunk_numbers());
+        let blocks = |column_numbers| census.count(outer - column_numbers, budget);
+        // The column pass keeps three columns in cache and reads them at random; the row pass
+        // mostly reads what it has just written. So large tables take blocks larger than columns.
+        let balanced = |&numbers: &usize| {
+            blocks(numbers).largest_tier <= ((2 << numbers).min(256)).max((1 << numbers) / 4)
+        };
+        let column_numbers = columns.or_else(|| (0..outer).find(balanced)).unwrap_or(0).min(outer);
+
+        let shape = Shape::new(column_numbers, rayon::current_num_threads());
+        let (blocks, stride) = (blocks(column_numbers), shape.stride() as u64);
+        let probes = groups[0].probes.start..groups[groups.len() - 1].probes.end;
+        let table_chunks = blocks.largest_tier.saturating_mul(stride);
+        let strips = blocks.largest_tier.saturating_mul(shape.strips() as u64);
+        let bookkeeping_bytes = Order::bytes_for(blocks.all, outer - column_numbers)
+            .saturating_add(strips.saturating_mul(size_of::<&[u8]>() as u64))
+            .saturating_add(8 * stride + 32 * probes.len() as u64);
+        Step {
+            probes,
+            kernel,
+            pool,
+            shape,
+            footprint: Footprint { table_chunks, bookkeeping_bytes },
+            cost: census
+                .count(outer, budget)
+                .all
+                .saturating_mul(kernel.cost)
+                .saturating_add(BAND_COST),
+        }
+    }
+}
+
+/// The cost of setting up a band, which keeps small jobs from being cut into many.
+pub(super) const BAND_COST: u64 = 100_000;

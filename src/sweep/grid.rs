@@ -1,0 +1,187 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::SweepError;
+use crate::{
+    game::{self, EndRule, Outcome, Rules},
+    solver::{Measure, Openings, Solver},
+    table::{Column, List, MAX_T, Row, Table},
+    text,
+};
+
+/// The target up to which LeetCode asks.
+const DEFAULT_MAX_T: u32 = 300;
+
+/// Every game up to some M and T, and what to measure about them.
+///
+/// ```
+/// use can_i_win::{Grid, Measure, Outcome, Rules, Solver};
+///
+/// let grid = Grid::new(Rules::default(), 12, None, &[Measure::Plies])?;
+/// let table = grid.solve(&Solver::default())?;
+/// assert_eq!(table.get(10, 11).map(|row| row.outcome), Some(Outcome::Loss));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "StoredGrid", try_from = "StoredGrid")]
+pub struct Grid {
+    rules: Rules,
+    max_m: u32,
+    max_t: u32,
+    /// One walk for each. Any measure tells the outcome, so that is walked only when alone.
+    measures: Vec<Measure>,
+}
+
+impl Grid {
+    /// `max_t` defaults to 300, or to the largest pool's sum where that is more.
+    pub fn new(
+        rules: Rules,
+        max_m: u32,
+        max_t: Option<u32>,
+        measures: &[Measure],
+    ) -> Result<Self, SweepError> {
+        rules.check_size(max_m.into()).map_err(SweepError::Size)?;
+        let mut measures: Vec<Measure> = [Measure::Plies, Measure::Grundy]
+            .into_iter()
+            .filter(|measure| measures.contains(measure))
+            .collect();
+        if measures.is_empty() {
+            measures.push(Measure::Outcome);
+        }
+        let pool = rules.pool(max_m);
+        measures
+            .iter()
+            .try_for_each(|&measure| Solver::check_pool(&pool, measure))
+            .map_err(SweepError::Solve)?;
+        match max_t.unwrap_or(rules.sum(max_m).max(DEFAULT_MAX_T)) {
+            max_t if max_t > MAX_T => Err(SweepError::TargetTooLarge(max_t)),
+            max_t => Ok(Self { rules, max_m, max_t, measures }),
+        }
+    }
+
+    pub(super) fn measures(&self) -> &[Measure] {
+        &self.measures
+    }
+
+    pub(crate) fn cells(&self) -> u64 {
+        u64::from(self.max_m) * u64::from(self.max_t + 1)
+    }
+
+    /// At least as many as the probes of [`Grid::openings`].
+    pub(super) fn probe_count(&self) -> u64 {
+        (1..=self.max_m).map(|m| u64::from(m + 1) * u64::from(self.last_target(m))).sum()
+    }
+
+    /// The games that take solving.
+    pub(super) fn openings(&self) -> Openings {
+        let games = (1..=self.max_m).flat_map(|m| (1..=self.last_target(m)).map(move |t| (m, t)));
+        Openings::new(&self.rules, games.collect())
+    }
+
+    /// The game that takes the most memory, if any takes solving.
+    pub(super) fn hardest_opening(&self) -> Openings {
+        let game = (self.max_m, self.last_target(self.max_m));
+        Openings::new(&self.rules, Vec::from_iter((game.1 > 0).then_some(game)))
+    }
+
+    /// The table, from the values of the probes in each measure.
+    pub(super) fn assemble(&self, openings: &Openings, values: &[Vec<u8>]) -> Table {
+        let reach = self.rules.end() == EndRule::Reach;
+        let has_plies = self.measures.contains(&Measure::Plies);
+        let mut rows = Vec::with_capacity(self.cells() as usize);
+        for m in 1..=self.max_m {
+            let chances = reach.then(|| game::random_wins(&self.rules.pool(m), self.max_t));
+            rows.extend((0..=self.max_t).map(|t| {
+                let outcome = if t == 0 { Outcome::decided(reach) } else { Outcome::Draw };
+                Row {
+                    random_win: chances.as_ref().map(|chances| chances[t as usize]),
+                    plies: (has_plies && t == 0).then_some(0),
+                    ..Row::new(&self.rules, m, t, outcome, Vec::new())
+                }
+            }));
+        }
+        for (&measure, values) in self.measures.iter().zip(values) {
+            for opening in openings.read(measure, values) {
+                let (m, t, value) = (opening.m, opening.t, opening.value);
+                let row = &mut rows[(m - 1) as usize * (self.max_t + 1) as usize + t as usize];
+                *row = Row {
+                    random_win: row.random_win,
+                    plies: if measure == Measure::Plies { Some(value.into()) } else { row.plies },
+                    grundy: (measure == Measure::Grundy).then_some(value.into()),
+                    ..Row::new(
+                        &self.rules,
+                        m,
+                        t,
+                        Outcome::decided(measure.wins(value)),
+                        opening.winning_moves,
+                    )
+                };
+            }
+        }
+        let present = [reach, has_plies, self.measures.contains(&Measure::Grundy)];
+        let extras = Column::EXTRAS
+            .into_iter()
+            .zip(present)
+            .filter_map(|(column, has)| has.then_some(column));
+        Table::new(self.rules.clone(), extras.collect(), rows)
+    }
+
+    fn last_target(&self, m: u32) -> u32 {
+        self.max_t.min(self.rules.sum(m))
+    }
+}
+
+/// The options of the sweep that makes this grid.
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let extras = self.measures.iter().filter(|&&measure| measure != Measure::Outcome);
+        let extras: String = extras.map(|measure| format!(",{measure}")).collect();
+        write!(
+            f,
+            "--max-m {} --max-t {} --measures outcome{extras}{}",
+            self.max_m,
+            self.max_t,
+            self.rules.flags()
+        )
+    }
+}
+
+/// A grid as checkpoints and shares store it.
+#[derive(Serialize, Deserialize)]
+struct StoredGrid {
+    rule: String,
+    copies: u32,
+    numbers: Vec<u32>,
+    max_m: u32,
+    max_t: u32,
+    measures: Vec<Measure>,
+}
+
+impl From<Grid> for StoredGrid {
+    fn from(Grid { rules, max_m, max_t, measures }: Grid) -> Self {
+        let numbers = rules.numbers().unwrap_or_default().to_vec();
+        Self {
+            rule: rules.end().to_string(),
+            copies: rules.copies(),
+            numbers,
+            max_m,
+            max_t,
+            measures,
+        }
+    }
+}
+
+impl TryFrom<StoredGrid> for Grid {
+    type Error = String;
+
+    fn try_from(stored: StoredGrid) -> Result<Self, String> {
+        let rules = text::rules([
+            &stored.rule,
+            &stored.copies.to_string(),
+            &List(&stored.numbers).to_string(),
+        ])?;
+        Self::new(rules, stored.max_m, Some(stored.max_t), &stored.measures)
+            .map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,79 @@
+use std::{fmt, ops::Range, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::solver::{Job, work_by_slack};
+
+const MAX_SHARES: u32 = 10_000;
+
+/// One of several shares of a sweep, counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    /// This share's probes: whole slacks, with about as many positions in play as each other's.
+    pub(super) fn probes(self, job: &Job) -> Range<usize> {
+        let work = work_by_slack(job);
+        let total: u128 = work.iter().map(|&(_, work)| u128::from(work)).sum();
+        let first_probe_of = |share: u32| {
+            let mut before = 0;
+            // A slack goes to the share that holds the middle of its work.
+            let first = work.iter().find(|&&(_, work)| {
+                before += u128::from(work);
+                (2 * before - u128::from(work)) * u128::from(self.count)
+                    >= 2 * total * u128::from(share)
+            });
+            first.map_or(job.probes.len(), |&(slack, _)| {
+                job.probes.partition_point(|probe| probe.slack < slack)
+            })
+        };
+        first_probe_of(self.index - 1)..first_probe_of(self.index)
+    }
+
+    /// `2-of-8`, for file names.
+    pub(super) fn label(self) -> String {
+        format!("{}-of-{}", self.index, self.count)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) && count <= MAX_SHARES => {
+                Ok(Self { index, count })
+            }
+            _ => Err(format!(
+                "write I/N, such as 2/8, with I from 1 to N and N at most {MAX_SHARES}"
+            )),
+        }
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}

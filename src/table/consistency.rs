@@ -1,0 +1,130 @@
+//! What can be checked about a row without solving its game.
+
+use super::{Column, List, Row, Table};
+use crate::game::{self, EndRule, Outcome};
+
+/// A spreadsheet saves what it shows, which may be two decimals.
+const ROUNDING: f64 = 0.005_001;
+
+pub(super) fn at(row: &Row, problem: &str) -> String {
+    format!("at M = {}, T = {}, {problem}", row.m, row.t)
+}
+
+pub(super) fn contradictions(table: &Table) -> Vec<String> {
+    let mut found = Vec::new();
+    for rows in table.by_m() {
+        let (mut pool, max_t) = (table.rules().pool(rows[0].m), rows[rows.len() - 1].t);
+        pool.sort_unstable();
+        let countable = table.has(Column::RandomWin) && pool.len() <= game::MAX_CHANCE_NUMBERS;
+        let chances = if countable { game::random_wins(&pool, max_t) } else { Vec::new() };
+        for row in rows {
+            let check = Check { table, pool: &pool, row };
+            let problem = (check.outcome().or_else(|| check.moves()))
+                .or_else(|| check.shares(chances.get(row.t as usize).copied()))
+                .or_else(|| check.plies())
+                .or_else(|| check.grundy());
+            found.extend(problem.map(|problem| at(row, &problem)));
+        }
+    }
+    found
+}
+
+struct Check<'a> {
+    table: &'a Table,
+    /// Ascending.
+    pool: &'a [u32],
+    row: &'a Row,
+}
+
+impl Check<'_> {
+    fn outcome(&self) -> Option<String> {
+        let Row { t, outcome, ref winning_moves, .. } = *self.row;
+        let sum: u32 = self.pool.iter().sum();
+        if (t > sum) != (outcome == Outcome::Draw) {
+            return Some(format!("outcome is {outcome}, but the pool adds up to {sum}"));
+        }
+        let wins =
+            !winning_moves.is_empty() || (t == 0 && self.table.rules().end() == EndRule::Reach);
+        (wins != (outcome == Outcome::Win))
+            .then(|| format!("outcome is {outcome}, but winning_moves is {}", List(winning_moves)))
+    }
+
+    fn moves(&self) -> Option<String> {
+        let Row { t, ref winning_moves, .. } = *self.row;
+        if !winning_moves.is_sorted_by(|a, b| a < b) {
+            return Some(format!(
+                "winning_moves is {}, which does not ascend",
+                List(winning_moves)
+            ));
+        }
+        let allowed = |pick| self.table.rules().end().allows(pick, t.into());
+        if let Some(pick) = winning_moves
+            .iter()
+            .find(|&&pick| !allowed(pick) || self.pool.binary_search(&pick).is_err())
+        {
+            return Some(format!("winning_moves has {pick}, which is not a legal pick"));
+        }
+        let missing =
+            self.legal().find(|&pick| pick >= t && winning_moves.binary_search(&pick).is_err());
+        missing.map(|pick| format!("winning_moves lacks {pick}, which reaches the target"))
+    }
+
+    fn shares(&self, true_chance: Option<f64>) -> Option<String> {
+        let Row { m, t, outcome, advantage, ref winning_moves, .. } = *self.row;
+        let share = Row::new(self.table.rules(), m, t, outcome, winning_moves.clone()).advantage;
+        if (advantage - share).abs() > ROUNDING {
+            return Some(format!("advantage is {advantage}, but winning_moves makes it {share}"));
+        }
+        let chance = self.row.random_win?;
+        if self.table.rules().end() == EndRule::Exact {
+            return Some(
+                "random_win has a value, which it never has under the exact rule".to_owned(),
+            );
+        }
+        let right = true_chance.unwrap_or(chance.clamp(0.0, 1.0));
+        ((chance - right).abs() > ROUNDING)
+            .then(|| format!("random_win is {chance}, but the pool makes it {right}"))
+    }
+
+    fn plies(&self) -> Option<String> {
+        let Row { t, outcome, plies, .. } = *self.row;
+        let possible =
+            plies.map_or(outcome == Outcome::Draw || !self.table.has(Column::Plies), |plies| {
+                let (picks, exact) = (plies as usize, self.table.rules().end() == EndRule::Exact);
+                let most = self.pool.iter().rev().take(picks).sum::<u32>();
+                let least_before_last = self.pool.iter().take(picks.saturating_sub(1)).sum::<u32>();
+                let at_once = self.legal().any(|pick| pick >= t);
+                match t {
+                    0 => plies == 0,
+                    _ => {
+                        outcome == Outcome::decided(plies % 2 == 1)
+                            && picks <= self.pool.len()
+                            && least_before_last < t
+                            && (exact || most >= t)
+                            && (plies == 1 || !at_once)
+                    }
+                }
+            });
+        (!possible).then(|| format!("plies is {}, which this {outcome} cannot have", shown(plies)))
+    }
+
+    fn grundy(&self) -> Option<String> {
+        let Row { outcome, grundy, .. } = *self.row;
+        let possible =
+            grundy.map_or(!self.row.is_playable() || !self.table.has(Column::Grundy), |grundy| {
+                self.row.is_playable()
+                    && outcome == Outcome::decided(grundy > 0)
+                    && grundy as usize <= self.legal().count()
+            });
+        (!possible)
+            .then(|| format!("grundy is {}, which this {outcome} cannot have", shown(grundy)))
+    }
+
+    fn legal(&self) -> impl Iterator<Item = u32> + '_ {
+        self.table.rules().first_picks(self.row.m, self.row.t)
+    }
+}
+
+fn shown(value: Option<u32>) -> String {
+    value.map_or("empty".to_owned(), |value| value.to_string())
+}

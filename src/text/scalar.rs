@@ -1,0 +1,99 @@
+//! Single values. Each error says what is wrong with the text, to follow the field's name.
+
+use crate::game::Rules;
+
+/// Users' text, shortened and escaped for a message.
+pub(crate) fn quote(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// A name without its letter case and word style: `Desired Total` becomes `desiredtotal`.
+pub(crate) fn plain_name(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// A number with a decimal point or a decimal comma.
+pub(crate) fn decimal(text: &str) -> Result<f64, String> {
+    let number =
+        text.parse().or_else(|_| text.replace(',', ".").replace('\u{2212}', "-").parse::<f64>());
+    number
+        .ok()
+        .filter(|number| number.is_finite())
+        .ok_or_else(|| format!("{} is not a number", quote(text)))
+}
+
+/// An integer, also when written as `10.0` or `1e1`.
+pub(crate) fn whole_number(text: &str) -> Result<i64, String> {
+    if let Ok(number) = text.parse() {
+        return Ok(number);
+    }
+    let number = decimal(text)?;
+    let thousands = text.split_once(['.', ',']).is_some_and(|(whole, fraction)| {
+        fraction.len() == 3
+            && fraction.bytes().all(|byte| byte.is_ascii_digit())
+            && whole.len() <= 3
+            && whole != "0"
+    });
+    if thousands {
+        Err(format!("{} could hold decimals or thousands; write it in digits alone", quote(text)))
+    } else if number.fract() != 0.0 {
+        Err(format!("{} is not a whole number", quote(text)))
+    } else if number.abs() > 1e15 {
+        Err(format!("{} is too large", quote(text)))
+    } else {
+        Ok(number as i64)
+    }
+}
+
+pub(crate) fn whole_u32(text: &str) -> Result<u32, String> {
+    let number = whole_number(text)?;
+    u32::try_from(number)
+        .map_err(|_| format!("{number} is {}", if number < 0 { "negative" } else { "too large" }))
+}
+
+pub(crate) fn boolean(text: &str) -> Result<bool, String> {
+    let is = |words: [&str; 2]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    if is(["true", "yes"]) {
+        return Ok(true);
+    }
+    if is(["false", "no"]) {
+        return Ok(false);
+    }
+    match whole_number(text) {
+        Ok(bit @ (0 | 1)) => Ok(bit == 1),
+        _ => Err(format!("{} is not true/false, yes/no or 1/0", quote(text))),
+    }
+}
+
+/// `3,7`, `[3, 7]`, or `[3 7]` as NumPy prints it.
+pub(crate) fn number_list(text: &str) -> Result<Vec<u32>, String> {
+    let inner =
+        text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text).trim();
+    if inner.is_empty() {
+        return Ok(Vec::new());
+    }
+    if inner.contains([',', ';']) {
+        inner.split([',', ';']).map(|word| whole_u32(word.trim())).collect()
+    } else {
+        inner.split_whitespace().map(whole_u32).collect()
+    }
+}
+
+/// Rules from the cells `rule`, `copies` and `numbers`. An empty one is as in the standard game.
+pub(crate) fn rules([end, copies, numbers]: [&str; 3]) -> Result<Rules, String> {
+    let mut rules = Rules::default();
+    if !end.is_empty() {
+        rules = rules.with_end(end.parse().map_err(|error| format!("{error}"))?);
+    }
+    if !copies.is_empty() {
+        let copies = whole_u32(copies).map_err(|problem| format!("copies: {problem}"))?;
+        rules = rules.with_copies(copies).map_err(|error| error.to_string())?;
+    }
+    match number_list(numbers).map_err(|problem| format!("numbers: {problem}"))?.as_slice() {
+        [] => Ok(rules),
+        numbers => rules.with_numbers(numbers).map_err(|error| error.to_string()),
+    }
+}

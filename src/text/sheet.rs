@@ -1,0 +1,134 @@
+//! A delimited table with a header, under any title.
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::{LineError, plain_name, quote};
+
+/// How many lines that are not blank may come before the header.
+const MAX_TITLE_LINES: usize = 30;
+const MAX_HEADER_BYTES: usize = 64 << 10;
+
+pub(crate) struct Sheet<'a> {
+    /// The text above the header.
+    pub title: &'a str,
+    /// The header's names, as by [`plain_name`].
+    pub names: Vec<String>,
+    pub header_line: usize,
+    delimiter: u8,
+    body: &'a str,
+}
+
+impl<'a> Sheet<'a> {
+    /// Finds the first line that some delimiter splits into names that `is_header` accepts.
+    pub fn find(text: &'a str, is_header: impl Fn(&[String]) -> bool) -> Option<Self> {
+        let mut offset = 0;
+        let lines = text.split_inclusive('\n').zip(1..).map(|(line, number)| {
+            offset += line.len();
+            (line, number, offset)
+        });
+        let candidates = lines.filter(|(line, ..)| line.chars().any(char::is_alphanumeric));
+        for (line, header_line, end) in candidates.take(MAX_TITLE_LINES + 1) {
+            if line.len() > MAX_HEADER_BYTES || line.contains('=') {
+                continue;
+            }
+            let body = &text[end..];
+            for (delimiter, names) in splits(line, body) {
+                if is_header(&names) {
+                    return Some(Self {
+                        title: &text[..end - line.len()],
+                        names,
+                        header_line,
+                        delimiter,
+                        body,
+                    });
+                }
+            }
+        }
+        None
+    }
+
+    /// Calls `visit` with the line and the cells of each row: trimmed, and one for each name.
+    ///
+    /// Blank rows, comments, ruled lines and repeats of the header are passed over.
+    pub fn for_each_row(
+        &self,
+        mut visit: impl FnMut(usize, &[&str]) -> Result<(), String>,
+    ) -> Result<(), LineError> {
+        let mut reader = reader(self.body, self.delimiter);
+        let mut record = StringRecord::new();
+        let (mut line, mut start) = (self.header_line + 1, 0);
+        while reader.read_record(&mut record).map_err(|error| LineError::new(line, error))? {
+            // The reader's own line numbers go wrong after blank lines.
+            let source = &self.body[start..reader.position().byte() as usize];
+            let row = source.trim_start_matches('\n');
+            let row_line = line + source.len() - row.len();
+            line = row_line + row.bytes().filter(|&byte| byte == b'\n').count();
+            start += source.len();
+            if line > row_line + 1 && row.matches('"').count() % 2 == 1 {
+                return Err(LineError::new(row_line, "a quotation mark is never closed"));
+            }
+
+            let mut cells = cells(&record, self.delimiter);
+            if self.is_decoration(&cells) {
+                continue;
+            }
+            if let Some(extra) = cells.iter().skip(self.names.len()).find(|cell| !cell.is_empty()) {
+                let problem = format!(
+                    "{} lies beyond the header's {} columns",
+                    quote(extra),
+                    self.names.len()
+                );
+                return Err(LineError::new(row_line, problem));
+            }
+            cells.resize(self.names.len(), "");
+            visit(row_line, &cells).map_err(|problem| LineError::new(row_line, problem))?;
+        }
+        Ok(())
+    }
+
+    fn is_decoration(&self, cells: &[&str]) -> bool {
+        let Some(first) = cells.first() else { return true };
+        if first.starts_with(|c: char| c.is_ascii_digit()) {
+            return false;
+        }
+        // In a column of labels, `#1` starts a row and not a comment.
+        let is_comment =
+            first.starts_with('#') && cells[1..].iter().all(|cell| cell.parse::<f64>().is_err());
+        let is_ruled = |cell: &&str| cell.chars().all(|c| "-:=+\u{1a}".contains(c));
+        is_comment
+            || cells.iter().all(is_ruled)
+            || cells.iter().map(|cell| plain_name(cell)).eq(self.names.iter().map(String::as_str))
+    }
+}
+
+/// Each way to split a line into names.
+fn splits(line: &str, body: &str) -> Vec<(u8, Vec<String>)> {
+    let split = |delimiter| {
+        let record = reader(line, delimiter).records().next()?.ok()?;
+        Some((delimiter, cells(&record, delimiter).into_iter().map(plain_name).collect()))
+    };
+    let mut splits: Vec<_> = [b',', b';', b'\t', b'|'].into_iter().filter_map(split).collect();
+    // Any sentence splits at spaces, so that takes a row of values as well.
+    let is_value = |word: &str| word.parse::<f64>().is_ok();
+    let first_row = body.lines().find(|row| row.chars().any(char::is_alphanumeric));
+    if first_row.is_some_and(|row| row.split(' ').any(is_value) && !row.contains('=')) {
+        let aligned = line.split("  ").map(plain_name).filter(|name| !name.is_empty());
+        splits.push((b' ', aligned.collect()));
+        splits.extend(split(b' '));
+    }
+    splits
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+}
+
+fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
+    // After `, ` the reader takes a quotation mark for part of the cell.
+    let cells = record.iter().map(|cell| cell.trim().trim_matches('"'));
+    cells.filter(|cell| delimiter != b' ' || !cell.is_empty()).collect()
+}

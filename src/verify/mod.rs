@@ -1,0 +1,124 @@
+//! A second opinion on a stored table. Nothing here uses the tuned solver.
+
+mod resolve;
+
+use std::path::Path;
+
+use crate::{
+    analysis::laws,
+    table::{Column, Inspection, Table, TableError},
+};
+
+/// One thing that was checked, and what was wrong.
+pub(crate) struct Check {
+    pub name: &'static str,
+    pub scope: String,
+    pub problems: Vec<String>,
+}
+
+pub(crate) struct Verification {
+    pub table: Table,
+    pub checks: Vec<Check>,
+    /// What the checks leave open.
+    pub unchecked: Vec<String>,
+}
+
+/// `report` is told of the cells that have been solved again, and how many there are to try.
+pub(crate) fn verify(
+    path: &Path,
+    report: &(dyn Fn(u64, u64) + Sync),
+) -> Result<Verification, TableError> {
+    let Inspection { table, hash_matches, contradictions } = Table::inspect(path)?;
+    let (mut checks, mut unchecked) = (Vec::new(), Vec::new());
+    let mut check = |name, scope: String, problems| checks.push(Check { name, scope, problems });
+
+    match hash_matches {
+        Some(matches) => {
+            let problem = "the contents do not match the hash that is stored with them".to_owned();
+            check(
+                "hash",
+                "the content hash in the file".to_owned(),
+                Vec::from_iter((!matches).then_some(problem)),
+            );
+        }
+        None => unchecked.push(
+            "The content hash: only a Parquet file straight from `sweep` has one.".to_owned(),
+        ),
+    }
+    let (max_m, max_t) = (*table.m_range().end(), *table.t_range().end());
+    check(
+        "completeness",
+        format!("a row for each M from 1 to {max_m} and T from 0 to {max_t}"),
+        missing_rows(&table),
+    );
+    check(
+        "consistency",
+        format!("the columns of all {} rows against each other", table.rows().len()),
+        contradictions,
+    );
+    let shares =
+        if table.has(Column::RandomWin) { "advantage and random_win" } else { "advantage" };
+    check("shares", format!("{shares} of every row, worked out again"), resolve::shares(&table));
+
+    let solved = resolve::solve_again(&table, report);
+    if solved.small.cells > 0 {
+        let (cells, numbers) = (solved.small.cells, resolve::MAX_DENSE_NUMBERS);
+        let scope = format!(
+            "every value of all {cells} playable cells with up to {numbers} numbers, by the plain solver"
+        );
+        check("solved again", scope, solved.small.problems);
+    }
+    if solved.short.cells > 0 {
+        let scope = format!(
+            "every value of {} short games with more numbers, by a plain search",
+            solved.short.cells
+        );
+        check("searched", scope, solved.short.problems);
+    }
+    if table.rules().is_standard() {
+        let cells = table.rows().iter().filter(|row| laws::settles(table.rules(), row)).count();
+        check(
+            "laws",
+            format!("the outcome of the {cells} cells that the proved laws cover"),
+            broken_laws(&table),
+        );
+    } else {
+        unchecked.push(format!(
+            "The laws: they are of the standard game, and this table is under {}.",
+            table.rules()
+        ));
+    }
+    if let [first, ..] = solved.skipped[..] {
+        let by_law = solved.skipped.iter().filter(|row| laws::settles(table.rules(), row)).count();
+        let (cells, from) = (solved.skipped.len(), first.m);
+        unchecked.push(format!(
+            "{cells} longer games, from M = {from} up, were not solved again. The laws give the outcome of {by_law} \
+             of them. The other outcomes, and the winning moves and measures of all, were checked only for consistency."
+        ));
+    }
+    Ok(Verification { table, checks, unchecked })
+}
+
+fn missing_rows(table: &Table) -> Vec<String> {
+    let max_t = *table.t_range().end();
+    let gaps = |m| {
+        let mut missing = (0..=max_t).filter(|&t| table.get(m, t).is_none());
+        let first = missing.next()?;
+        Some(format!("M = {m} lacks {} of its rows, the first at T = {first}", 1 + missing.count()))
+    };
+    (1..=*table.m_range().end()).filter_map(gaps).collect()
+}
+
+fn broken_laws(table: &Table) -> Vec<String> {
+    let mut problems = Vec::new();
+    for law in laws::test(table) {
+        for cell in &law.counterexamples {
+            let (m, t, outcome) = (cell.m, cell.t, cell.outcome);
+            problems.push(format!(
+                "at M = {m}, T = {t}, outcome is {outcome}, against the law \"{}\"",
+                law.statement
+            ));
+        }
+    }
+    problems
+}

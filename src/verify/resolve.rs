@@ -1,0 +1,149 @@
+//! Works a table's values out again with the plain solvers.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use crate::{
+    game::{Game, Outcome},
+    reference::{
+        Puzzle,
+        values::{self, Replies, Value},
+    },
+    table::{Column, Row, Table},
+};
+
+pub(super) const MAX_DENSE_NUMBERS: u32 = 20;
+/// A set is one machine word.
+const MAX_SEARCH_NUMBERS: u32 = 64;
+/// A game is short if play can reach no more positions than this.
+const MAX_SEARCH_POSITIONS: usize = 100_000;
+/// Spreadsheets keep 15 digits of a float, and some keep 10.
+const TOLERANCE: f64 = 1e-9;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub cells: usize,
+    pub problems: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct SolvedAgain<'a> {
+    pub small: Tally,
+    pub short: Tally,
+    pub skipped: Vec<&'a Row>,
+}
+
+pub(super) fn solve_again<'a>(
+    table: &'a Table,
+    report: &(dyn Fn(u64, u64) + Sync),
+) -> SolvedAgain<'a> {
+    let rules = table.rules();
+    let size = |row: &Row| row.m * rules.copies();
+    let in_reach = |row: &&Row| (1..=rules.sum(row.m)).contains(&row.t);
+    let (small, large): (Vec<&Row>, Vec<&Row>) =
+        table.rows().iter().filter(in_reach).partition(|row| size(row) <= MAX_DENSE_NUMBERS);
+    let puzzle = |row: &Row| {
+        let game =
+            Game::with_rules(row.m, row.t.into(), rules.clone()).expect("a table's rows are games");
+        Puzzle::of_any_size(&game.start())
+    };
+
+    // Weighted by their positions, so that the progress tracks the time.
+    let weight = |row: &Row| 1u64 << size(row);
+    let search_weight = 50 << MAX_DENSE_NUMBERS;
+    let large_by_m: Vec<&[&Row]> = large.chunk_by(|a, b| a.m == b.m).collect();
+    let total =
+        small.iter().map(|row| weight(row)).sum::<u64>() + search_weight * large_by_m.len() as u64;
+    let done = AtomicU64::new(0);
+    let advance = |work| report(done.fetch_add(work, Ordering::Relaxed) + work, total);
+
+    let solve = |&row: &&Row| {
+        let problems = differences(table, row, &puzzle(row).replies_bottom_up());
+        advance(weight(row));
+        problems
+    };
+    let problems = small.par_iter().with_max_len(1).flat_map_iter(solve).collect();
+    let mut solved =
+        SolvedAgain { small: Tally { cells: small.len(), problems }, ..SolvedAgain::default() };
+
+    // A larger target reaches more positions, so each M is searched until the first that is too long.
+    let search = |rows: &&[&Row]| {
+        let searchable = rows.iter().take_while(|row| size(row) <= MAX_SEARCH_NUMBERS);
+        let search = |row: &&Row| {
+            Some(differences(table, row, &puzzle(row).replies_by_search(MAX_SEARCH_POSITIONS)?))
+        };
+        let results: Vec<Vec<String>> = searchable.map_while(search).collect();
+        advance(search_weight);
+        results
+    };
+    let searched: Vec<_> = large_by_m.par_iter().with_max_len(1).map(search).collect();
+    for (rows, results) in large_by_m.into_iter().zip(searched) {
+        solved.skipped.extend(&rows[results.len()..]);
+        solved.short.cells += results.len();
+        solved.short.problems.extend(results.into_iter().flatten());
+    }
+    solved
+}
+
+fn differences(table: &Table, row: &Row, replies: &Replies) -> Vec<String> {
+    let value = Value::from_children(replies.iter().map(|&(_, value)| value));
+    let right = Row {
+        outcome: Outcome::decided(value.wins),
+        winning_moves: replies
+            .iter()
+            .filter(|(_, value)| !value.wins)
+            .map(|&(pick, _)| pick)
+            .collect(),
+        plies: Some(value.plies.into()),
+        grundy: Some(value.grundy.into()),
+        ..row.clone()
+    };
+    let difference = |column: Column| {
+        let [found, right] = [row, &right].map(|row| {
+            let mut text = String::new();
+            column.format(table.rules(), row, &mut text);
+            text
+        });
+        (table.has(column) && found != right).then(|| wrong(row, column, &found, &right))
+    };
+    [Column::Outcome, Column::WinningMoves, Column::Plies, Column::Grundy]
+        .into_iter()
+        .filter_map(difference)
+        .collect()
+}
+
+/// Wrong values of `advantage` and `random_win`, which take no solving.
+pub(super) fn shares(table: &Table) -> Vec<String> {
+    let rules = table.rules();
+    let mut problems = Vec::new();
+    for rows in table.by_m() {
+        let last_t = rows[rows.len() - 1].t.min(rules.sum(rows[0].m));
+        let chances = table
+            .has(Column::RandomWin)
+            .then(|| values::random_wins(&rules.pool(rows[0].m), last_t as usize));
+        for row in rows {
+            let advantage = match rules.first_picks(row.m, row.t).count() {
+                0 => f64::from(row.outcome == Outcome::Win),
+                picks => row.winning_moves.len() as f64 / picks as f64,
+            };
+            let chance =
+                chances.as_ref().map(|chances| chances.get(row.t as usize).copied().unwrap_or(0.0));
+            let pairs = [
+                (Column::Advantage, Some((row.advantage, advantage))),
+                (Column::RandomWin, row.random_win.zip(chance)),
+            ];
+            for (column, pair) in pairs {
+                let differing = pair.filter(|(found, right)| (found - right).abs() > TOLERANCE);
+                problems.extend(differing.map(|(found, right)| {
+                    wrong(row, column, &found.to_string(), &format!("{right:.9}"))
+                }));
+            }
+        }
+    }
+    problems
+}
+
+fn wrong(row: &Row, column: Column, found: &str, right: &str) -> String {
+    format!("at M = {}, T = {}, {column} is {found}, but should be {right}", row.m, row.t)
+}
