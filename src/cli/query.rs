@@ -110,15 +110,14 @@ fn verdict(position: &Position, answer: &Answer) -> String {
             "The first player wins before any pick: the target is already reached.".to_owned()
         }
         (Outcome::Win, false) => {
-            let only = if answer.winning_moves.len() == 1 && answer.moves.len() > 1 {
-                ", and only"
-            } else {
-                ","
-            };
-            format!(
-                "The {mover} player wins{length}{only} by picking {}.",
-                either(&answer.winning_moves)
-            )
+            let picks = either(&answer.winning_moves);
+            match answer.winning_moves.len() {
+                1 if answer.moves.len() > 1 => {
+                    format!("The {mover} player wins{length}, and only by picking {picks}.")
+                }
+                // The length is that of the quickest win, which not all of them need be.
+                _ => format!("The {mover} player wins{length}. Picking {picks} wins."),
+            }
         }
         (Outcome::Loss, true) if game.rules().end() == EndRule::Exact => {
             format!("The {other} player has won: the {mover} player has no legal pick.")

@@ -9,15 +9,15 @@
 //! | `column_numbers`  | a chunk of a block, which is solved in cache      |
 //! | the rest          | a block: its name                                 |
 //!
-//! A position's *excess* is its sum less the band's lowest slack. It is in play at that slack
-//! while the excess is positive, and at the band's next slack while the excess is above 1.
+//! A position's *excess* is its sum, as the cut-off weighs it, less the band's lowest slack. It is
+//! in play at that slack while the excess is positive, at the next while it is above 1, and so on.
 
 use super::{
-    chunk::{CHUNK_NUMBERS, CHUNK_VECTORS, Chunk, Vector},
+    chunk::{CHUNK_NUMBERS, CHUNK_VECTORS, Chunk},
+    cutoff::{Boundary, Cutoff},
     kernels::Kernel,
     shape::Shape,
 };
-use crate::game::EndRule;
 
 pub(super) struct Band {
     pub kernel: &'static Kernel,
@@ -27,32 +27,13 @@ pub(super) struct Band {
     lowest_slack: u32,
     /// The excess of the empty set.
     base_excess: i32,
-    /// What a position that is out of play looks like to its parents.
-    pub out_of_play: Chunk,
+    pub cutoff: Cutoff,
+    /// For the block with an empty name, and for all others.
+    boundaries: [Boundary; 2],
     /// The sum of the numbers that select each vector of a chunk.
     pub vector_sums: [i32; CHUNK_VECTORS],
     /// The largest sum of a chunk's positions, before the numbers in its block's name.
     pub chunk_tops: Vec<i32>,
-    /// By the excess of a vector's largest set.
-    edges: Vec<Edge>,
-}
-
-/// Where the end of the game cuts through a vector.
-#[derive(Clone, Copy)]
-pub(super) struct Edge {
-    pub in_play: Vector,
-    /// The lanes in play that no pick of a folded number wins outright. A measure that folds
-    /// numbers cannot see the edge from inside its table, so it takes all other lanes for wins.
-    pub undecided: Vector,
-}
-
-/// How much longer than under the reach rule a position stays in play.
-pub(super) fn grace(end: EndRule) -> u32 {
-    match end {
-        EndRule::Reach => 0,
-        // A total equal to the target is legal; it just has no legal pick.
-        EndRule::Exact => 1,
-    }
 }
 
 impl Band {
@@ -60,7 +41,7 @@ impl Band {
         kernel: &'static Kernel,
         sorted_pool: &[u32],
         shape: Shape,
-        end: EndRule,
+        cutoff: Cutoff,
         lowest_slack: u32,
     ) -> Self {
         let mut numbers = sorted_pool.to_vec();
@@ -73,15 +54,12 @@ impl Band {
             kernel,
             shape,
             lowest_slack,
-            base_excess: grace(end) as i32 - lowest_slack as i32,
-            out_of_play: Chunk::filled(match end {
-                EndRule::Reach => kernel.lost,
-                // An overshoot is no move at all.
-                EndRule::Exact => !0,
-            }),
+            base_excess: cutoff.grace() as i32 - lowest_slack as i32,
             vector_sums: std::array::from_fn(|vector| vector_sums[vector]),
             chunk_tops: subset_sums(&rest[..shape.column_numbers], chunk_top),
-            edges: edges(kernel, lane_numbers, end),
+            cutoff,
+            boundaries: [cutoff.for_empty_name(), cutoff]
+                .map(|it| Boundary::new(it, kernel, lane_numbers)),
             numbers,
         }
     }
@@ -97,29 +75,33 @@ impl Band {
         &self.numbers[self.block_numbers()..]
     }
 
-    /// The excess of the smallest set of a block whose name adds up to `name_sum`.
+    /// The excess of the smallest set of a block whose name has this weight.
     #[inline(always)]
-    pub fn block_excess(&self, name_sum: u32) -> i32 {
-        self.base_excess + name_sum as i32
+    pub fn block_excess(&self, weight: u32) -> i32 {
+        self.base_excess + weight as i32
     }
 
-    /// The least that a block's name must add up to for the chunk at `column` to be in play.
-    pub fn least_name_sum(&self, column: usize) -> u32 {
+    /// The least weight of a name whose block has its chunk at `column` in play.
+    pub fn least_weight(&self, column: usize) -> u32 {
         (1 - self.base_excess - self.chunk_tops[column]).max(0) as u32
     }
 
-    /// The edge in a vector whose largest set has this excess.
+    /// The boundary in the blocks whose names have this popcount.
     #[inline(always)]
-    pub fn edge(&self, top_excess: i32) -> &Edge {
-        &self.edges[(top_excess.max(0) as usize).min(self.edges.len() - 1)]
+    pub fn boundary(&self, popcount: usize) -> &Boundary {
+        &self.boundaries[popcount.min(1)]
     }
 
     pub fn name_of(&self, set: u64) -> u64 {
         set >> self.block_numbers()
     }
 
-    pub fn is_in_play(&self, set: u64, slack: u32) -> bool {
-        self.block_excess(sum_of(&self.numbers, set)) > (slack - self.lowest_slack) as i32
+    /// The value of a position that is out of play: in every measure 0 if it is over, else 1.
+    pub fn known_value(&self, set: u64, slack: u32) -> Option<u8> {
+        let (sum, name) = (sum_of(&self.numbers, set), self.name_of(set));
+        let weight =
+            sum - sum_of(self.name_numbers(), name) + self.cutoff.weight(self.name_numbers(), name);
+        (weight + self.cutoff.grace() <= slack).then_some((sum > slack).into())
     }
 
     /// The value of a position that is in play, from its solved block.
@@ -142,7 +124,7 @@ impl Band {
 
 /// The indices of the set bits, ascending.
 #[inline(always)]
-pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
+pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
@@ -160,7 +142,7 @@ pub(super) fn sum_of(numbers: &[u32], set: u64) -> u32 {
 }
 
 /// `start` plus the sum of each subset, indexed by mask.
-fn subset_sums(numbers: &[u32], start: i32) -> Vec<i32> {
+pub(super) fn subset_sums(numbers: &[u32], start: i32) -> Vec<i32> {
     let mut sums = vec![start];
     for &number in numbers {
         let half = sums.len();
@@ -168,30 +150,4 @@ fn subset_sums(numbers: &[u32], start: i32) -> Vec<i32> {
         sums[half..].iter_mut().for_each(|sum| *sum += number as i32);
     }
     sums
-}
-
-fn edges(kernel: &Kernel, lane_numbers: &[u32], end: EndRule) -> Vec<Edge> {
-    let sums = subset_sums(lane_numbers, 0);
-    let top = sums[sums.len() - 1] as usize;
-    let nothing = Edge { in_play: Vector([0; 8]), undecided: Vector([0; 8]) };
-    let mut edges = vec![nothing; top + kernel.slacks() as usize + 1];
-    // Mark each lane at the excess where it turns on; it stays on from there.
-    for lane in 0..512 / kernel.bits as usize {
-        let (slack, subset) = (lane >> kernel.inner, lane % sums.len());
-        let enters = top - sums[subset] as usize + slack + 1;
-        let folded = members(subset as u64).take_while(|&index| index < kernel.folded);
-        let winning_pick =
-            folded.map(|index| lane_numbers[index]).max().filter(|_| end == EndRule::Reach);
-        let bit = lane * kernel.bits as usize;
-        let ones = ((1 << kernel.bits) - 1) << (bit % 64);
-        edges[enters].in_play.0[bit / 64] |= ones;
-        edges[enters + winning_pick.unwrap_or(0) as usize].undecided.0[bit / 64] |= ones;
-    }
-    for excess in 1..edges.len() {
-        for word in 0..8 {
-            edges[excess].in_play.0[word] |= edges[excess - 1].in_play.0[word];
-            edges[excess].undecided.0[word] |= edges[excess - 1].undecided.0[word];
-        }
-    }
-    edges
 }

@@ -1,9 +1,11 @@
 //! Counts of the sets in play, from which a band's memory and work are known before it runs.
 
-/// For each suffix of a sorted pool, how many of its subsets add up to less than a given budget.
+use super::cutoff::Cutoff;
+
+/// For each suffix of a sorted pool, how many of its subsets are in play within a given budget.
 ///
-/// A position is in play while the numbers taken from the pool add up to less than the target,
-/// so these are the counts of blocks and chunks in play.
+/// A set is in play while the numbers taken from it, with the cut-off's discount, add up to less
+/// than the target. So these are the counts of blocks and of chunks.
 pub(super) struct Census {
     /// By suffix length, then budget.
     counts: Vec<Vec<Count>>,
@@ -18,33 +20,44 @@ pub(super) struct Count {
 
 impl Census {
     /// Costs `pool.len()² × max_budget / 2` additions.
-    pub fn new(sorted_pool: &[u32], max_budget: u32) -> Self {
+    pub fn new(sorted_pool: &[u32], cutoff: Cutoff, max_budget: u32) -> Self {
         let budgets = max_budget as usize + 1;
-        // below[size][budget], for the suffix so far.
-        let mut below = vec![(0..budgets).map(|budget| u64::from(budget > 0)).collect::<Vec<_>>()];
-        let mut counts = vec![tally(&below)];
-        for &number in sorted_pool.iter().rev() {
-            below.push(vec![0; budgets]);
-            for size in (1..below.len()).rev() {
-                let (smaller, larger) = below.split_at_mut(size);
-                let with_number = larger[0].iter_mut().skip(number as usize);
-                with_number.zip(&smaller[size - 1]).for_each(|(count, more)| *count += more);
+        // By how many numbers were taken, then by budget: the sets of the suffix that are not empty.
+        let mut sets: Vec<Vec<u64>> = Vec::new();
+        let mut suffix_sum = 0;
+        let mut counts = vec![tally(&sets, suffix_sum, budgets)];
+        for (taken, &number) in sorted_pool.iter().rev().enumerate() {
+            sets.push(vec![0; budgets]);
+            for size in (1..sets.len()).rev() {
+                let (fewer, more) = sets.split_at_mut(size);
+                let without_number = more[0].iter_mut().skip(number as usize);
+                without_number.zip(&fewer[size - 1]).for_each(|(count, sets)| *count += sets);
             }
+            // The one set whose largest number is this one.
+            let spent = suffix_sum + cutoff.discount(number);
+            sets.get_mut(taken)
+                .into_iter()
+                .flatten()
+                .skip(spent as usize + 1)
+                .for_each(|count| *count += 1);
             // Sizes that no budget can pay for would only slow the rest down.
-            below.pop_if(|largest| largest[budgets - 1] == 0);
-            counts.push(tally(&below));
+            sets.pop_if(|most_taken| most_taken[budgets - 1] == 0);
+            suffix_sum += number;
+            counts.push(tally(&sets, suffix_sum, budgets));
         }
         Self { counts }
     }
 
-    /// The subsets of the `suffix` largest numbers that add up to less than `budget`.
+    /// The subsets of the `suffix` largest numbers that are in play within `budget`.
     pub fn count(&self, suffix: usize, budget: u32) -> Count {
         self.counts[suffix][budget as usize]
     }
 }
 
-fn tally(by_size: &[Vec<u64>]) -> Vec<Count> {
-    let mut counts = vec![Count::default(); by_size[0].len()];
+fn tally(by_size: &[Vec<u64>], suffix_sum: u32, budgets: usize) -> Vec<Count> {
+    let empty_set = |budget| u64::from(budget > suffix_sum as usize);
+    let mut counts: Vec<Count> =
+        (0..budgets).map(empty_set).map(|all| Count { all, largest_tier: all }).collect();
     for tier in by_size {
         for (count, &sets) in counts.iter_mut().zip(tier) {
             count.all = count.all.saturating_add(sets);

@@ -5,13 +5,14 @@ use fearless_simd::{Level, dispatch};
 use super::{
     band::Band,
     chunk::{CHUNK_NUMBERS, Chunk},
+    cutoff::Boundary,
     lanes::{Grundy, Lanes, Measure, Plies, Wins},
     order::Tier,
     passes::{self, Strip},
 };
 
 type ColumnPass = fn(Level, &Band, (&Tier, &Tier), &mut Strip);
-type RowPass = fn(Level, &Band, &mut [Chunk], u32) -> u64;
+type RowPass = fn(Level, &Band, &mut [Chunk], &Boundary, u32) -> u64;
 
 pub(super) struct Kernel {
     pub measure: Measure,
@@ -22,6 +23,7 @@ pub(super) struct Kernel {
     pub cost: u64,
     pub folded: usize,
     pub lost: u64,
+    pub won: u64,
     pub decode: fn(u64) -> u8,
     pub gather_columns: ColumnPass,
     pub solve_block: RowPass,
@@ -51,6 +53,7 @@ impl Kernel {
             cost,
             folded: L::FOLDED,
             lost: L::LOST,
+            won: L::WON,
             decode: L::decode,
             gather_columns: gather_columns::<L>,
             solve_block: solve_block::<L, INNER>,
@@ -81,7 +84,8 @@ fn solve_block<L: Lanes, const INNER: usize>(
     level: Level,
     band: &Band,
     block: &mut [Chunk],
-    name_sum: u32,
+    boundary: &Boundary,
+    weight: u32,
 ) -> u64 {
-    dispatch!(level, simd => passes::solve_block::<_, L, INNER>(simd, band, block, name_sum))
+    dispatch!(level, simd => passes::solve_block::<_, L, INNER>(simd, band, block, boundary, weight))
 }

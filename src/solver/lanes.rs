@@ -48,6 +48,8 @@ pub(super) trait Lanes {
     const BITS: u32;
     /// A word full of positions where the player to move has already lost.
     const LOST: u64;
+    /// A word full of positions whose only children are lost.
+    const WON: u64;
     /// How many of the lowest numbers `finish` solves by itself.
     const FOLDED: usize = 0;
 
@@ -71,6 +73,7 @@ impl Lanes for Wins {
     const MEASURE: Measure = Measure::Outcome;
     const BITS: u32 = 1;
     const LOST: u64 = 0;
+    const WON: u64 = !0;
     const FOLDED: usize = 3;
 
     /// A byte is the subsets of three numbers. A table solves the four without the third number,
@@ -113,6 +116,7 @@ impl Lanes for Plies {
     const MEASURE: Measure = Measure::Plies;
     const BITS: u32 = 8;
     const LOST: u64 = 0;
+    const WON: u64 = u64::from_ne_bytes([254; 8]);
 
     #[inline(always)]
     fn combine<S: Simd>(summary: u64x8<S>, child: u64x8<S>) -> u64x8<S> {
@@ -138,6 +142,7 @@ impl Lanes for Grundy {
     const MEASURE: Measure = Measure::Grundy;
     const BITS: u32 = 32;
     const LOST: u64 = !(1 << 32 | 1);
+    const WON: u64 = !(2 << 32 | 2);
 
     #[inline(always)]
     fn finish<S: Simd>(summary: u64x8<S>) -> u64x8<S> {

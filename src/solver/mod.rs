@@ -8,6 +8,7 @@
 mod band;
 mod census;
 mod chunk;
+mod cutoff;
 mod kernels;
 mod lanes;
 mod openings;
@@ -81,6 +82,12 @@ pub(crate) struct Job<'a> {
     pub measure: Measure,
     /// Sorted by slack.
     pub probes: &'a [Probe],
+}
+
+impl Job<'_> {
+    fn cutoff(&self) -> cutoff::Cutoff {
+        cutoff::Cutoff::new(self.end, self.measure)
+    }
 }
 
 /// The resources that solving may use. Threads are those of the current rayon pool.

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::band::{first_numbers, members, sum_of};
+use super::{
+    band::{first_numbers, members},
+    cutoff::Cutoff,
+};
 
-/// The blocks whose names have one popcount, by falling sum, so those in play come first.
+/// The blocks whose names have one popcount, by falling weight, so those in play come first.
 #[derive(Default)]
 pub(super) struct Tier {
-    pub sums: Vec<u32>,
+    pub weights: Vec<u32>,
     slots: HashMap<u64, u32>,
     pub popcount: usize,
     /// For each block, the slots of its children in the tier below. `u32::MAX` is out of play.
@@ -15,10 +18,10 @@ pub(super) struct Tier {
 }
 
 impl Tier {
-    /// How many blocks have a name that adds up to `least_sum` or more.
+    /// How many blocks have a name of this weight or more.
     #[inline(always)]
-    pub fn count_from(&self, least_sum: u32) -> usize {
-        self.sums.partition_point(|&sum| sum >= least_sum)
+    pub fn count_from(&self, least_weight: u32) -> usize {
+        self.weights.partition_point(|&weight| weight >= least_weight)
     }
 
     #[inline(always)]
@@ -31,11 +34,12 @@ impl Tier {
     }
 }
 
-/// The tiers of all names that add up to at least some sum. Bands with higher slacks share it.
+/// The tiers of all names of at least some weight. Bands with higher slacks share it.
 #[derive(Default)]
 pub(super) struct Order {
     numbers: Vec<u32>,
-    least_sum: u32,
+    cutoff: Cutoff,
+    least_weight: u32,
     pub tiers: Vec<Tier>,
 }
 
@@ -46,21 +50,22 @@ impl Order {
     }
 
     /// Rebuilds the order, unless it already holds every name that is asked for.
-    pub fn cover(&mut self, numbers: &[u32], least_sum: u32) {
-        if !self.tiers.is_empty() && self.numbers == numbers && self.least_sum <= least_sum {
+    pub fn cover(&mut self, numbers: &[u32], cutoff: Cutoff, least_weight: u32) {
+        let same_names = self.numbers == numbers && self.cutoff == cutoff;
+        if !self.tiers.is_empty() && same_names && self.least_weight <= least_weight {
             return;
         }
-        *self = Self { numbers: numbers.to_vec(), least_sum, tiers: Vec::new() };
+        *self = Self { numbers: numbers.to_vec(), cutoff, least_weight, tiers: Vec::new() };
         // From the full name down, so that a short game never lists the names it cannot reach.
         let full = first_numbers(numbers.len());
-        let mut names = vec![(sum_of(numbers, full), full)];
+        let mut names = vec![(cutoff.weight(numbers, full), full)];
         for popcount in (0..=numbers.len()).rev() {
             let below = self.names_below(&names);
             let below_slots = slots_of(&below);
             let children =
                 names.iter().flat_map(|&(_, name)| members(name).map(move |bit| name ^ 1 << bit));
             self.tiers.push(Tier {
-                sums: names.iter().map(|&(sum, _)| sum).collect(),
+                weights: names.iter().map(|&(weight, _)| weight).collect(),
                 slots: slots_of(&names),
                 popcount,
                 children: children
@@ -76,11 +81,9 @@ impl Order {
         // Dropping only numbers below those already dropped reaches each name once.
         let mut below: Vec<(u32, u64)> = names
             .iter()
-            .flat_map(|&(sum, name)| {
-                (0..name.trailing_ones() as usize)
-                    .map(move |bit| (sum - self.numbers[bit], name ^ 1 << bit))
-            })
-            .filter(|&(sum, _)| sum >= self.least_sum)
+            .flat_map(|&(_, name)| (0..name.trailing_ones()).map(move |bit| name ^ 1 << bit))
+            .map(|name| (self.cutoff.weight(&self.numbers, name), name))
+            .filter(|&(weight, _)| weight >= self.least_weight)
             .collect();
         below.sort_unstable_by(|a, b| b.cmp(a));
         below

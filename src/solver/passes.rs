@@ -6,8 +6,9 @@
 use fearless_simd::{prelude::*, u64x8};
 
 use super::{
-    band::{Band, Edge, members},
+    band::{Band, members},
     chunk::{CHUNK_NUMBERS, CHUNK_VECTORS, Chunk, Vector},
+    cutoff::{Boundary, Edge},
     lanes::Lanes,
     order::Tier,
     shape::Shape,
@@ -32,13 +33,14 @@ pub(super) fn gather_columns<S: Simd, L: Lanes>(
     strip: &mut Strip,
 ) {
     let (width, offset) = (band.shape.strip_width(), Shape::offset(tier.popcount));
+    let out_of_play = &band.boundary(tier.popcount).out_of_play;
     for step in 0..width {
         // Start at the end that has the spare chunk.
         let at = if offset == 0 { step } else { width - 1 - step };
         let (old, new) = (at + 1 - offset, at + offset);
         let next = if offset == 0 { old + 1 } else { old.wrapping_sub(1) };
-        let least_sum = band.least_name_sum(strip.first_column + at);
-        let (children, blocks) = (below.count_from(least_sum), tier.count_from(least_sum));
+        let least = band.least_weight(strip.first_column + at);
+        let (children, blocks) = (below.count_from(least), tier.count_from(least));
         for block in 0..blocks.max(children) {
             // Fetching the next column now keeps memory busy while this one is computed.
             if let Some(next) = strip.rows[block].get(next).filter(|_| block < children) {
@@ -50,7 +52,7 @@ pub(super) fn gather_columns<S: Simd, L: Lanes>(
             let mut summary = [u64x8::splat(simd, !0); CHUNK_VECTORS];
             for &child in tier.children(block) {
                 let row = strip.rows[..children].get(child as usize);
-                combine::<S, L>(simd, &mut summary, row.map_or(&band.out_of_play, |row| &row[old]));
+                combine::<S, L>(simd, &mut summary, row.map_or(out_of_play, |row| &row[old]));
             }
             store(&summary, &mut strip.rows[block][new]);
         }
@@ -65,10 +67,11 @@ pub(super) fn solve_block<S: Simd, L: Lanes, const INNER: usize>(
     simd: S,
     band: &Band,
     block: &mut [Chunk],
-    name_sum: u32,
+    boundary: &Boundary,
+    weight: u32,
 ) -> u64 {
     const PREFETCH_DISTANCE: usize = 8;
-    let (excess, numbers, shape) = (band.block_excess(name_sum), band.column_numbers(), band.shape);
+    let (excess, numbers, shape) = (band.block_excess(weight), band.column_numbers(), band.shape);
     let mut solved = 0;
     for (column, top) in band.chunk_tops.iter().enumerate() {
         let ahead = column + PREFETCH_DISTANCE;
@@ -82,11 +85,14 @@ pub(super) fn solve_block<S: Simd, L: Lanes, const INNER: usize>(
         let mut summary = load(simd, &block[shape.place(column)]);
         for bit in members(column as u64) {
             let in_play = top_excess > numbers[bit] as i32;
-            let child =
-                if in_play { &block[shape.place(column ^ 1 << bit)] } else { &band.out_of_play };
+            let child = if in_play {
+                &block[shape.place(column ^ 1 << bit)]
+            } else {
+                &boundary.out_of_play
+            };
             combine::<S, L>(simd, &mut summary, child);
         }
-        solve_chunk::<S, L, INNER>(simd, band, &mut summary, top_excess);
+        solve_chunk::<S, L, INNER>(simd, band, boundary, &mut summary, top_excess);
         store(&summary, &mut block[shape.place(column)]);
         solved += 1;
     }
@@ -98,10 +104,11 @@ pub(super) fn solve_block<S: Simd, L: Lanes, const INNER: usize>(
 fn solve_chunk<S: Simd, L: Lanes, const INNER: usize>(
     simd: S,
     band: &Band,
+    boundary: &Boundary,
     chunk: &mut Registers<S>,
     top_excess: i32,
 ) {
-    let out_of_play = load_vector(simd, &band.out_of_play.0[0]);
+    let out_of_play = load_vector(simd, &boundary.out_of_play.0[0]);
     // Spelt out, because the compiler will not unroll a body this long, and a loop would keep
     // the chunk in memory. In order of popcount, so that neighbours run side by side.
     macro_rules! solve_vectors {
@@ -113,7 +120,7 @@ fn solve_chunk<S: Simd, L: Lanes, const INNER: usize>(
                 }
             }
             let absent = band.vector_sums[CHUNK_VECTORS - 1 - $at];
-            let edge = band.edge(top_excess - absent);
+            let edge = boundary.edge(top_excess - absent);
             chunk[$at] = solve_vector::<S, L, INNER>(simd, summary, edge, out_of_play);
         )*};
     }

@@ -4,13 +4,16 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     Job, SolveError, Solver,
-    band::{grace, members, sum_of},
+    band::{members, sum_of},
     census::Census,
     chunk::Arena,
     kernels::Kernel,
     order::Order,
     shape::Shape,
 };
+
+/// The cost of setting up a band, which keeps small jobs from being cut into many.
+const BAND_COST: u64 = 100_000;
 
 /// One band of a plan.
 #[derive(Clone)]
@@ -51,7 +54,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn cost(&self) -> u64 {
-        self.steps.iter().fold(0, |cost, step| cost.saturating_add(step.cost))
+        total(self.steps.iter().map(|step| step.cost))
     }
 
     /// The solver's peak memory.
@@ -90,13 +93,12 @@ pub(super) fn plan(solver: &Solver, job: &Job) -> Result<Plan, SolveError> {
         };
         for kernel in Kernel::all(job.measure).filter(|kernel| solver.may_use(kernel)) {
             let count = covered(kernel, &groups[start..]);
-            let step = sizer.step(kernel, &groups[start..start + count], solver.column_numbers);
-            if step.footprint.bytes() > solver.memory {
-                continue;
-            }
-            let cost = cost_so_far.saturating_add(step.cost);
-            if best[start + count].as_ref().is_none_or(|(known, ..)| cost < *known) {
-                best[start + count] = Some((cost, step, start));
+            let steps = sizer.steps(kernel, &groups[start..start + count], solver.column_numbers);
+            for step in steps.into_iter().filter(|step| step.footprint.bytes() <= solver.memory) {
+                let cost = cost_so_far.saturating_add(step.cost);
+                if best[start + count].as_ref().is_none_or(|(known, ..)| cost < *known) {
+                    best[start + count] = Some((cost, step, start));
+                }
             }
         }
     }
@@ -126,8 +128,9 @@ pub(super) fn least_bytes(job: &Job) -> u64 {
     for start in 0..groups.len() {
         for kernel in Kernel::all(job.measure) {
             let end = start + covered(kernel, &groups[start..]);
-            let bytes = sizer.step(kernel, &groups[start..end], None).footprint.bytes();
-            least[end] = least[end].min(least[start].max(bytes));
+            for step in sizer.steps(kernel, &groups[start..end], None) {
+                least[end] = least[end].min(least[start].max(step.footprint.bytes()));
+            }
         }
     }
     least[groups.len()]
@@ -138,13 +141,13 @@ fn covered(kernel: &Kernel, groups: &[Group]) -> usize {
     groups.partition_point(|group| group.slack - groups[0].slack < kernel.slacks())
 }
 
-/// The work of each slack of a job. It depends on neither the machine nor the memory.
+/// The work of each slack of a job. It is positive, and depends on neither machine nor memory.
 #[cfg(feature = "full")]
 pub(crate) fn work_by_slack(job: &Job) -> Vec<(u32, u64)> {
     let mut sizer = Sizer::new(job);
     let work = |group: &Group| {
         let (census, budget) = sizer.census(group.pool, group.slack);
-        (group.slack, census.count(group.pool.count_ones() as usize, budget).all)
+        (group.slack, census.count(group.pool.count_ones() as usize, budget).all.saturating_add(1))
     };
     groups(job).iter().map(work).collect()
 }
@@ -174,52 +177,62 @@ impl<'a> Sizer<'a> {
     /// The census of a pool, and the sum that can be taken from it before it is out of play.
     fn census(&mut self, pool: u64, slack: u32) -> (&Census, u32) {
         let job = self.job;
-        let budget = (sum_of(job.pool, pool) + grace(job.end)).saturating_sub(slack).max(1);
+        let budget = (sum_of(job.pool, pool) + job.cutoff().grace()).saturating_sub(slack).max(1);
         if self.censuses.get(&pool).is_some_and(|(_, covered)| *covered < budget) {
             self.censuses.remove(&pool);
         }
         let (census, _) = self.censuses.entry(pool).or_insert_with(|| {
             let mut numbers: Vec<u32> = members(pool).map(|index| job.pool[index]).collect();
             numbers.sort_unstable();
-            (Census::new(&numbers, budget), budget)
+            (Census::new(&numbers, job.cutoff(), budget), budget)
         });
         (census, budget)
     }
 
-    fn step(&mut self, kernel: &'static Kernel, groups: &[Group], columns: Option<usize>) -> Step {
+    /// The ways to solve these groups as one band: the quickest, then some with smaller blocks.
+    fn steps(
+        &mut self,
+        kernel: &'static Kernel,
+        groups: &[Group],
+        columns: Option<usize>,
+    ) -> [Step; 3] {
         let pool = groups.iter().fold(0, |pool, group| pool | group.pool);
+        let probes = groups[0].probes.start..groups[groups.len() - 1].probes.end;
         let (census, budget) = self.census(pool, groups[0].slack);
         let outer = (pool.count_ones() as usize).saturating_sub(kernel.chunk_numbers());
         let blocks = |column_numbers| census.count(outer - column_numbers, budget);
+        let work = census.count(outer, budget).all.saturating_mul(kernel.cost);
         // The column pass keeps three columns in cache and reads them at random; the row pass
         // mostly reads what it has just written. So large tables take blocks larger than columns.
-        let balanced = |&numbers: &usize| {
+        let is_balanced = |&numbers: &usize| {
             blocks(numbers).largest_tier <= ((2 << numbers).min(256)).max((1 << numbers) / 4)
         };
-        let column_numbers = columns.or_else(|| (0..outer).find(balanced)).unwrap_or(0).min(outer);
+        let balanced = (0..outer).find(is_balanced).unwrap_or(0);
 
-        let shape = Shape::new(column_numbers, rayon::current_num_threads());
-        let (blocks, stride) = (blocks(column_numbers), shape.stride() as u64);
-        let probes = groups[0].probes.start..groups[groups.len() - 1].probes.end;
-        let table_chunks = blocks.largest_tier.saturating_mul(stride);
-        let strips = blocks.largest_tier.saturating_mul(shape.strips() as u64);
-        let bookkeeping_bytes = Order::bytes_for(blocks.all, outer - column_numbers)
-            .saturating_add(strips.saturating_mul(size_of::<&[u8]>() as u64))
-            .saturating_add(8 * stride + 32 * probes.len() as u64);
-        Step {
-            probes,
-            kernel,
-            pool,
-            shape,
-            footprint: Footprint { table_chunks, bookkeeping_bytes },
-            cost: census
-                .count(outer, budget)
-                .all
-                .saturating_mul(kernel.cost)
-                .saturating_add(BAND_COST),
-        }
+        [0, 2, 5].map(|fewer| {
+            let column_numbers = columns.unwrap_or(balanced.saturating_sub(fewer)).min(outer);
+            let shape = Shape::new(column_numbers, rayon::current_num_threads());
+            let (blocks, stride) = (blocks(column_numbers), shape.stride() as u64);
+            let table_chunks = blocks.largest_tier.saturating_mul(stride);
+            let strips = blocks.largest_tier.saturating_mul(shape.strips() as u64);
+            let order_bytes = Order::bytes_for(blocks.all, outer - column_numbers);
+            let bookkeeping =
+                [order_bytes, strips.saturating_mul(16), 8 * stride, 32 * probes.len() as u64];
+            // In a short game most of the table is out of play, and clearing it is the main cost.
+            let costs = [
+                BAND_COST,
+                work,
+                work / 10 * fewer as u64,
+                table_chunks.saturating_mul(20),
+                order_bytes,
+            ];
+            let footprint = Footprint { table_chunks, bookkeeping_bytes: total(bookkeeping) };
+            Step { probes: probes.clone(), kernel, pool, shape, footprint, cost: total(costs) }
+        })
     }
 }
 
-/// The cost of setting up a band, which keeps small jobs from being cut into many.
-pub(super) const BAND_COST: u64 = 100_000;
+/// Hopeless jobs are sized too, and would overflow.
+fn total(parts: impl IntoIterator<Item = u64>) -> u64 {
+    parts.into_iter().fold(0, u64::saturating_add)
+}

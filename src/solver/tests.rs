@@ -145,14 +145,17 @@ fn a_short_game_of_the_largest_pool_matches_a_plain_search() {
 }
 
 #[test]
-fn progress_ends_exactly_at_the_planned_total() {
-    let pool = standard_pool(19);
-    let probes = openings(&pool);
-    for end in [EndRule::Reach, EndRule::Exact] {
-        let last = std::cell::Cell::new((0, 1));
-        let job = Job { pool: &pool, end, measure: Measure::Plies, probes: &probes };
-        roomy().solve(&job, &|progress| last.set((progress.done, progress.total))).unwrap();
-        assert_eq!(last.get().0, last.get().1);
+fn the_census_counts_exactly_the_blocks_that_the_order_lists() {
+    let numbers = [3, 5, 5, 8, 13, 14, 20, 21, 30];
+    let sum: u32 = numbers.iter().sum();
+    for cutoff in [cutoff::Cutoff::GameOver, cutoff::Cutoff::InstantWin] {
+        for budget in 1..=sum + 1 {
+            let (mut order, least_weight) = (order::Order::default(), sum + 1 - budget);
+            order.cover(&numbers, cutoff, least_weight);
+            let tiers = || order.tiers.iter().map(|tier| tier.count_from(least_weight) as u64);
+            let count = census::Census::new(&numbers, cutoff, budget).count(numbers.len(), budget);
+            assert_eq!((count.all, count.largest_tier), (tiers().sum(), tiers().max().unwrap()));
+        }
     }
 }
 

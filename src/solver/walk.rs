@@ -9,7 +9,7 @@ use super::{
     chunk::Arena,
     order::{Order, Tier},
     passes::Strip,
-    plan::{BAND_COST, Footprint, Step},
+    plan::{Footprint, Step},
     shape::Shape,
 };
 
@@ -53,25 +53,28 @@ impl Walker {
             |set: u64| indices.iter().rev().fold(0, |new, index| new << 1 | set >> index & 1);
 
         let probes = &job.probes[step.probes.clone()];
-        let band = Band::new(step.kernel, &pool, step.shape, job.end, probes[0].slack);
-        let least_sum = band.least_name_sum(band.chunk_tops.len() - 1);
-        self.order.cover(band.name_numbers(), least_sum);
+        let band = Band::new(step.kernel, &pool, step.shape, job.cutoff(), probes[0].slack);
+        let least_weight = band.least_weight(band.chunk_tops.len() - 1);
+        self.order.cover(band.name_numbers(), band.cutoff, least_weight);
 
+        let mut values = vec![0; probes.len()];
         let mut probes_by_tier = vec![Vec::new(); self.order.tiers.len()];
         for (index, probe) in probes.iter().enumerate() {
             let set = renumber(probe.set);
-            if band.is_in_play(set, probe.slack) {
-                probes_by_tier[band.name_of(set).count_ones() as usize].push((index, set));
+            match band.known_value(set, probe.slack) {
+                Some(value) => values[index] = value,
+                None => probes_by_tier[band.name_of(set).count_ones() as usize].push((index, set)),
             }
         }
 
-        // A position out of play is lost: 0 in every measure.
-        let mut values = vec![0; probes.len()];
+        let mut work_left = step.cost;
         let stride = step.shape.stride();
         let mut below = &Tier::default();
         for (tier, wanted) in self.order.tiers.iter().zip(probes_by_tier) {
-            let solved = memory.solve_tier(self.level, &band, (below, tier), least_sum);
-            advance(solved * step.kernel.cost);
+            let solved = memory.solve_tier(self.level, &band, (below, tier), least_weight);
+            let work = work_left.min(solved * step.kernel.cost);
+            work_left -= work;
+            advance(work);
             for (index, set) in wanted {
                 let slot =
                     tier.slot(band.name_of(set)).expect("the order holds every block in play");
@@ -80,7 +83,7 @@ impl Walker {
             }
             below = tier;
         }
-        advance(BAND_COST);
+        advance(work_left);
         Ok(values)
     }
 }
@@ -100,15 +103,15 @@ impl Memory {
         level: Level,
         band: &Band,
         tiers: (&Tier, &Tier),
-        least_sum: u32,
+        least_weight: u32,
     ) -> u64 {
         let (below, tier) = tiers;
-        let blocks = tier.count_from(least_sum);
+        let blocks = tier.count_from(least_weight);
         if blocks == 0 {
             return 0;
         }
         let (stride, width) = (band.shape.stride(), band.shape.strip_width());
-        let slots = blocks.max(below.count_from(least_sum));
+        let slots = blocks.max(below.count_from(least_weight));
         let table = &mut self.table.chunks()[..slots * stride];
 
         let strip = |index| Strip { first_column: index * width, rows: Vec::with_capacity(slots) };
@@ -122,10 +125,12 @@ impl Memory {
         let strips = strips.par_iter_mut().with_max_len(1);
         strips.for_each(|strip| (band.kernel.gather_columns)(level, band, tiers, strip));
 
-        let offset = Shape::offset(tier.popcount);
-        let blocks = table.par_chunks_mut(stride).zip(&tier.sums[..blocks]).with_max_len(4);
+        let (offset, boundary) = (Shape::offset(tier.popcount), band.boundary(tier.popcount));
+        let blocks = table.par_chunks_mut(stride).zip(&tier.weights[..blocks]).with_max_len(4);
         blocks
-            .map(|(block, &sum)| (band.kernel.solve_block)(level, band, &mut block[offset..], sum))
+            .map(|(block, &weight)| {
+                (band.kernel.solve_block)(level, band, &mut block[offset..], boundary, weight)
+            })
             .sum()
     }
 }

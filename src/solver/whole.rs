@@ -4,6 +4,7 @@ use super::{
     Measure, Solver,
     band::{Band, members, sum_of},
     chunk::Chunk,
+    cutoff::Cutoff,
     kernels::Kernel,
     shape::Shape,
 };
@@ -23,9 +24,9 @@ impl WholeTable {
     pub fn solve(solver: &Solver, sorted_pool: &[u32], end: EndRule, slack: u32) -> Self {
         let kernel = Kernel::all(Measure::Plies).last().expect("every measure has a kernel");
         let shape = Shape::new(sorted_pool.len().saturating_sub(kernel.chunk_numbers()), 1);
-        let band = Band::new(kernel, sorted_pool, shape, end, slack);
+        let band = Band::new(kernel, sorted_pool, shape, Cutoff::new(end, Measure::Plies), slack);
         let mut block = vec![Chunk::filled(!0); shape.stride()];
-        (kernel.solve_block)(solver.level, &band, &mut block, 0);
+        (kernel.solve_block)(solver.level, &band, &mut block, band.boundary(0), 0);
         Self { pool: sorted_pool.to_vec(), end, slack, band, block }
     }
 

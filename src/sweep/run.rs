@@ -15,12 +15,12 @@ use crate::{
 };
 
 // Resident memory outside the solver's tables: upper bounds on what was measured.
-const PROGRAM_BYTES: u64 = 16 << 20;
+const PROGRAM_BYTES: u64 = 24 << 20;
 const THREAD_BYTES: u64 = 256 << 10;
 const PROBE_BYTES: u64 = 48;
 const CELL_BYTES: u64 = 400;
-const PARQUET_BYTES: u64 = 20 << 20;
-const PLOT_BYTES: u64 = 32 << 20;
+const PARQUET_BYTES: u64 = 36 << 20;
+const PLOT_BYTES: u64 = 24 << 20;
 
 pub(crate) struct Run {
     grid: Grid,
