@@ -17,9 +17,9 @@ pub(super) fn looks_like(text: &str) -> bool {
     let inside = start.trim_start_matches(|c: char| c == '[' || c == '{' || c.is_whitespace());
     let opening = &start[..start.len() - inside.len()];
     let first_is_number = inside.starts_with(|c: char| c.is_ascii_digit() || c == '(');
-    (opening.contains('{') || inside.starts_with('"') || opening.len() > 64)
-        && !opening.is_empty()
-        && !first_is_number
+    let is_too_deep = check_depth(opening.matches('[').count(), 1).is_err();
+    let has_names = opening.contains('{') || (!opening.is_empty() && inside.starts_with('"'));
+    is_too_deep || (has_names && !first_is_number)
 }
 
 pub(super) fn read(text: &str, rules: Option<&Rules>) -> Result<Vec<Case>, Failure> {

@@ -80,10 +80,10 @@ struct Reader<'s, 'a> {
 impl<'a> Reader<'_, 'a> {
     fn read_line(&mut self, source: &'a str, tokens: &[Token<'a>]) -> Result<(), LineError> {
         let is = |word: &str, name: &str| word.eq_ignore_ascii_case(name);
-        let tokens = match tokens {
+        let (tokens, is_input) = match tokens {
             [Token::Word(word), ..] if is(word, "explanation") => return Ok(()),
-            [Token::Word(word), Token::Is, rest @ ..] if is(word, "input") => rest,
-            _ => tokens,
+            [Token::Word(word), Token::Is, rest @ ..] if is(word, "input") => (rest, true),
+            _ => (tokens, false),
         };
         if tokens.iter().all(|token| token.text().is_none()) {
             return Ok(());
@@ -95,7 +95,10 @@ impl<'a> Reader<'_, 'a> {
             matches!(token, Token::Separator | Token::Gives) || token.value().is_some()
         };
         if tokens.iter().all(is_bare) {
-            self.read_row(source, tokens)
+            self.read_row(source, tokens)?;
+            // An example's input does not make the rest of the text a table.
+            self.row_width.take_if(|_| is_input);
+            Ok(())
         } else if self.read_fields(tokens)? {
             Ok(())
         } else if self.looks_like_a_row(tokens) {
@@ -129,6 +132,7 @@ impl<'a> Reader<'_, 'a> {
             );
         }
         match self.row_width.replace(values.len()) {
+            None if source.contains(':') => {}
             None => self.check_heading(values.len())?,
             Some(width) if width == values.len() => {}
             Some(width) => {

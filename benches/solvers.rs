@@ -1,0 +1,81 @@
+//! The tuned solver against the plain ones, on the same grid and the same threads.
+//!
+//! Throughput is in positions per second. A grid's positions are each set of numbers with each
+//! slack at which it is in play, counted once however many games share it.
+
+use std::{hint::black_box, time::Duration};
+
+use can_i_win::{Game, Grid, Measure, Rules, Solver, reference::Puzzle};
+use criterion::{
+    BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+};
+use rayon::prelude::*;
+
+/// A set is in play at as many slacks as its sum, and the mean sum is half the pool's.
+fn positions(max_m: u32) -> Throughput {
+    Throughput::Elements(u64::from(max_m * (max_m + 1) / 2) << (max_m - 1))
+}
+
+fn count_wins_per_pair(max_m: u32, wins: fn(&Puzzle) -> bool) -> usize {
+    let games: Vec<(u32, u32)> =
+        (1..=max_m).flat_map(|m| (1..=m * (m + 1) / 2).map(move |t| (m, t))).collect();
+    let puzzle = |m, t: u32| Puzzle::new(&Game::new(m, t.into()).unwrap().start()).unwrap();
+    games.par_iter().with_max_len(1).filter(|&&(m, t)| wins(&puzzle(m, t))).count()
+}
+
+fn sweep(max_m: u32, measure: Measure, solver: &Solver) {
+    black_box(Grid::new(Rules::default(), max_m, None, &[measure]).unwrap().solve(solver).unwrap());
+}
+
+/// A name, the sizes to run, and the solver.
+type Case<'a> = (&'a str, &'a [u32], &'a dyn Fn(u32));
+
+fn solvers(criterion: &mut Criterion) {
+    let (tuned, portable) = (Solver::default(), Solver::default().portable());
+    let cases: [Case; 6] = [
+        ("memoised per pair", &[20, 22], &|m| {
+            _ = black_box(count_wins_per_pair(m, Puzzle::wins_memoised))
+        }),
+        ("bottom-up per pair", &[20], &|m| {
+            _ = black_box(count_wins_per_pair(m, Puzzle::wins_bottom_up))
+        }),
+        ("tuned", &[20, 22, 24, 26, 28], &|m| sweep(m, Measure::Outcome, &tuned)),
+        ("tuned, portable", &[24], &|m| sweep(m, Measure::Outcome, &portable)),
+        ("tuned, plies", &[24], &|m| sweep(m, Measure::Plies, &tuned)),
+        ("tuned, grundy", &[24], &|m| sweep(m, Measure::Grundy, &tuned)),
+    ];
+    let mut group = criterion.benchmark_group("grid");
+    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    for (name, sizes, solve) in cases {
+        for &max_m in sizes {
+            group.throughput(positions(max_m));
+            group.bench_function(BenchmarkId::new(name, max_m), |bencher| {
+                bencher.iter(|| solve(max_m))
+            });
+        }
+    }
+}
+
+/// What one pass of the solver cannot beat: reading and rewriting a table of its size, in place.
+fn memory(criterion: &mut Criterion) {
+    const BYTES: usize = 512 << 20;
+    let mut table = memmap2::MmapMut::map_anon(BYTES).unwrap();
+    #[cfg(target_os = "linux")]
+    let _ = table.advise(memmap2::Advice::HugePage);
+    let mut group = criterion.benchmark_group("memory");
+    group.sample_size(10).throughput(Throughput::BytesDecimal(2 * BYTES as u64));
+    group.bench_function("read and write", |bencher| {
+        bencher.iter(|| {
+            table
+                .par_chunks_mut(2 << 20)
+                .for_each(|page| page.iter_mut().for_each(|byte| *byte = !*byte))
+        });
+    });
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
+    targets = solvers, memory
+}
+criterion_main!(benches);

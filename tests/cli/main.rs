@@ -1,0 +1,10 @@
+//! The binary, used as a user would.
+
+mod lookups;
+mod patterns;
+mod resume;
+mod rules;
+mod service;
+mod support;
+mod sweep;
+mod tables;

@@ -1,0 +1,141 @@
+//! Checkpoints and shares.
+
+#![cfg(unix)]
+
+use std::{
+    fs,
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+use crate::support::{BINARY, Sandbox};
+
+fn checkpoints(sandbox: &Sandbox) -> Vec<std::path::PathBuf> {
+    let entries = fs::read_dir(sandbox.path("output/unfinished-sweep")).into_iter().flatten();
+    entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|it| it == "checkpoint"))
+        .collect()
+}
+
+/// Leaves room for the checkpoints of a small sweep, but not for its table.
+fn sweep_onto_a_full_disk(sandbox: &Sandbox, options: &str) {
+    let run = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 100; \"$0\" sweep {options}"));
+    run.refused_with(&["cannot write"]);
+}
+
+#[test]
+fn a_running_sweep_holds_its_folder_and_goes_on_after_a_kill() {
+    let (sandbox, sweep) = (Sandbox::new(), "sweep --max-m 25 --no-plots");
+    let mut command = Command::new(BINARY);
+    command
+        .args(sweep.split(' '))
+        .args(["--threads", "1"])
+        .current_dir(sandbox.path(""))
+        .stdout(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    while checkpoints(&sandbox).len() < 2 {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    sandbox.shell(&format!("kill -STOP {}", child.id())).ok();
+    let second = sandbox.run("sweep --max-m 5");
+    child.kill().unwrap();
+    child.wait().unwrap();
+    second.refused_with(&["another sweep", "--out"]);
+
+    let resumed = sandbox.run(&format!("{sweep} --memory 90M"));
+    assert!(resumed.err.contains("Resuming"), "{}", resumed.err);
+    sandbox.run(&format!("{sweep} --out unbroken")).ok();
+    assert!(sandbox.files("output") == sandbox.files("unbroken"));
+}
+
+#[test]
+fn a_full_disk_keeps_the_old_files_and_a_damaged_checkpoint_is_solved_again() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 3 --no-plots").ok();
+    let old = sandbox.files("output");
+    sweep_onto_a_full_disk(&sandbox, "--no-plots");
+    assert!(old.iter().all(|(name, bytes)| sandbox.files("output")[name] == *bytes));
+
+    let victim = &checkpoints(&sandbox)[0];
+    fs::write(victim, fs::read_to_string(victim).unwrap().replacen(",2,", ",3,", 1)).unwrap();
+    let resumed = sandbox.run("sweep --no-plots");
+    assert!(resumed.err.contains("damaged") && resumed.err.contains("Resuming"), "{}", resumed.err);
+    sandbox.run("sweep --no-plots --out unbroken").ok();
+    assert!(sandbox.files("output") == sandbox.files("unbroken"));
+}
+
+#[test]
+fn checkpoints_of_other_options_are_never_mixed_in() {
+    let sandbox = Sandbox::new();
+    sweep_onto_a_full_disk(&sandbox, "--no-plots --rule exact");
+    let run = sandbox.run("sweep --no-plots");
+    assert!(run.err.contains("other options") && !run.err.contains("Resuming"), "{}", run.err);
+    sandbox.run("sweep --no-plots --out clean").ok();
+    assert!(sandbox.files("output") == sandbox.files("clean"));
+}
+
+#[test]
+fn shares_merge_into_the_bytes_of_a_single_run() {
+    for (options, count) in
+        [("--max-m 17 --measures plies,grundy", 3), ("--max-m 2 --rule exact --no-plots", 5)]
+    {
+        let sandbox = Sandbox::new();
+        for index in 1..=count {
+            sandbox
+                .run(&format!(
+                    "sweep {options} --shard {index}/{count} --threads {index} --out s{}",
+                    index % 2
+                ))
+                .ok();
+        }
+        sandbox.run("merge s1 s0 --out merged").ok();
+        sandbox.run(&format!("sweep {options} --out single")).ok();
+        assert!(sandbox.files("merged") == sandbox.files("single"));
+    }
+}
+
+#[test]
+fn a_share_does_not_depend_on_the_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 24 --shard 2/4 --out roomy").ok();
+    sandbox.run("sweep --max-m 24 --shard 2/4 --memory 45M --out tight").ok();
+    assert!(sandbox.files("roomy") == sandbox.files("tight"));
+}
+
+#[test]
+fn merge_names_every_share_that_is_missing_damaged_or_foreign() {
+    let sandbox = Sandbox::new();
+    for index in 1..=3 {
+        sandbox.run(&format!("sweep --max-m 9 --shard {index}/5 --out good")).ok();
+    }
+    sandbox.run("sweep --max-m 8 --shard 4/5 --out other").ok();
+    sandbox.write("good/grid-3-of-5.share", &sandbox.read("good/grid-3-of-5.share")[..200]);
+    let words = [
+        "grid-3-of-5.share is damaged",
+        "grid-4-of-5.share is foreign",
+        "5/5 is missing",
+        "nowhere",
+    ];
+    sandbox.run("merge other good nowhere --out merged").refused_with(&words);
+    assert!(!sandbox.path("merged").exists());
+}
+
+#[test]
+fn shares_and_checkpoints_of_format_1_still_open() {
+    let sandbox = Sandbox::new();
+    for name in ["grid-1-of-2.share", "grid-2-of-2.share"] {
+        sandbox.copy(&format!("tests/fixtures/format-1/{name}"), &format!("shares/{name}"));
+    }
+    sandbox.copy(
+        "tests/fixtures/format-1/plies.checkpoint",
+        "output/unfinished-sweep/plies.checkpoint",
+    );
+    sandbox.run("merge shares --out merged").ok();
+    let resumed = sandbox.run("sweep --max-m 6 --max-t 23 --measures plies,grundy");
+    assert!(resumed.err.contains("Resuming"), "{}", resumed.err);
+    for table in ["merged/grid.csv", "output/grid.csv"] {
+        assert_eq!(sandbox.read(table), crate::support::fixture("format-1/grid.csv"));
+    }
+}

@@ -1,0 +1,92 @@
+//! The game's relatives.
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+#[test]
+fn dudeneys_puzzles_have_their_published_answers() {
+    let winning = |game| {
+        Sandbox::new().run(&format!("query {game} --copies 4 --rule exact --json")).json()["winning_moves"].take()
+    };
+    assert_eq!(winning("6 31"), json!([1, 2, 5]));
+    assert_eq!(winning("4 22"), json!([1]));
+}
+
+#[test]
+fn a_sweep_under_every_combination_of_rules_passes_the_plain_solver() {
+    for end in ["reach", "exact"] {
+        for pool in [
+            "--max-m 11",
+            "--max-m 4 --copies 3",
+            "--numbers 9,2,30,7,4,11",
+            "--numbers 5,2,7 --copies 4",
+        ] {
+            let sandbox = Sandbox::new();
+            sandbox
+                .run(&format!(
+                    "sweep --rule {end} {pool} --max-t 70 --measures plies,grundy --no-plots"
+                ))
+                .ok();
+            for table in ["output/grid.csv", "output/grid.parquet"] {
+                assert!(
+                    sandbox.run(&format!("verify {table}")).ok().contains("ok      solved again")
+                );
+            }
+            assert!(sandbox.run("check output/grid.csv").ok().ends_with(" 0 wrong\n"));
+            assert_eq!(sandbox.read("output/grid.csv").contains("random_win"), end == "reach");
+        }
+    }
+}
+
+#[test]
+fn under_the_exact_rule_nobody_may_overshoot() {
+    let sandbox = Sandbox::new();
+    let answers = sandbox.pipe("5 0\n5 16\n100 2\n", "batch - --rule exact").ok();
+    let expected = [
+        "5,0,false,loss,[],exact,1,[]",
+        "5,16,false,draw,[],exact,1,[]",
+        "100,2,true,win,\"[1,2]\",exact,1,[]",
+    ];
+    assert_eq!(Vec::from_iter(answers.lines().skip(1)), expected);
+    sandbox.run("query 5 6 --rule exact --picked 4,3").refused_with(&["past 6"]);
+}
+
+#[test]
+fn a_table_under_other_rules_is_never_taken_for_a_standard_one() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 4 --copies 4 --rule exact").ok();
+    for table in ["output/grid.csv", "output/grid.parquet"] {
+        let answer = sandbox.run(&format!("query 4 22 --json --table {table}")).json();
+        assert_eq!(answer["rules"], json!({"rule": "exact", "copies": 4, "numbers": null}));
+        assert_eq!(answer["winning_moves"], json!([1]));
+        sandbox
+            .run(&format!("query 4 22 --table {table} --rule reach"))
+            .refused_with(&["rule exact, copies 4"]);
+        sandbox
+            .run(&format!("plot {table} --value reuse --out a.png"))
+            .refused_with(&["rule exact"]);
+        assert_eq!(sandbox.run(&format!("analyze {table} --json")).json()["laws"], json!([]));
+    }
+    assert!(sandbox.read("output/outcome.svg").contains("rule exact, copies 4"));
+    sandbox
+        .run("check output/grid.csv --copies 2")
+        .refused_with(&["line 2", "copies 4", "copies 2"]);
+}
+
+#[test]
+fn bad_pools_are_refused() {
+    for (options, words) in [
+        ("--numbers 2,0", "1 to 1000"),
+        ("--numbers -2,3", "1 to 1000"),
+        ("--numbers 2,99999999999", "1 to 1000"),
+        ("--numbers 2,3,2", "listed twice"),
+        ("--numbers 2,3 --max-m 3", "only 2 numbers"),
+        ("--copies 0", "1 to 1000"),
+        ("--copies 4", "at most 64"),
+        ("--copies 3", "memory"),
+        ("--rule misere", "reach or exact"),
+    ] {
+        Sandbox::new().run(&format!("sweep {options}")).refused_with(&[words]);
+    }
+}

@@ -1,0 +1,123 @@
+use can_i_win::Table;
+
+use crate::support::{Sandbox, fixture, in_repository, losses};
+
+#[test]
+fn the_default_sweep_writes_the_committed_table_and_its_plots() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("sweep");
+    assert_eq!(run.err, "");
+    assert!(run.ok().starts_with("6020 cells: 1222 wins, 338 losses, 4460 draws"));
+    let files = sandbox.files("output");
+    assert!(files["grid.csv"] == std::fs::read(in_repository("output/grid.csv")).unwrap());
+    let committed = Table::open(in_repository("output/grid.parquet")).unwrap();
+    assert!(Table::open(sandbox.path("output/grid.parquet")).unwrap() == committed);
+    for plot in ["outcome", "advantage", "plies", "random_win"] {
+        assert!(files[&format!("{plot}.png")].starts_with(b"\x89PNG"));
+        assert!(sandbox.read(&format!("output/{plot}.svg")).contains("Target out of reach"));
+    }
+    assert_eq!(files.len(), 10);
+}
+
+#[test]
+fn every_column_matches_an_independent_solver() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 12 --max-t 80 --measures outcome,plies,grundy --no-plots").ok();
+    assert_eq!(sandbox.read("output/grid.csv"), fixture("grid-m12.csv"));
+}
+
+#[test]
+fn the_losses_up_to_28_match_an_independent_solver() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 28 --measures outcome --format csv --no-plots").ok();
+    let table = Table::open(sandbox.path("output/grid.csv")).unwrap();
+    assert_eq!(losses(&table, 28), Vec::from_iter(fixture("losses-m28.txt").lines()));
+    assert_eq!(table.rows().len(), 28 * 407);
+}
+
+#[test]
+fn threads_and_memory_do_not_change_a_byte() {
+    let sandbox = Sandbox::new();
+    let (roomy, tight) = ("sweep --max-m 24 --format csv --no-plots", "--memory 48M --threads 3");
+    assert_ne!(
+        sandbox
+            .run(&format!("{roomy} --dry-run"))
+            .ok()
+            .split_once("Bands")
+            .unwrap()
+            .1
+            .lines()
+            .next(),
+        sandbox
+            .run(&format!("{roomy} {tight} --dry-run"))
+            .ok()
+            .split_once("Bands")
+            .unwrap()
+            .1
+            .lines()
+            .next()
+    );
+    sandbox.run(&format!("{roomy} --threads 1 --out a")).ok();
+    sandbox.run(&format!("{roomy} {tight} --out b")).ok();
+    assert!(sandbox.files("a") == sandbox.files("b"));
+}
+
+#[test]
+fn a_small_max_t_gives_the_same_rows_and_reaches_far_larger_pools() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 48 --max-t 70 --no-plots").ok();
+    let short = Table::open(sandbox.path("output/grid.csv")).unwrap();
+    let full = Table::open(in_repository("output/grid.csv")).unwrap();
+    assert!(
+        short
+            .rows()
+            .iter()
+            .filter(|row| row.m <= 20)
+            .all(|row| full.get(row.m, row.t) == Some(row))
+    );
+    assert_eq!(short.get(48, 49).unwrap().outcome, can_i_win::Outcome::Loss);
+}
+
+#[test]
+fn bad_options_are_refused_by_name_before_anything_is_written() {
+    let sandbox = Sandbox::new();
+    for (options, words) in [
+        ("--max-m 0", ["--max-m", "1 to 64"]),
+        ("--max-m -3", ["--max-m", "1 to 64"]),
+        ("--max-m 99999999999999999999", ["--max-m", "1 to 64"]),
+        ("--max-t 4000000000", ["--max-t", "100000"]),
+        ("--format xlsx", ["--format", "csv, parquet"]),
+        ("--measures luck", ["--measures", "grundy"]),
+        ("--threads 0", ["--threads", "1 to"]),
+        ("--memory lots", ["--memory", "512M"]),
+        ("--shard 0/4", ["--shard", "from 1"]),
+        ("--max-m 64", ["needs", "--max-m"]),
+        ("--max-m 30 --memory 100M", ["MiB of memory", "--memory"]),
+        ("--max-m 32 --measures grundy", ["at most 31", "--max-m"]),
+    ] {
+        sandbox.run(&format!("sweep {options}")).refused_with(&words);
+    }
+    assert!(sandbox.files("").is_empty());
+}
+
+#[test]
+fn an_unwritable_folder_is_found_before_the_solving() {
+    let sandbox = Sandbox::new();
+    sandbox.write("file", "");
+    sandbox.write("taken/grid.csv/inside", "");
+    sandbox.run("sweep --max-m 30 --out file/below").refused_with(&["--out", "file/below"]);
+    sandbox.run("sweep --max-m 30 --out taken").refused_with(&["grid.csv"]);
+}
+
+#[test]
+fn a_dry_run_prints_the_plan_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let plan = sandbox.run("sweep --max-m 36 --measures outcome --memory 16GiB --dry-run").ok();
+    assert!(["Memory:", "of 8 slacks", "Time:"].iter().all(|word| plan.contains(word)), "{plan}");
+    assert!(sandbox.files("").is_empty());
+}
+
+#[test]
+fn completions_come_from_the_binary() {
+    assert!(Sandbox::new().run("completions bash").ok().contains("--max-m"));
+}

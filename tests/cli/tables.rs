@@ -1,0 +1,145 @@
+//! Opening stored tables, and `verify`.
+
+use can_i_win::Table;
+
+use crate::support::{Sandbox, fixture, in_repository, losses};
+
+const ROW: &str = "4,7,true,win,\"[1,2]\",0.5,0.5833333333333334,3,3";
+
+fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let at = bytes.windows(old.len()).position(|window| window == old).unwrap();
+    [&bytes[..at], new, &bytes[at + old.len()..]].concat()
+}
+
+fn small_parquet() -> Vec<u8> {
+    std::fs::read(in_repository("tests/fixtures/format-1/grid.parquet")).unwrap()
+}
+
+#[test]
+fn tables_of_format_1_still_open_whole() {
+    for name in ["grid", "other-rules"] {
+        for extension in ["csv", "parquet"] {
+            let table =
+                Table::open(in_repository(&format!("tests/fixtures/format-1/{name}.{extension}")))
+                    .unwrap();
+            assert_eq!(
+                String::from_utf8(table.to_csv()).unwrap(),
+                fixture(&format!("format-1/{name}.csv"))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_table_opens_as_a_spreadsheet_saves_it() {
+    let sandbox = Sandbox::new();
+    let saved = "\u{feff}Grid;;\r\nT;M;Outcome;Can Win;Winning Moves;advantage;plies;mine\r\n\
+                 7;4;win;TRUE;[1, 2];0,5;3,0;x\r\n;;;;;;;\r\n3;3;win;TRUE;[3];0,33;1;\r\n";
+    sandbox.write("saved.csv", saved);
+    let table = Table::open(sandbox.path("saved.csv")).unwrap();
+    let rows = Vec::from_iter(
+        table.rows().iter().map(|row| (row.m, row.t, row.winning_moves.clone(), row.plies)),
+    );
+    assert_eq!(rows, [(3, 3, vec![3], Some(1)), (4, 7, vec![1, 2], Some(3))]);
+}
+
+#[test]
+fn a_table_that_cannot_be_trusted_is_refused_with_the_reason() {
+    let (sandbox, csv, parquet) = (Sandbox::new(), fixture("grid-m12.csv"), small_parquet());
+    let up_to_row = csv.find(ROW).unwrap();
+    for (bytes, words) in [
+        (parquet[..parquet.len() - 9].to_vec(), "truncated"),
+        (replaced(&parquet, b"xxh3-128:", b"xxh3-129:"), "hash"),
+        (replaced(&parquet, b"format_version\x18\x011", b"format_version\x18\x012"), "newer"),
+        (csv[..up_to_row + 12].into(), "cut short"),
+        (csv[..up_to_row + ROW.len() - 2].into(), "grundy is empty"),
+        (csv.replace(ROW, &ROW.replace("true", "false")).into(), "can_win is false"),
+        (csv.replace(ROW, &ROW.replace("[1,2]", "[1,9]")).into(), "not a legal pick"),
+        (csv.replace(ROW, &format!("{ROW}\n{}", ROW.replace("[1,2]", "[1,3]"))).into(), "two rows"),
+        (b"m,t\n4,6\n".to_vec(), "lacks the column"),
+        (Vec::new(), "not a table"),
+    ] {
+        sandbox.write("table", bytes);
+        sandbox.run("query 4 6 --table table").refused_with(&[words]);
+    }
+}
+
+#[test]
+fn no_changed_byte_of_a_parquet_file_changes_a_value_unnoticed() {
+    let (sandbox, parquet) = (Sandbox::new(), small_parquet());
+    let mut refused = 0;
+    for at in (0..parquet.len()).step_by(7) {
+        let mut bytes = parquet.clone();
+        bytes[at] ^= 1 << (at % 8);
+        sandbox.write("damaged.parquet", bytes);
+        match Table::open(sandbox.path("damaged.parquet")) {
+            Ok(table) => {
+                assert_eq!(table.to_csv(), fixture("format-1/grid.csv").as_bytes(), "byte {at}")
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 100);
+}
+
+#[test]
+fn verify_passes_a_true_table_and_catches_a_changed_value_in_each_column() {
+    let (sandbox, csv) = (Sandbox::new(), fixture("grid-m12.csv"));
+    sandbox.write("grid.csv", &csv);
+    assert!(sandbox.run("verify grid.csv").ok().ends_with("0 problems found\n"));
+    for (old, new, words) in [
+        ("4,7,", "5,7,", "M = 4 lacks 1"),
+        ("4,7,", "4,8,", "M = 4 lacks 1"),
+        ("true", "false", "can_win is false"),
+        (
+            &ROW[4..],
+            "false,loss,[],0.0,0.5833333333333334,4,0",
+            "outcome is loss, but should be win",
+        ),
+        ("[1,2]", "[1,3]", "winning_moves is [1,3], but should be [1,2]"),
+        ("0.5,", "0.5001,", "advantage is 0.5001"),
+        ("0.58333", "0.58334", "random_win is 0.58334"),
+        (",3,3", ",1,3", "plies is 1, but should be 3"),
+        (",3,3", ",3,2", "grundy is 2, but should be 3"),
+    ] {
+        sandbox.write("grid.csv", csv.replace(ROW, &ROW.replace(old, new)));
+        let run = sandbox.run("verify grid.csv");
+        assert!(
+            run.status == Some(1) && run.out.contains(words),
+            "{words}: {}{}",
+            run.out,
+            run.err
+        );
+    }
+    sandbox.write("grid.parquet", replaced(&small_parquet(), b"xxh3-128:", b"xxh3-129:"));
+    assert!(sandbox.run("verify grid.parquet").out.contains("FAILED  hash"));
+}
+
+#[test]
+fn verify_checks_large_pools_by_search_and_by_law_and_says_what_is_left() {
+    let sandbox = Sandbox::new();
+    let rows = "m,t,outcome,winning_moves\n30,32,win,[2]\n30,310,win,[1]\n30,311,loss,[]\n";
+    sandbox.write("grid.csv", format!("{rows}30,200,loss,[]\n"));
+    let report = sandbox.run("verify grid.csv").out;
+    for words in [
+        "T = 32, winning_moves is [2], but should be [1",
+        "T = 310, outcome is win, against the law",
+        "3 longer games",
+    ] {
+        assert!(report.contains(words), "{report}");
+    }
+}
+
+#[test]
+fn the_frontier_table_is_whole_and_agrees_with_an_independent_solver() {
+    let path = in_repository("output/frontier/grid.parquet");
+    let table = Table::open(&path).unwrap();
+    assert_eq!(table.rows().len(), 36 * 667);
+    assert_eq!(losses(&table, 28), Vec::from_iter(fixture("losses-m28.txt").lines()));
+    let sandbox = Sandbox::new();
+    sandbox.copy("output/frontier/grid.parquet", "grid.parquet");
+    let laws = sandbox.run("analyze grid.parquet --json").json()["laws"].take();
+    assert!(
+        laws.as_array().unwrap().iter().all(|law| law["counterexamples"] == serde_json::json!([]))
+    );
+}
