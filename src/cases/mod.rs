@@ -13,7 +13,7 @@ mod tokens;
 mod tree;
 mod yaml;
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use crate::{
     game::{Position, Rules},
@@ -49,6 +49,7 @@ pub(crate) fn read(
     rules: Option<&Rules>,
 ) -> Result<Vec<Case>, CaseError> {
     let text = text::decode(bytes).map_err(CaseError::NotText)?;
+    let text = without_fences(text);
     let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
     let named_yaml = extension == "yaml" || extension == "yml";
 
@@ -71,6 +72,16 @@ pub(crate) fn read(
         read_flat(&text, rules)?
     };
     if cases.is_empty() { Err(CaseError::NoCases) } else { Ok(cases) }
+}
+
+/// Blanks the lines that Markdown puts around code, which come along when it is pasted.
+fn without_fences(text: Cow<str>) -> Cow<str> {
+    if !text.starts_with("```") {
+        return text;
+    }
+    text.split_inclusive('\n')
+        .map(|line| if line.starts_with("```") { "\n" } else { line })
+        .collect()
 }
 
 fn read_flat(text: &str, rules: Option<&Rules>) -> Result<Vec<Case>, LineError> {

@@ -10,6 +10,7 @@ const LAYOUTS: &[&str] = &[
     "m,t,expected\n4,6,true\n10,11,false\n7,22,false",
     "\u{feff}Homework;;\r\n;;\r\nWant;Target;Max Choosable\r\nYES;6,0;4\r\n;;\r\nno;11;10.0\r\nNo;22;7\r\n",
     "note\tDESIRED_TOTAL\tmax-choosable-integer\tanswer\n\"two\nlines\"\t6\t4\t1\n\t11\t10\t0\n#3\t22\t7\t0\n",
+    "```csv\nm,t,want\n4,6,1\n10,11,0\n7,22,0\n```",
     "M T can_win\n4 6 true\n10   11 false\n7 22 false\n",
     "Max Choosable  Desired Total  Output\n4  6  true\n10  11  false\n7  22  false\n",
     "| m | t | want |\n|---|---|---|\n| 4 | 6 | true |\n| 10 | 11 | false |\n| 7 | 22 | false |\n",

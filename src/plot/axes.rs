@@ -41,7 +41,8 @@ impl Axes {
     }
 
     pub fn x_pixel(&self, x: f64) -> i32 {
-        LEFT + ((x - self.x.start) * self.pixels_per_unit).round() as i32
+        LEFT + ((x.clamp(self.x.start, self.x.end) - self.x.start) * self.pixels_per_unit).round()
+            as i32
     }
 
     pub fn row_pixels(&self, m: u32) -> Range<i32> {

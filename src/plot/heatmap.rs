@@ -1,17 +1,19 @@
 //! A view of a table as a figure: the title, the cells, the axes and the legend.
 
+use std::ops::Range;
+
 use plotters::style::RGBColor;
 use plotters_backend::text_anchor::HPos;
 
 use super::{
-    Figure, Parity, PlotError, View,
+    Figure, Parity, PlotError, View, XAxis,
     axes::{Axes, LEFT},
     label::Label,
     legend,
     palette::{Key, Palette},
 };
 use crate::{
-    game::Rules,
+    game::{Outcome, Rules},
     table::{Row, Table},
 };
 
@@ -23,24 +25,19 @@ const MARGIN: i32 = 40;
 pub(crate) fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
     view.value.check(table)?;
     let (rows, rules) = (view.select(table), table.rules());
-    let edges = |row: &Row| {
-        let (centre, half) = (view.x.centre(rules, row), view.x.width(row) / 2.0);
-        centre - half..centre + half
-    };
-    let extent =
-        rows.iter().map(|row| edges(row)).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-    let extent = extent.ok_or_else(|| PlotError::NothingToDraw(table.describe_extent()))?;
+    let extent = extent(&rows, rules, view.x)
+        .ok_or_else(|| PlotError::NothingToDraw(table.describe_extent()))?;
     let mut ms: Vec<u32> = rows.iter().map(|row| row.m).collect();
     ms.dedup();
-    let has_gaps = view.x == super::XAxis::T
-        && (rows.len() as f64) < (extent.end - extent.start) * ms.len() as f64;
+    let has_gaps =
+        view.x == XAxis::T && (rows.len() as f64) < (extent.end - extent.start) * ms.len() as f64;
     let axes = Axes::new(view.x, extent, ms);
     let palette = Palette::new(view.value, &rows);
 
     let mut figure = Figure::default();
     let gap = i32::from(axes.has_large_cells());
     for row in &rows {
-        let (x, y) = (edges(row), axes.row_pixels(row.m));
+        let (x, y) = (view.x.edges(rules, row), axes.row_pixels(row.m));
         figure.fill(
             axes.x_pixel(x.start)..axes.x_pixel(x.end) - gap,
             y.start..y.end - gap,
@@ -58,6 +55,20 @@ pub(crate) fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
     let bottom = legend::draw(&mut figure, &keys, LEFT..right, bottom + 12);
     figure.size = ((right + MARGIN).cast_unsigned(), (bottom + MARGIN / 2).cast_unsigned());
     Ok(figure)
+}
+
+/// The stretch of the horizontal axis that the cells cover.
+fn extent(rows: &[&Row], rules: &Rules, x: XAxis) -> Option<Range<f64>> {
+    let needed = |row: &&Row| {
+        let Range { start, end } = x.edges(rules, row);
+        // In rounds each row's cells have their own width, which would leave both sides ragged.
+        match x {
+            XAxis::Rounds if row.outcome == Outcome::Draw && row.t > rows[0].t => start..start,
+            XAxis::Rounds => start.max(0.0)..end,
+            _ => start..end,
+        }
+    };
+    rows.iter().map(needed).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
 }
 
 fn subtitle(rules: &Rules, rows: Parity) -> String {

@@ -101,7 +101,7 @@ impl Palette {
         let (wins, only_move) = (row.outcome == Outcome::Win, row.winning_moves.len() == 1);
         let plies = f64::from(row.plies.unwrap_or(0));
         match self.value {
-            _ if row.outcome == Outcome::Draw => UNREACHABLE,
+            _ if row.outcome == Outcome::Draw => self.unreachable(),
             Value::RandomWin => self.wins.colour(row.random_win.unwrap_or(0.0)),
             Value::Plies | Value::Grundy if row.t == 0 => NO_VALUE,
             Value::Plies => if wins { self.wins } else { self.losses }.colour(plies),
@@ -118,6 +118,11 @@ impl Palette {
             Value::Advantage => self.wins.colour(row.advantage),
             Value::Grundy => self.wins.colour(row.grundy.unwrap_or(1).into()),
         }
+    }
+
+    fn unreachable(&self) -> RGBColor {
+        // Most chances are near a half, where that map is as pale as the usual grey.
+        if self.value == Value::RandomWin { NO_VALUE } else { UNREACHABLE }
     }
 
     pub fn keys(&self) -> Vec<Key> {
@@ -143,7 +148,7 @@ impl Palette {
                 Swatch("Loss only with reuse", ACCENT),
             ],
         };
-        keys.push(Swatch("Target out of reach", UNREACHABLE));
+        keys.push(Swatch("Target out of reach", self.unreachable()));
         keys
     }
 }

@@ -1,6 +1,6 @@
 //! What to draw.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::Range, str::FromStr};
 
 use clap::ValueEnum;
 
@@ -140,16 +140,13 @@ impl View {
                 && self.slack.contains(slack(rules, row))
         };
         let mut rows: Vec<&Row> = table.rows().iter().filter(in_view).collect();
-        let reached = rows
-            .iter()
-            .filter(|row| row.is_playable())
-            .map(|row| self.x.centre(rules, row))
-            .reduce(f64::max);
-        if let (Some(reached), None) = (reached, self.t.to) {
-            let margin = reached / 20.0 + if self.x == XAxis::Rounds { 0.0 } else { 1.0 };
+        let start = |row: &Row| self.x.edges(rules, row).start;
+        let playable = rows.iter().filter(|row| row.is_playable());
+        let reach = playable.map(|row| self.x.edges(rules, row).end).reduce(f64::max);
+        if let (Some(reach), None) = (reach, self.t.to) {
             rows.retain(|row| match self.x {
-                XAxis::Slack => self.x.centre(rules, row) >= -margin.min(reached / 50.0 + 1.0),
-                _ => self.x.centre(rules, row) <= reached + margin,
+                XAxis::Slack => start(row) >= -reach / 50.0 - 1.5,
+                _ => start(row) <= reach * 1.05,
             });
         }
         rows
@@ -157,15 +154,14 @@ impl View {
 }
 
 impl XAxis {
-    pub(super) fn centre(self, rules: &Rules, row: &Row) -> f64 {
-        match self {
-            Self::Slack => slack(rules, row) as f64,
-            _ => f64::from(row.t) * self.width(row),
-        }
-    }
-
-    pub(super) fn width(self, row: &Row) -> f64 {
-        if self == Self::Rounds { 1.0 / f64::from(row.m + 1) } else { 1.0 }
+    /// Where a cell starts and ends. Neighbours get the very same float, so no gap opens.
+    pub(super) fn edges(self, rules: &Rules, row: &Row) -> Range<f64> {
+        let (centre, cells_per_unit) = match self {
+            Self::T => (f64::from(row.t), 1.0),
+            Self::Rounds => (f64::from(row.t), f64::from(row.m + 1)),
+            Self::Slack => (slack(rules, row) as f64, 1.0),
+        };
+        (centre - 0.5) / cells_per_unit..(centre + 0.5) / cells_per_unit
     }
 
     pub(super) fn label(self) -> &'static str {

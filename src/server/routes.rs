@@ -120,7 +120,7 @@ async fn game(
         (status = 200, description = "An answer for each question, or an error in its place", body = Vec<BatchItem>),
         (status = 400, description = "The body is not a JSON array", body = Failure),
         (status = 408, description = "The body came too slowly", body = Failure),
-        (status = 413, description = "More than 20,000 questions or 4 MiB", body = Failure),
+        (status = 413, description = "More than 20,000 questions or 4 MiB, or 48 MiB of answers", body = Failure),
         (status = 503, description = "Too many batches are waiting", body = Failure),
     )
 )]

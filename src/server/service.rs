@@ -24,6 +24,8 @@ use crate::{
 /// numbers left, and shorter games of larger pools.
 const SOLVE_BYTES: u64 = 40 << 20;
 const BATCH_SOLVING_TIME: Duration = Duration::from_secs(5);
+/// Holds a full batch of games with up to 50 numbers. An answer grows with its pool.
+const MAX_REPLY_BYTES: usize = 48 << 20;
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_QUEUED: usize = 64;
 
@@ -85,13 +87,21 @@ impl Service {
                 None => Err(ApiError::BatchTimeUsed),
             }
         };
-        let items = requests::batch_items(body)?.into_iter().map(answer);
-        let items = items.map(|result| {
-            result.map_or_else(|error| BatchItem::Failure(error.into()), BatchItem::Answer)
-        });
-        let mut reply = serde_json::Serializer::new(Vec::new());
-        serde::Serializer::collect_seq(&mut reply, items).map_err(|_| ApiError::Internal)?;
-        Ok(reply.into_inner())
+        let mut reply = vec![b'['];
+        for (index, item) in requests::batch_items(body)?.into_iter().enumerate() {
+            reply.extend((index > 0).then_some(b','));
+            let item = answer(item)
+                .map_or_else(|error| BatchItem::Failure(error.into()), BatchItem::Answer);
+            serde_json::to_writer(&mut reply, &item).map_err(|_| ApiError::Internal)?;
+            if reply.len() > MAX_REPLY_BYTES {
+                let limit = MAX_REPLY_BYTES >> 20;
+                return Err(ApiError::TooLarge(format!(
+                    "the answers come to more than the limit of {limit} MiB"
+                )));
+            }
+        }
+        reply.push(b']');
+        Ok(reply)
     }
 }
 

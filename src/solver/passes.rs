@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u64x8};
 
 use super::{
     band::{Band, members},
-    chunk::{CHUNK_NUMBERS, CHUNK_VECTORS, Chunk, Vector},
+    chunk::{CHUNK_VECTORS, Chunk, Vector},
     cutoff::{Boundary, Edge},
     lanes::Lanes,
     order::Tier,
@@ -114,10 +114,8 @@ fn solve_chunk<S: Simd, L: Lanes, const INNER: usize>(
     macro_rules! solve_vectors {
         ($($at:literal)*) => {$(
             let mut summary = chunk[$at];
-            for bit in 0..CHUNK_NUMBERS {
-                if $at & 1 << bit != 0 {
-                    summary = L::combine(summary, chunk[$at ^ 1 << bit]);
-                }
+            for bit in members($at) {
+                summary = L::combine(summary, chunk[$at ^ 1 << bit]);
             }
             let absent = band.vector_sums[CHUNK_VECTORS - 1 - $at];
             let edge = boundary.edge(top_excess - absent);

@@ -14,7 +14,7 @@ const ONLY_MOVE = { colour: "#0b2552", mark: "dot" };
 const ONLY_MOVE_AMONG_BLUES = { colour: "#f5c710", mark: "dot" };
 const WIN = { colour: "#7fb8e0" };
 const BLUES = [[181, 212, 233], [66, 143, 196], [8, 48, 107]];
-const ORANGES = [[253, 190, 135], [235, 98, 20], [127, 39, 4]];
+const ORANGES = [[247, 140, 60], [214, 78, 6], [127, 39, 4]];
 const CHANCES = [[165, 0, 38], [248, 141, 82], [250, 248, 193], [144, 194, 221], [49, 54, 149]];
 
 /**
