@@ -1,4 +1,4 @@
--- For wrk: requests made ahead of time, so that both kinds cost the load generator the same.
+-- For wrk. Requests are made ahead of time, since wrk shares its cores with the service.
 local COUNT = 100000
 local requests, sent = {}, 0
 

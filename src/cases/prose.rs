@@ -187,6 +187,7 @@ impl<'a> Reader<'_, 'a> {
     fn read_fields(&mut self, tokens: &[Token<'a>]) -> Result<bool, LineError> {
         let names_m = (0..tokens.len()).any(|at| field_before(tokens, at) == Some(Field::M));
         let asks = names_m || (0..tokens.len()).any(|at| tuple_at(tokens, at).is_some());
+        let negated = tokens.contains(&Token::Not);
         let (mut found, mut at) = (asks, 0);
         while let Some(&token) = tokens.get(at) {
             at += 1;
@@ -207,7 +208,7 @@ impl<'a> Reader<'_, 'a> {
             } else if found
                 && let Some(claim) = loose_claim(token, &tokens[..at - 1], &tokens[at..])
             {
-                if tokens.contains(&Token::Not) {
+                if negated {
                     return Err(self
                         .fault("the expected value is negated; write it as plain true or false"));
                 }

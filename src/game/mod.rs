@@ -68,12 +68,12 @@ impl Game {
 
     /// The position before the first pick.
     pub fn start(&self) -> Position {
-        Position::start(self.clone())
+        Position::start(self.clone(), 0)
     }
 
     /// The position after `picks`, made in that order.
     pub fn after(&self, picks: &[u32]) -> Result<Position, GameError> {
-        let mut position = self.start();
+        let mut position = Position::start(self.clone(), picks.len());
         picks.iter().try_for_each(|&pick| position.play(pick))?;
         Ok(position)
     }

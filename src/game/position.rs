@@ -8,8 +8,8 @@ pub struct Position {
 }
 
 impl Position {
-    pub(super) fn start(game: Game) -> Self {
-        Self { game, picked: Vec::new() }
+    pub(super) fn start(game: Game, picks_to_come: usize) -> Self {
+        Self { game, picked: Vec::with_capacity(picks_to_come) }
     }
 
     /// Makes a pick. An illegal one leaves the position as it was.

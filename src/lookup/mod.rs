@@ -1,6 +1,8 @@
 //! Answers about positions: solved on demand, or read from a stored table.
 
 mod answer;
+#[cfg(feature = "full")]
+mod json;
 mod oracle;
 #[cfg(feature = "full")]
 mod stored;

@@ -5,13 +5,14 @@ use super::{
 use crate::{
     game::{EndRule, Outcome, Position, Rules},
     solver::{
-        Job, MAX_NUMBERS, Measure, Probe, Progress, SolveError, Solver, WholeTable, first_numbers,
+        Job, MAX_NUMBERS, Measure, Probe, Progress, SolveError, Solver, WholeTable, WholeTables,
+        first_numbers,
     },
 };
 
 /// Answers positions, and keeps what it has solved of the games with up to 20 numbers.
 ///
-/// That store grows by a mebibyte for each slack asked about, to 256 MiB at most. It comes on top
+/// That store grows by up to 2 MiB for each slack asked about, to 256 MiB at most. It comes on top
 /// of the solver's memory limit.
 pub struct Oracle {
     pub(super) solver: Solver,
@@ -116,7 +117,8 @@ impl Oracle {
         }
         let everything = first_numbers(pool.len());
         if pool.len() <= SMALL_POOL {
-            return Ok(from_table(&WholeTable::solve(&self.solver, &pool, end, slack), everything));
+            let tables = WholeTables::solve(&self.solver, &pool, end, slack..slack + 1);
+            return Ok(from_table(tables.at(slack), everything));
         }
         let probes: Vec<Probe> =
             (0..pool.len()).map(|index| Probe { slack, set: everything ^ 1 << index }).collect();
@@ -129,7 +131,7 @@ impl Oracle {
     }
 }
 
-fn from_table(table: &WholeTable, set: u64) -> Evaluation {
+fn from_table(table: WholeTable, set: u64) -> Evaluation {
     (tablebase::moves(table, set), Some(tablebase::line(table, set)))
 }
 

@@ -1,17 +1,21 @@
-//! Every position of the small games, solved one slack at a time and kept.
+//! Every position of the small games, solved a few slacks at a time and kept.
 
 use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 use super::Move;
 use crate::{
     game::{Position, Rules},
-    solver::{Solver, WholeTable},
+    solver::{Solver, WholeTable, WholeTables},
 };
 
 /// A table takes a byte for each subset of this many numbers.
 pub(super) const SMALL_POOL: usize = 20;
 /// Just holds the standard game up to M = 20. Larger numbers mean more slacks, so a smaller M.
 const MAX_BYTES: u64 = 256 << 20;
+/// Two tables fill a huge page, on which a random lookup is quicker.
+const TOGETHER: u32 = 2;
 
 pub(super) struct Tablebase {
     rules: Rules,
@@ -19,7 +23,8 @@ pub(super) struct Tablebase {
     pool: Vec<u32>,
     /// The set that each M starts with.
     starts: Vec<u64>,
-    by_slack: Vec<OnceLock<WholeTable>>,
+    slacks: u32,
+    tables: Vec<OnceLock<WholeTables>>,
 }
 
 impl Tablebase {
@@ -39,7 +44,8 @@ impl Tablebase {
         Self {
             rules: rules.clone(),
             starts: (0..=max_m).map(|m| rules.distinct(m).map(copies_of).sum()).collect(),
-            by_slack: (0..rules.sum(max_m)).map(|_| OnceLock::new()).collect(),
+            slacks: rules.sum(max_m),
+            tables: (0..rules.sum(max_m).div_ceil(TOGETHER)).map(|_| OnceLock::new()).collect(),
             pool,
         }
     }
@@ -50,17 +56,18 @@ impl Tablebase {
     }
 
     pub fn solve_all(&self, solver: &Solver) {
-        use rayon::prelude::*;
-        (0..self.by_slack.len()).into_par_iter().for_each(|slack| _ = self.table(solver, slack));
+        (0..self.slacks)
+            .into_par_iter()
+            .step_by(TOGETHER as usize)
+            .for_each(|slack| _ = self.table(solver, slack));
     }
 
     /// The table that holds a position with a target in reach, and its set there.
-    pub fn locate(&self, solver: &Solver, position: &Position) -> Option<(&WholeTable, u64)> {
+    pub fn locate(&self, solver: &Solver, position: &Position) -> Option<(WholeTable<'_>, u64)> {
         let game = position.game();
         let mut set =
             *self.starts.get(game.m() as usize).filter(|_| *game.rules() == self.rules)?;
-        let slack =
-            usize::try_from(game.slack()).ok().filter(|&slack| slack < self.by_slack.len())?;
+        let slack = u32::try_from(game.slack()).ok().filter(|&slack| slack < self.slacks)?;
         for &pick in position.picked() {
             let first_copy = self.pool.partition_point(|&number| number < pick);
             set ^= 1 << (first_copy as u32 + (set >> first_copy).trailing_zeros());
@@ -68,14 +75,16 @@ impl Tablebase {
         Some((self.table(solver, slack), set))
     }
 
-    fn table(&self, solver: &Solver, slack: usize) -> &WholeTable {
-        self.by_slack[slack]
-            .get_or_init(|| WholeTable::solve(solver, &self.pool, self.rules.end(), slack as u32))
+    fn table(&self, solver: &Solver, slack: u32) -> WholeTable<'_> {
+        let first = slack - slack % TOGETHER;
+        let solve =
+            || WholeTables::solve(solver, &self.pool, self.rules.end(), first..first + TOGETHER);
+        self.tables[(slack / TOGETHER) as usize].get_or_init(solve).at(slack)
     }
 }
 
 /// The different legal moves from `set`, ascending.
-pub(super) fn moves(table: &WholeTable, set: u64) -> Vec<Move> {
+pub(super) fn moves(table: WholeTable, set: u64) -> Vec<Move> {
     let mut moves = Vec::with_capacity(SMALL_POOL);
     moves.extend(table.moves(set).map(|(pick, _, plies)| Move::leaving(pick, plies)));
     moves.dedup();
@@ -83,7 +92,7 @@ pub(super) fn moves(table: &WholeTable, set: u64) -> Vec<Move> {
 }
 
 /// The rest of the game from `set`, when both always take their best move.
-pub(super) fn line(table: &WholeTable, mut set: u64) -> Vec<u32> {
+pub(super) fn line(table: WholeTable, mut set: u64) -> Vec<u32> {
     let mut line = Vec::with_capacity(SMALL_POOL);
     while let Some((pick, rest, _)) =
         table.moves(set).min_by_key(|&(pick, _, plies)| Move::leaving(pick, plies).rank())

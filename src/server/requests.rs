@@ -2,9 +2,9 @@
 
 use axum::{
     body::{Body, Bytes, HttpBody},
-    extract::{FromRequestParts, Path, Query},
-    http::request::Parts,
+    http::Uri,
 };
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -53,35 +53,27 @@ impl Question {
         Ok(Game::from_input(self.m, self.t, rules.clone())?
             .after(self.picked.as_deref().unwrap_or_default())?)
     }
-}
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Parameters {
-    picked: Option<String>,
-}
-
-impl<S: Send + Sync> FromRequestParts<S> for Question {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let path = Path::<(String, String)>::from_request_parts(parts, state).await;
-        let Path((m, t)) = path.map_err(|rejection| ApiError::BadRequest(rejection.body_text()))?;
-        let query = Query::<Parameters>::try_from_uri(&parts.uri);
-        let Query(parameters) =
-            query.map_err(|rejection| ApiError::BadRequest(rejection.body_text()))?;
+    /// From `/v1/games/{m}/{t}?picked=3,7`. axum's extractors would take longer than the lookup.
+    pub fn from_uri(uri: &Uri) -> Result<Self, ApiError> {
         let bad =
             |name: &'static str| move |problem| ApiError::BadRequest(format!("{name}: {problem}"));
-        Ok(Self {
-            m: text::whole_number(&m).map_err(bad("m"))?,
-            t: text::whole_number(&t).map_err(bad("t"))?,
-            picked: parameters
-                .picked
-                .as_deref()
-                .map(text::number_list)
-                .transpose()
-                .map_err(bad("picked"))?,
-        })
+        let mut segments = uri.path().rsplit('/');
+        let mut number = |name| {
+            let text = percent_decode_str(segments.next().unwrap_or_default()).decode_utf8_lossy();
+            text::whole_number(&text).map_err(bad(name))
+        };
+        let (t, m, mut picked) = (number("t")?, number("m")?, None);
+        for (name, value) in form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()) {
+            if name != "picked" || picked.is_some() {
+                let name = text::quote(&name);
+                return Err(ApiError::BadRequest(format!(
+                    "{name} is unknown or repeated; write the picks as ?picked=3,7"
+                )));
+            }
+            picked = Some(text::number_list(&value).map_err(bad("picked"))?);
+        }
+        Ok(Self { m, t, picked })
     }
 }
 

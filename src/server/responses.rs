@@ -40,8 +40,8 @@ pub(super) struct Cached {
 impl Cached {
     /// An answer changes only if the service is restarted under other rules.
     pub fn answer(answer: &Answer) -> Self {
-        let mut body = Vec::with_capacity(1200);
-        serde_json::to_writer(&mut body, answer).expect("an answer is plain data");
+        let mut body = Vec::with_capacity(1024);
+        answer.write_json(&mut body);
         Self { cache_control: "public, max-age=3600", ..Self::file(JSON, body) }
     }
 

@@ -98,12 +98,8 @@ fn fixed(file: Cached) -> MethodRouter<Arc<Service>> {
         (status = 503, description = "Too many large positions are waiting to be solved", body = Failure),
     )
 )]
-async fn game(
-    State(service): Shared,
-    question: Question,
-    request: Request,
-) -> Result<Response, ApiError> {
-    let position = question.position(service.rules())?;
+async fn game(State(service): Shared, request: Request) -> Result<Response, ApiError> {
+    let position = Question::from_uri(request.uri())?.position(service.rules())?;
     let answer = match service.look_up(&position) {
         Some(answer) => answer,
         None => service.clone().solves.run(move || service.solve(&position)).await?,

@@ -49,7 +49,7 @@ impl Arena {
     /// The most memory that an arena of this many chunks keeps resident.
     pub fn bytes_for(chunks: u64) -> u64 {
         let bytes = chunks.max(1).saturating_mul(size_of::<Chunk>() as u64);
-        let page = if bytes < HUGE_PAGE / 8 { 4096 } else { HUGE_PAGE };
+        let page = if bytes < HUGE_PAGE { 4096 } else { HUGE_PAGE };
         bytes.div_ceil(page).saturating_mul(page)
     }
 
@@ -62,7 +62,11 @@ impl Arena {
         Ok(Self(map))
     }
 
-    pub fn chunks(&mut self) -> &mut [Chunk] {
+    pub fn chunks(&self) -> &[Chunk] {
+        bytemuck::cast_slice(&self.0)
+    }
+
+    pub fn chunks_mut(&mut self) -> &mut [Chunk] {
         bytemuck::cast_slice_mut(&mut self.0)
     }
 }

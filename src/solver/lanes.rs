@@ -130,6 +130,7 @@ impl Lanes for Plies {
         flipped - ((flipped >> 7) & 0x0101_0101_0101_0101)
     }
 
+    #[inline]
     fn decode(lane: u64) -> u8 {
         (if lane < 128 { 2 * lane } else { 2 * 254u64.saturating_sub(lane) + 1 }) as u8
     }

@@ -30,7 +30,7 @@ pub(crate) use openings::Openings;
 pub(crate) use plan::Plan;
 #[cfg(feature = "full")]
 pub(crate) use plan::work_by_slack;
-pub(crate) use whole::WholeTable;
+pub(crate) use whole::{WholeTable, WholeTables};
 
 use crate::game::EndRule;
 

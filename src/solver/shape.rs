@@ -23,6 +23,11 @@ impl Shape {
         Self { column_numbers, strip_numbers: strip_numbers.min(column_numbers) }
     }
 
+    /// For a block that no column pass touches: each column lies at its own index.
+    pub fn one_strip(column_numbers: usize) -> Self {
+        Self { column_numbers, strip_numbers: column_numbers }
+    }
+
     pub fn strips(self) -> usize {
         1 << (self.column_numbers - self.strip_numbers)
     }

@@ -112,7 +112,7 @@ impl Memory {
         }
         let (stride, width) = (band.shape.stride(), band.shape.strip_width());
         let slots = blocks.max(below.count_from(least_weight));
-        let table = &mut self.table.chunks()[..slots * stride];
+        let table = &mut self.table.chunks_mut()[..slots * stride];
 
         let strip = |index| Strip { first_column: index * width, rows: Vec::with_capacity(slots) };
         let mut strips: Vec<Strip> = (0..band.shape.strips()).map(strip).collect();
