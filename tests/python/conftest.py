@@ -15,7 +15,9 @@ def binary():
 @pytest.fixture(scope="session")
 def run(binary):
     def run(*args):
-        finished = subprocess.run([binary, *map(str, args)], capture_output=True, text=True, check=False)
+        finished = subprocess.run(
+            [binary, *map(str, args)], capture_output=True, text=True, check=False
+        )
         assert finished.returncode == 0, finished.stdout + finished.stderr
         return finished.stdout
 

@@ -26,14 +26,20 @@ def through_polars(source, target):
 
 
 def through_pyarrow(source, target):
-    table = (pyarrow.csv.read_csv if source.suffix == ".csv" else pyarrow.parquet.read_table)(source)
+    table = (pyarrow.csv.read_csv if source.suffix == ".csv" else pyarrow.parquet.read_table)(
+        source
+    )
     table = table.filter((pc.field("outcome") != "loss") & (pc.field("m") > 3)).sort_by("outcome")
-    (pyarrow.csv.write_csv if target.suffix == ".csv" else pyarrow.parquet.write_table)(table, target)
+    (pyarrow.csv.write_csv if target.suffix == ".csv" else pyarrow.parquet.write_table)(
+        table, target
+    )
 
 
 def through_duckdb(source, target):
     rows = f"from '{source}' where outcome != 'loss' and m > 3 order by outcome, t"
-    duckdb.sql(f"copy (select *, 1.5::decimal(4, 2) as mine, current_date as day {rows}) to '{target}'")
+    duckdb.sql(
+        f"copy (select *, 1.5::decimal(4, 2) as mine, current_date as day {rows}) to '{target}'"
+    )
 
 
 TRIPS = [
@@ -46,15 +52,21 @@ TRIPS = [
 ]
 
 
-@pytest.fixture(scope="module", params=["--max-m 12", "--numbers 5,2,9,7,3 --copies 2 --rule exact"])
+@pytest.fixture(
+    scope="module", params=["--max-m 12", "--numbers 5,2,9,7,3 --copies 2 --rule exact"]
+)
 def grid(request, run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("grid")
-    run("sweep", *request.param.split(), "--measures", "plies,grundy", "--no-plots", "--out", folder)
+    run(
+        "sweep", *request.param.split(), "--measures", "plies,grundy", "--no-plots", "--out", folder
+    )
     return folder
 
 
 @pytest.mark.parametrize(("tool", "source", "target"), TRIPS)
-def test_a_filtered_and_reordered_table_gives_the_same_answers(run, grid, tmp_path, tool, source, target):
+def test_a_filtered_and_reordered_table_gives_the_same_answers(
+    run, grid, tmp_path, tool, source, target
+):
     rewritten, questions = tmp_path / f"rewritten.{target}", tmp_path / "questions.csv"
     tool(grid / f"grid.{source}", rewritten)
     kept = pd.read_csv(grid / "grid.csv").query("outcome != 'loss' and m > 3")
