@@ -44,13 +44,14 @@ impl Oracle {
         position: &Position,
         report: &dyn Fn(Progress),
     ) -> Result<Answer, SolveError> {
-        // Each pick of the line is a solve of its own, about half as long as the one before.
+        // Each pick of the line is a solve of its own, shorter than the one before.
+        let shrink = work_left_by_a_pick(position);
         let stage = |picks: usize| {
             move |Progress { done, total }| {
                 const WHOLE: u64 = 1 << 32;
-                let span = WHOLE >> (picks + 1).min(63);
-                let within = (span as f64 * done as f64 / total as f64) as u64;
-                report(Progress { done: WHOLE - 2 * span + within, total: WHOLE });
+                let within = (1.0 - shrink) * done as f64 / total as f64;
+                let left = shrink.powi(picks as i32) * (1.0 - within);
+                report(Progress { done: (WHOLE as f64 * (1.0 - left)) as u64, total: WHOLE });
             }
         };
         let (moves, line) = self.evaluate(position, &stage(0))?;
@@ -129,6 +130,15 @@ impl Oracle {
         moves.dedup();
         Ok((moves, None))
     }
+}
+
+/// Roughly: a half if all the numbers play differently, and more if many are alike.
+fn work_left_by_a_pick(position: &Position) -> f64 {
+    let slack = position.game().slack();
+    let mut kinds = position.available();
+    let numbers = kinds.len().max(1) as f64;
+    kinds.dedup_by_key(|number| i64::from(*number).min(slack + 1));
+    1.0 - kinds.len() as f64 / numbers / 2.0
 }
 
 fn from_table(table: WholeTable, set: u64) -> Evaluation {

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// What a request may solve. The memory bounds the time too: this is any position with up to 27
-/// numbers left, and shorter games of larger pools.
+/// numbers left, and the shortest and longest games of larger pools.
 const SOLVE_BYTES: u64 = 40 << 20;
 const BATCH_SOLVING_TIME: Duration = Duration::from_secs(5);
 /// Holds a full batch of games with up to 50 numbers. An answer grows with its pool.

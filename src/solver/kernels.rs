@@ -19,7 +19,7 @@ pub(super) struct Kernel {
     pub bits: u32,
     /// How many numbers are solved inside a vector. Each halves the band and its memory.
     pub inner: usize,
-    /// Rough nanoseconds of one core per chunk, as measured with AVX-512. Only the ratios matter.
+    /// Rough nanoseconds of one core per chunk, between those with AVX2 and with AVX-512.
     pub cost: u64,
     pub folded: usize,
     pub lost: u64,
@@ -31,17 +31,17 @@ pub(super) struct Kernel {
 
 /// For each measure, from the widest band to the narrowest.
 static KERNELS: &[Kernel] = &[
-    Kernel::new::<Wins, 3>(128),
-    Kernel::new::<Wins, 4>(138),
-    Kernel::new::<Wins, 5>(165),
-    Kernel::new::<Wins, 6>(200),
-    Kernel::new::<Plies, 1>(138),
-    Kernel::new::<Plies, 2>(150),
-    Kernel::new::<Plies, 3>(185),
-    Kernel::new::<Plies, 4>(225),
-    Kernel::new::<Plies, 6>(345),
-    Kernel::new::<Grundy, 2>(145),
-    Kernel::new::<Grundy, 4>(215),
+    Kernel::new::<Wins, 3>(150),
+    Kernel::new::<Wins, 4>(180),
+    Kernel::new::<Wins, 5>(210),
+    Kernel::new::<Wins, 6>(250),
+    Kernel::new::<Plies, 1>(160),
+    Kernel::new::<Plies, 2>(180),
+    Kernel::new::<Plies, 3>(220),
+    Kernel::new::<Plies, 4>(270),
+    Kernel::new::<Plies, 6>(420),
+    Kernel::new::<Grundy, 2>(175),
+    Kernel::new::<Grundy, 4>(260),
 ];
 
 impl Kernel {

@@ -88,6 +88,21 @@ impl Job<'_> {
     fn cutoff(&self) -> cutoff::Cutoff {
         cutoff::Cutoff::new(self.end, self.measure)
     }
+
+    /// The least number of `set` above `slack`. Any number above the slack keeps the game going,
+    /// so up to that slack all larger numbers can count as copies of this one.
+    fn ceiling(&self, set: u64, slack: u32) -> u32 {
+        let above = band::members(set).map(|index| self.pool[index]).filter(|&it| it > slack);
+        above.min().unwrap_or(u32::MAX)
+    }
+
+    /// The numbers of `set`, ascending, with none above `ceiling`.
+    fn sorted_numbers(&self, set: u64, ceiling: u32) -> Vec<u32> {
+        let mut numbers: Vec<u32> =
+            band::members(set).map(|index| self.pool[index].min(ceiling)).collect();
+        numbers.sort_unstable();
+        numbers
+    }
 }
 
 /// The resources that solving may use. Threads are those of the current rayon pool.

@@ -41,14 +41,13 @@ pub(super) fn gather_columns<S: Simd, L: Lanes>(
         let next = if offset == 0 { old + 1 } else { old.wrapping_sub(1) };
         let least = band.least_weight(strip.first_column + at);
         let (children, blocks) = (below.count_from(least), tier.count_from(least));
-        for block in 0..blocks.max(children) {
+        let mut unsolved = tier.by_name(blocks);
+        for turn in 0..blocks.max(children) {
             // Fetching the next column now keeps memory busy while this one is computed.
-            if let Some(next) = strip.rows[block].get(next).filter(|_| block < children) {
+            if let Some(next) = strip.rows[turn].get(next).filter(|_| turn < children) {
                 next.prefetch();
             }
-            if block >= blocks {
-                continue;
-            }
+            let Some(block) = unsolved.next() else { continue };
             let mut summary = [u64x8::splat(simd, !0); CHUNK_VECTORS];
             for &child in tier.children(block) {
                 let row = strip.rows[..children].get(child as usize);

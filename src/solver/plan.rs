@@ -3,17 +3,14 @@
 use std::{collections::HashMap, ops::Range};
 
 use super::{
-    Job, SolveError, Solver,
-    band::{members, sum_of},
-    census::Census,
-    chunk::Arena,
-    kernels::Kernel,
-    order::Order,
-    shape::Shape,
+    Job, SolveError, Solver, band::members, census::Census, chunk::Arena, kernels::Kernel,
+    order::Order, shape::Shape,
 };
 
 /// The cost of setting up a band, which keeps small jobs from being cut into many.
 const BAND_COST: u64 = 100_000;
+/// Planning moves up through the slacks, and soon has no more use for a census.
+const KEPT_CENSUSES: usize = 16;
 
 /// One band of a plan.
 #[derive(Clone)]
@@ -23,6 +20,8 @@ pub(crate) struct Step {
     pub(super) kernel: &'static Kernel,
     /// The numbers that those probes use.
     pub(super) pool: u64,
+    /// What the largest of them count as.
+    pub(super) ceiling: u32,
     pub(super) shape: Shape,
     pub(super) footprint: Footprint,
     /// The work, in the unit in which progress is reported.
@@ -146,7 +145,8 @@ fn covered(kernel: &Kernel, groups: &[Group]) -> usize {
 pub(crate) fn work_by_slack(job: &Job) -> Vec<(u32, u64)> {
     let mut sizer = Sizer::new(job);
     let work = |group: &Group| {
-        let (census, budget) = sizer.census(group.pool, group.slack);
+        let ceiling = job.ceiling(group.pool, group.slack);
+        let (census, budget) = sizer.census(group.pool, ceiling, group.slack);
         (group.slack, census.count(group.pool.count_ones() as usize, budget).all.saturating_add(1))
     };
     groups(job).iter().map(work).collect()
@@ -165,8 +165,8 @@ fn groups(job: &Job) -> Vec<Group> {
 /// Works out the shape, memory and cost of bands.
 struct Sizer<'a> {
     job: &'a Job<'a>,
-    /// By pool, with the largest budget that each covers.
-    censuses: HashMap<u64, (Census, u32)>,
+    /// By pool and ceiling, with the largest budget that each covers.
+    censuses: HashMap<(u64, u32), (Census, u32)>,
 }
 
 impl<'a> Sizer<'a> {
@@ -175,17 +175,18 @@ impl<'a> Sizer<'a> {
     }
 
     /// The census of a pool, and the sum that can be taken from it before it is out of play.
-    fn census(&mut self, pool: u64, slack: u32) -> (&Census, u32) {
-        let job = self.job;
-        let budget = (sum_of(job.pool, pool) + job.cutoff().grace()).saturating_sub(slack).max(1);
-        if self.censuses.get(&pool).is_some_and(|(_, covered)| *covered < budget) {
-            self.censuses.remove(&pool);
+    fn census(&mut self, pool: u64, ceiling: u32, slack: u32) -> (&Census, u32) {
+        let (job, key) = (self.job, (pool, ceiling));
+        let sum: u32 = members(pool).map(|index| job.pool[index].min(ceiling)).sum();
+        let budget = (sum + job.cutoff().grace()).saturating_sub(slack).max(1);
+        if self.censuses.get(&key).is_none_or(|(_, covered)| *covered < budget) {
+            if self.censuses.len() == KEPT_CENSUSES {
+                self.censuses.clear();
+            }
+            let census = Census::new(&job.sorted_numbers(pool, ceiling), job.cutoff(), budget);
+            self.censuses.insert(key, (census, budget));
         }
-        let (census, _) = self.censuses.entry(pool).or_insert_with(|| {
-            let mut numbers: Vec<u32> = members(pool).map(|index| job.pool[index]).collect();
-            numbers.sort_unstable();
-            (Census::new(&numbers, job.cutoff(), budget), budget)
-        });
+        let (census, _) = &self.censuses[&key];
         (census, budget)
     }
 
@@ -195,24 +196,29 @@ impl<'a> Sizer<'a> {
         kernel: &'static Kernel,
         groups: &[Group],
         columns: Option<usize>,
-    ) -> [Step; 3] {
+    ) -> [Step; 4] {
         let pool = groups.iter().fold(0, |pool, group| pool | group.pool);
         let probes = groups[0].probes.start..groups[groups.len() - 1].probes.end;
-        let (census, budget) = self.census(pool, groups[0].slack);
+        let ceiling = self.job.ceiling(pool, groups[groups.len() - 1].slack);
+        let (census, budget) = self.census(pool, ceiling, groups[0].slack);
         let outer = (pool.count_ones() as usize).saturating_sub(kernel.chunk_numbers());
         let blocks = |column_numbers| census.count(outer - column_numbers, budget);
-        let work = census.count(outer, budget).all.saturating_mul(kernel.cost);
         // The column pass keeps three columns in cache and reads them at random; the row pass
-        // mostly reads what it has just written. So large tables take blocks larger than columns.
+        // mostly reads what it has just written. So blocks grow first, to a few mebibytes.
+        let threads = rayon::current_num_threads();
         let is_balanced = |&numbers: &usize| {
-            blocks(numbers).largest_tier <= ((2 << numbers).min(256)).max((1 << numbers) / 4)
+            let enough_for_threads = (2 << numbers).min(64 * threads.max(2) as u64);
+            blocks(numbers).largest_tier
+                <= enough_for_threads.max(1 << (2 * numbers).saturating_sub(18).min(63))
         };
         let balanced = (0..outer).find(is_balanced).unwrap_or(0);
 
-        [0, 2, 5].map(|fewer| {
+        [0, 2, 4, 7].map(|fewer| {
             let column_numbers = columns.unwrap_or(balanced.saturating_sub(fewer)).min(outer);
-            let shape = Shape::new(column_numbers, rayon::current_num_threads());
+            let shape = Shape::new(column_numbers, threads);
             let (blocks, stride) = (blocks(column_numbers), shape.stride() as u64);
+            let chunks = census.chunks(outer - column_numbers, column_numbers, budget);
+            let work = chunks.saturating_mul(kernel.cost);
             let table_chunks = blocks.largest_tier.saturating_mul(stride);
             let strips = blocks.largest_tier.saturating_mul(shape.strips() as u64);
             let order_bytes = Order::bytes_for(blocks.all, outer - column_numbers);
@@ -222,12 +228,20 @@ impl<'a> Sizer<'a> {
             let costs = [
                 BAND_COST,
                 work,
-                work / 10 * fewer as u64,
+                work / 20 * fewer as u64,
                 table_chunks.saturating_mul(20),
                 order_bytes,
             ];
             let footprint = Footprint { table_chunks, bookkeeping_bytes: total(bookkeeping) };
-            Step { probes: probes.clone(), kernel, pool, shape, footprint, cost: total(costs) }
+            Step {
+                probes: probes.clone(),
+                kernel,
+                pool,
+                ceiling,
+                shape,
+                footprint,
+                cost: total(costs),
+            }
         })
     }
 }

@@ -74,11 +74,13 @@ proptest! {
         wanted in prop::collection::vec((any::<u32>(), any::<u64>(), any::<u64>()), 1..24),
         column_numbers in prop::option::of(0..7usize),
         threads in 1..5usize,
+        // Below the largest number, the solver takes different numbers for copies.
+        slacks in prop::option::weighted(0.3, 1..40u32),
         portable in any::<bool>(),
     ) {
         let pool = rules.pool(m);
         let probe = |&(slack, a, b): &(u32, u64, u64)| Probe {
-            slack: slack % (rules.sum(m) + 2),
+            slack: slack % slacks.unwrap_or(u32::MAX).min(rules.sum(m) + 2),
             set: (a | b) & first_numbers(pool.len()),
         };
         let mut probes: Vec<Probe> = wanted.iter().map(probe).collect();
@@ -145,8 +147,18 @@ fn a_short_game_of_the_largest_pool_matches_a_plain_search() {
 }
 
 #[test]
+fn small_slacks_of_the_largest_pools_follow_the_proved_parity_law() {
+    for m in [63, 64] {
+        let pool = standard_pool(m);
+        let probes = &openings(&pool)[..16];
+        let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Outcome, probes };
+        assert_eq!(roomy().solve(&job, &|_| ()).unwrap(), [m as u8 % 2; 16]);
+    }
+}
+
+#[test]
 fn the_census_counts_exactly_the_blocks_that_the_order_lists() {
-    let numbers = [3, 5, 5, 8, 13, 14, 20, 21, 30];
+    let numbers = [3, 5, 5, 8, 13, 14, 14, 14, 20, 21, 30, 30, 30, 30];
     let sum: u32 = numbers.iter().sum();
     for cutoff in [cutoff::Cutoff::GameOver, cutoff::Cutoff::InstantWin] {
         for budget in 1..=sum + 1 {
@@ -172,5 +184,5 @@ fn less_memory_narrows_the_bands_and_the_refusal_names_the_least_that_works() {
     let tight = Solver::with_memory(needed).plan(&job).unwrap();
     let loose = Solver::with_memory(1 << 40).plan(&job).unwrap();
     assert_eq!(tight.bytes(), needed);
-    assert!(tight.steps[0].slacks() < loose.steps[0].slacks());
+    assert!(tight.steps.len() > loose.steps.len());
 }

@@ -48,7 +48,7 @@ impl Walker {
         // The band's pool is the numbers that its probes use, sorted.
         let mut indices: Vec<usize> = members(step.pool).collect();
         indices.sort_by_key(|&index| job.pool[index]);
-        let pool: Vec<u32> = indices.iter().map(|&index| job.pool[index]).collect();
+        let pool = job.sorted_numbers(step.pool, step.ceiling);
         let renumber =
             |set: u64| indices.iter().rev().fold(0, |new, index| new << 1 | set >> index & 1);
 
@@ -76,8 +76,8 @@ impl Walker {
             work_left -= work;
             advance(work);
             for (index, set) in wanted {
-                let slot =
-                    tier.slot(band.name_of(set)).expect("the order holds every block in play");
+                let slot = self.order.slot(band.name_of(set));
+                let slot = slot.expect("the order holds every block in play");
                 let block = &memory.table.chunks()[slot * stride + Shape::offset(tier.popcount)..];
                 values[index] = band.read(block, set, probes[index].slack);
             }

@@ -79,9 +79,12 @@ impl Grid {
         Openings::new(&self.rules, games.collect())
     }
 
-    /// The game that takes the most memory, if any takes solving.
+    /// A game that takes about the most memory, if any takes solving. At slacks below the largest
+    /// number, games get cheaper again.
     pub(super) fn hardest_opening(&self) -> Openings {
-        let game = (self.max_m, self.last_target(self.max_m));
+        let largest = self.rules.pool(self.max_m).into_iter().max().unwrap_or(0);
+        let target = self.last_target(self.max_m).min(self.rules.sum(self.max_m) - largest);
+        let game = (self.max_m, target);
         Openings::new(&self.rules, Vec::from_iter((game.1 > 0).then_some(game)))
     }
 
