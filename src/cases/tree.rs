@@ -56,7 +56,7 @@ impl Node<'_> {
     fn tuple(&self) -> Option<Vec<&str>> {
         let Kind::List(items) = &self.kind else { return None };
         let values = match &items[..] {
-            [inputs, claim] if inputs.scalar().is_none() => {
+            [inputs, claim] if inputs.scalars().is_some_and(|pair| pair.len() == 2) => {
                 [inputs.scalars()?, vec![claim.scalar()?]].concat()
             }
             _ => self.scalars()?,
