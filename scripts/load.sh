@@ -3,7 +3,7 @@
 # Usage: scripts/load.sh [SECONDS_PER_TURN]    Needs wrk and a release build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-seconds=${1:-5}
+seconds=${1:-2}
 log=$(mktemp)
 
 target/release/can-i-win serve --listen 127.0.0.1:0 2>"$log" &
@@ -23,9 +23,13 @@ rate() {
   awk '/Requests\/sec/ { printf "%d", $2 }' <<<"$report"
 }
 
-for _ in 1 2 3; do
+# Many short turns, so that a busy spell of the machine hits both alike.
+all_health=0 all_lookups=0
+for _ in {1..15}; do
   health=$(rate health)
   lookups=$(rate lookups)
+  all_health=$((all_health + health)) all_lookups=$((all_lookups + lookups))
   memory=$(ps -o rss= -p "$server")
-  echo "healthz $health/s, lookups $lookups/s, ratio $((100 * lookups / health))%, resident $((memory / 1024)) MiB"
+  echo "healthz $health/s, lookups $lookups/s, resident $((memory / 1024)) MiB"
 done
+echo "lookups reach $((100 * all_lookups / all_health))% of the rate of healthz"

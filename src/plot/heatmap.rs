@@ -59,11 +59,15 @@ pub(crate) fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
 
 /// The stretch of the horizontal axis that the cells cover.
 fn extent(rows: &[&Row], rules: &Rules, x: XAxis) -> Option<Range<f64>> {
+    // In rounds each row's cells have their own width, which would leave both sides ragged.
+    let last_cells = rows.chunk_by(|a, b| a.m == b.m).filter_map(<[_]>::last);
+    let shortest = last_cells.map(|row| x.edges(rules, row).end).reduce(f64::min)?;
     let needed = |row: &&Row| {
         let Range { start, end } = x.edges(rules, row);
-        // In rounds each row's cells have their own width, which would leave both sides ragged.
         match x {
-            XAxis::Rounds if row.outcome == Outcome::Draw && row.t > rows[0].t => start..start,
+            XAxis::Rounds if row.outcome == Outcome::Draw && row.t > rows[0].t => {
+                start.min(shortest)..start.min(shortest)
+            }
             XAxis::Rounds => start.max(0.0)..end,
             _ => start..end,
         }

@@ -120,8 +120,9 @@ export class Heatmap {
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * this.#width >= 44) ?? 1000;
     for (let t = 0; t <= this.maxT; t += every) {
       const x = Math.floor(PAD + (t + 0.5) * this.#width);
+      if (x + 12 >= canvas.clientWidth) break;
       pen.fillRect(x, bottom, 1, 4);
-      if (x + 12 < canvas.clientWidth) pen.fillText(String(t), x, bottom + 13);
+      pen.fillText(String(t), x, bottom + 13);
     }
     pen.fillText("Target T", Math.min(canvas.clientWidth, scroller.clientWidth) / 2, bottom + 30);
     const side = prepare(axis, AXIS, bottom + AXIS);
