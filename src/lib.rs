@@ -14,7 +14,7 @@
 //! describes the game's relatives.
 //!
 //! The default feature, `full`, adds `Grid`, which solves every game up to some size, and `Table`,
-//! which stores the result. Without it the crate has few dependencies and builds in seconds.
+//! which stores the result. Without it the crate has few dependencies and a short build.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]

@@ -62,6 +62,7 @@ proptest! {
 
         let oracle = Oracle::new(Solver::with_memory(1 << 30), &rules);
         let answer = oracle.answer(&position)?;
+        prop_assert_eq!(&can_i_win::solve(&position)?, &answer);
         let (mut remaining, mut memo) = (t - i64::from(position.total()), HashMap::new());
         let moves = minimax(&pool, remaining, exact, &mut memo);
         prop_assert_eq!(&Vec::from_iter(answer.moves.iter().map(|it| (it.pick, it.plies.unwrap()))), &moves);

@@ -24,5 +24,5 @@ use crate::{
 ///
 /// For many positions, one [`Oracle`] shares the work among them.
 pub fn solve(position: &Position) -> Result<Answer, SolveError> {
-    Oracle::new(Solver::default(), position.game().rules()).answer(position)
+    Oracle::forgetful(Solver::default()).answer(position)
 }

@@ -25,7 +25,12 @@ type Evaluation = (Vec<Move>, Option<Vec<u32>>);
 impl Oracle {
     /// An oracle for games under `rules`. It answers other games too, but keeps nothing of them.
     pub fn new(solver: Solver, rules: &Rules) -> Self {
-        Self { solver, tablebase: Tablebase::new(rules) }
+        Self { solver, tablebase: Tablebase::new(rules, SMALL_POOL) }
+    }
+
+    /// An oracle that keeps nothing, and so solves no more than each question needs.
+    pub(super) fn forgetful(solver: Solver) -> Self {
+        Self { solver, tablebase: Tablebase::new(&Rules::default(), 0) }
     }
 
     /// Solves all the games that it keeps now, rather than when first asked.

@@ -28,10 +28,11 @@ pub(super) struct Tablebase {
 }
 
 impl Tablebase {
-    pub fn new(rules: &Rules) -> Self {
+    /// For the games whose pools have up to `max_numbers` numbers.
+    pub fn new(rules: &Rules, max_numbers: usize) -> Self {
         let fits = |&m: &u32| {
             let size = m * rules.copies();
-            size as usize <= SMALL_POOL
+            size as usize <= max_numbers
                 && rules.check_size(m.into()).is_ok()
                 && u64::from(rules.sum(m)) << size <= MAX_BYTES
         };

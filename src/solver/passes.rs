@@ -108,12 +108,10 @@ fn solve_chunk<S: Simd, L: Lanes, const INNER: usize>(
     top_excess: i32,
 ) {
     let out_of_play = load_vector(simd, &boundary.out_of_play.0[0]);
-    // Spelt out, because the compiler will not unroll a body this long, and a loop would keep
-    // the chunk in memory. In order of popcount, so that neighbours run side by side.
     macro_rules! solve_vectors {
-        ($($at:literal)*) => {$(
+        ($($at:expr),*) => {$(
             let mut summary = chunk[$at];
-            for bit in members($at) {
+            for bit in members($at as u64) {
                 summary = L::combine(summary, chunk[$at ^ 1 << bit]);
             }
             let absent = band.vector_sums[CHUNK_VECTORS - 1 - $at];
@@ -121,7 +119,16 @@ fn solve_chunk<S: Simd, L: Lanes, const INNER: usize>(
             chunk[$at] = solve_vector::<S, L, INNER>(simd, summary, edge, out_of_play);
         )*};
     }
-    solve_vectors!(0 1 2 4 3 5 6 7);
+    if const { S::u8s::LEN > 16 } {
+        // Spelt out, because the compiler will not unroll a body this long, and a loop would keep
+        // the chunk in memory. In order of popcount, so that neighbours run side by side.
+        solve_vectors!(0, 1, 2, 4, 3, 5, 6, 7);
+    } else {
+        // Narrow registers cannot hold a chunk anyway, and spelling it out slows the build.
+        for at in 0..CHUNK_VECTORS {
+            solve_vectors!(at);
+        }
+    }
 }
 
 /// The moves inside one vector, whose lanes are the subsets of the `INNER` lowest numbers.
