@@ -63,7 +63,7 @@ impl Plan {
     }
 }
 
-#[cfg(any(test, feature = "full"))]
+#[cfg(feature = "full")]
 impl Step {
     /// The band's width.
     pub fn slacks(&self) -> u32 {
