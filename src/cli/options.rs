@@ -103,8 +103,15 @@ impl SourceArgs {
             .rules
             .over(table.as_ref().map(|table| table.rules().clone()).unwrap_or_default())?;
         if let Some(stored) = table.as_ref().map(Table::rules).filter(|&stored| *stored != rules) {
+            let flag = if stored.end() != rules.end() {
+                "--rule"
+            } else if stored.copies() != rules.copies() {
+                "--copies"
+            } else {
+                "--numbers"
+            };
             bail!(
-                "the table was made under {stored}, but the flags ask for {rules}; drop --table or those flags"
+                "the table was made under {stored}, but {flag} says otherwise; drop {flag} or --table"
             );
         }
         let rules = (self.rules.any_given() || table.is_some()).then_some(rules);

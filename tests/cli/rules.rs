@@ -62,7 +62,7 @@ fn a_table_under_other_rules_is_never_taken_for_a_standard_one() {
         assert_eq!(answer["winning_moves"], json!([1]));
         sandbox
             .run(&format!("query 4 22 --table {table} --rule reach"))
-            .refused_with(&["rule exact, copies 4"]);
+            .refused_with(&["rule exact, copies 4", "--rule"]);
         sandbox
             .run(&format!("plot {table} --value reuse --out a.png"))
             .refused_with(&["rule exact"]);
