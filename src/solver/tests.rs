@@ -147,6 +147,18 @@ fn a_short_game_of_the_largest_pool_matches_a_plain_search() {
 }
 
 #[test]
+fn progress_ends_exactly_at_the_planned_total() {
+    let pool = standard_pool(19);
+    let probes = openings(&pool);
+    for end in [EndRule::Reach, EndRule::Exact] {
+        let last = std::cell::Cell::new((0, 1));
+        let job = Job { pool: &pool, end, measure: Measure::Plies, probes: &probes };
+        roomy().solve(&job, &|progress| last.set((progress.done, progress.total))).unwrap();
+        assert_eq!(last.get().0, last.get().1);
+    }
+}
+
+#[test]
 fn small_slacks_of_the_largest_pools_follow_the_proved_parity_law() {
     for m in [63, 64] {
         let pool = standard_pool(m);
@@ -185,4 +197,9 @@ fn less_memory_narrows_the_bands_and_the_refusal_names_the_least_that_works() {
     let loose = Solver::with_memory(1 << 40).plan(&job).unwrap();
     assert_eq!(tight.bytes(), needed);
     assert!(tight.steps.len() > loose.steps.len());
+    // The first bands are narrow in any plan, so compare those at a costly slack.
+    let width = |plan: &Plan| {
+        plan.steps.iter().find(|step| step.probes.contains(&100)).unwrap().kernel.slacks()
+    };
+    assert!(width(&tight) < width(&loose));
 }
