@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
                 );
             }
             let bar = Bar::new("Solving");
-            let answer = Oracle::new(solver, game.rules())
+            let answer = Oracle::forgetful(solver)
                 .answer_with_progress(&position, &|progress| bar.show(progress));
             answer.map_err(|error| unsolvable(&position, &error))?
         }

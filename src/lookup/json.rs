@@ -2,18 +2,13 @@
 //! lookup itself. A test holds the bytes equal to serde's.
 
 use super::Answer;
-use crate::game::Player;
 
 impl Answer {
     pub(crate) fn write_json(&self, json: &mut Vec<u8>) {
         let mut out = Writer(json);
         out.text(r#"{"m":"#).number(self.m).text(r#","t":"#).number(self.t);
         out.text(r#","picked":"#).list(&self.picked).text(r#","total":"#).number(self.total);
-        out.text(r#","to_move":""#).text(if self.to_move == Player::First {
-            "first"
-        } else {
-            "second"
-        });
+        out.text(r#","to_move":""#).text(self.to_move.name());
         out.text(r#"","can_win":"#).text(if self.can_win { "true" } else { "false" });
         out.text(r#","outcome":""#)
             .text(self.outcome.name())

@@ -29,7 +29,7 @@ impl Oracle {
     }
 
     /// An oracle that keeps nothing, and so solves no more than each question needs.
-    pub(super) fn forgetful(solver: Solver) -> Self {
+    pub(crate) fn forgetful(solver: Solver) -> Self {
         Self { solver, tablebase: Tablebase::new(&Rules::default(), 0) }
     }
 
@@ -50,10 +50,11 @@ impl Oracle {
         report: &dyn Fn(Progress),
     ) -> Result<Answer, SolveError> {
         // Each pick of the line is a solve of its own, shorter than the one before.
-        let shrink = work_left_by_a_pick(position);
         let stage = |picks: usize| {
             move |Progress { done, total }| {
                 const WHOLE: u64 = 1 << 32;
+                // Worked out here, since a lookup reports nothing and should not pay for it.
+                let shrink = work_left_by_a_pick(position);
                 let within = (1.0 - shrink) * done as f64 / total as f64;
                 let left = shrink.powi(picks as i32) * (1.0 - within);
                 report(Progress { done: (WHOLE as f64 * (1.0 - left)) as u64, total: WHOLE });

@@ -74,6 +74,7 @@ impl Order {
         // From the full name down, so that a short game never lists the names it cannot reach.
         let full = first_numbers(numbers.len());
         let mut names = vec![(cutoff.weight(numbers, full), full)];
+        let mut slots = slots_of(&names);
         for popcount in (0..=numbers.len()).rev() {
             let below = self.names_below(&names);
             let below_slots = slots_of(&below);
@@ -85,7 +86,6 @@ impl Order {
             }
             children.shrink_to_fit();
             let weights = names.iter().map(|&(weight, _)| weight).collect();
-            let slots = slots_of(&names);
             let mut slots_by_name: Vec<u32> = (0..names.len() as u32).collect();
             slots_by_name.sort_unstable_by_key(|&slot| names[slot as usize].1);
             self.tiers.push(Tier {
@@ -96,7 +96,7 @@ impl Order {
                 child_starts,
                 slots_by_name,
             });
-            names = below;
+            (names, slots) = (below, below_slots);
         }
         self.tiers.reverse();
     }

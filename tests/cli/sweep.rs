@@ -39,24 +39,11 @@ fn the_losses_up_to_28_match_an_independent_solver() {
 fn threads_and_memory_do_not_change_a_byte() {
     let sandbox = Sandbox::new();
     let (roomy, tight) = ("sweep --max-m 24 --format csv --no-plots", "--memory 48M --threads 3");
-    assert_ne!(
-        sandbox
-            .run(&format!("{roomy} --dry-run"))
-            .ok()
-            .split_once("Bands")
-            .unwrap()
-            .1
-            .lines()
-            .next(),
-        sandbox
-            .run(&format!("{roomy} {tight} --dry-run"))
-            .ok()
-            .split_once("Bands")
-            .unwrap()
-            .1
-            .lines()
-            .next()
-    );
+    let bands = |options: &str| {
+        let plan = sandbox.run(&format!("{roomy} {options} --dry-run")).ok();
+        plan.lines().find(|line| line.starts_with("Bands")).unwrap().to_owned()
+    };
+    assert_ne!(bands(""), bands(tight));
     sandbox.run(&format!("{roomy} --threads 1 --out a")).ok();
     sandbox.run(&format!("{roomy} {tight} --out b")).ok();
     assert!(sandbox.files("a") == sandbox.files("b"));
