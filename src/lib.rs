@@ -18,15 +18,19 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// The modules of the light library are whole, with some parts that only the rest uses.
+#![cfg_attr(not(feature = "full"), allow(dead_code, unused_imports))]
 
 mod game;
+mod limits;
 mod lookup;
 pub mod reference;
 mod solver;
 
 pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
+pub use limits::{Cancel, Progress, SolveError};
 pub use lookup::{Answer, Move, Oracle, Unanswered, Variant, Verdict, solve};
-pub use solver::{Measure, Progress, SolveError, Solver};
+pub use solver::{Measure, Solver};
 
 #[cfg(feature = "full")]
 mod analysis;
@@ -49,6 +53,8 @@ mod table;
 mod text;
 #[cfg(feature = "full")]
 mod verify;
+#[cfg(feature = "full")]
+mod wire;
 
 #[cfg(feature = "full")]
 pub use {

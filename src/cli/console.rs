@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use crate::solver::Progress;
+use crate::limits::Progress;
 
 pub(super) type Out = BufWriter<StdoutLock<'static>>;
 
@@ -32,7 +32,7 @@ pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// `1 band`, `2 bands`.
+/// `1 pick`, `2 picks`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,7 +1,7 @@
 use std::{path::PathBuf, time::Instant};
 
-use super::publish::publish;
-use crate::sweep::{self, Folder, Format, Outputs};
+use super::publish::{claim, publish};
+use crate::sweep::{self, Format, Outputs};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,5 +29,5 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         formats: args.format.clone().unwrap_or(asked.formats),
         plots: asked.plots && !args.no_plots,
     };
-    publish(&table, &outputs, Folder::claim(&args.out, None)?, started)
+    publish(&table, &outputs, claim(&args.out, None)?, &[], started)
 }

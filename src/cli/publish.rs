@@ -1,6 +1,10 @@
 //! The files and the summary that end a sweep or a merge.
 
-use std::{io::Write, time::Instant};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use rayon::prelude::*;
 
@@ -8,7 +12,7 @@ use super::console::{self, duration, note};
 use crate::{
     game::Outcome,
     plot::{self, ImageFormat, Value, View},
-    sweep::{Folder, Format, Outputs},
+    sweep::{Folder, Format, Outputs, Share},
     table::Table,
 };
 
@@ -20,7 +24,7 @@ fn plot_name(value: Value, format: ImageFormat) -> String {
 }
 
 /// Every name that a sweep may write.
-pub(super) fn all_names() -> impl Iterator<Item = String> {
+fn all_names() -> impl Iterator<Item = String> {
     let plots = Value::OF_A_SWEEP
         .into_iter()
         .flat_map(|value| ImageFormat::ALL.map(|format| plot_name(value, format)));
@@ -31,13 +35,21 @@ pub(super) fn publish(
     table: &Table,
     outputs: &Outputs,
     folder: Folder,
+    checkpoints: &[PathBuf],
     started: Instant,
 ) -> anyhow::Result<()> {
     let (tables, plots) =
         rayon::join(|| table_files(table, outputs), || plot_files(table, outputs));
     let files: Vec<_> = tables?.into_iter().chain(plots?).collect();
     let out = folder.path().to_owned();
-    folder.finish(&files)?;
+    let keep = worth_keeping(table, &files, &out);
+    if let Some(kept) = folder.finish(&files, &keep, checkpoints)? {
+        note(format!(
+            "note: the table that was here holds something that the new one lacks, so it is kept in {}: {}",
+            kept.display(),
+            keep.join(", ")
+        ));
+    }
 
     let is_stale =
         |name: &String| files.iter().all(|(written, _)| written != name) && out.join(name).exists();
@@ -55,6 +67,38 @@ pub(super) fn publish(
         writeln!(stdout, "{cells} cells: {wins} wins, {losses} losses, {draws} draws, in {time}")?;
         files.iter().try_for_each(|(name, _)| writeln!(stdout, "  {}", out.join(name).display()))
     })
+}
+
+/// The files of the sweep that is in the folder, if the new files would cost some of its results.
+fn worth_keeping(table: &Table, files: &[(String, Vec<u8>)], out: &Path) -> Vec<String> {
+    let present: Vec<String> = all_names().filter(|name| out.join(name).is_file()).collect();
+    let new_bytes = |name: &str| files.iter().find(|file| file.0 == name).map(|file| &file.1);
+    let holds_more = |name: &str| {
+        let path = out.join(name);
+        let old_size = path.metadata().map_or(0, |metadata| metadata.len());
+        match new_bytes(name) {
+            _ if old_size == 0 => false,
+            // A far larger table might not fit in this sweep's memory.
+            Some(new) if old_size > 2 * new.len() as u64 => true,
+            Some(new) if std::fs::read(&path).is_ok_and(|old| old == *new) => false,
+            _ => !table.covers(&path),
+        }
+    };
+    let replaces_any = present.iter().any(|name| new_bytes(name).is_some());
+    let at_risk = replaces_any && TABLE_NAMES.iter().any(|(_, name)| holds_more(name));
+    if at_risk { present } else { Vec::new() }
+}
+
+pub(super) fn claim(out: &Path, share: Option<Share>) -> anyhow::Result<Folder> {
+    let folder = Folder::claim(out, share)?;
+    all_names().try_for_each(|name| folder.check_free(&name))?;
+    if let Some(failure) = &folder.lock_failure {
+        note(format!(
+            "note: {} cannot be locked ({failure}), so take care that no other sweep writes to it",
+            out.display()
+        ));
+    }
+    Ok(folder)
 }
 
 fn table_files(table: &Table, outputs: &Outputs) -> anyhow::Result<Vec<(String, Vec<u8>)>> {

@@ -8,7 +8,7 @@ use super::{
     questions::{NO_CELL_REMEDY, unsolvable},
 };
 use crate::{
-    game::{EndRule, Game, Outcome, POOL_LIMIT, Position, comma_list},
+    game::{Game, Outcome, POOL_LIMIT, Position, comma_list},
     lookup::{self, Answer, Oracle},
     text,
 };
@@ -119,7 +119,7 @@ fn verdict(position: &Position, answer: &Answer) -> String {
                 _ => format!("The {mover} player wins{length}. Picking {picks} wins."),
             }
         }
-        (Outcome::Loss, true) if game.rules().end() == EndRule::Exact => {
+        (Outcome::Loss, true) if game.rules().end().can_end_short() => {
             format!("The {other} player has won: the {mover} player has no legal pick.")
         }
         (Outcome::Loss, true) => {

@@ -16,8 +16,8 @@ use crate::{
     cases::{self, Case},
     files,
     game::Position,
+    limits::SolveError,
     lookup::{Oracle, Verdict},
-    solver::SolveError,
     table::Table,
 };
 

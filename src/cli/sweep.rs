@@ -1,9 +1,4 @@
-use std::{
-    io::Write,
-    num::NonZero,
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::{io::Write, path::PathBuf, time::Instant};
 
 use bytesize::ByteSize;
 
@@ -14,8 +9,9 @@ use super::{
 };
 use crate::{
     game::Rules,
-    solver::{MAX_NUMBERS, Measure},
-    sweep::{Folder, Format, Grid, Outputs, Run, Shard},
+    limits::MAX_NUMBERS,
+    solver::Measure,
+    sweep::{Folder, Format, Grid, Outputs, Run, Share},
     table::MAX_T,
 };
 
@@ -48,10 +44,10 @@ pub(super) struct Args {
     no_plots: bool,
 
     /// Solve only share I of N, counted from 1, for `merge` to join
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    #[arg(long = "shard", value_name = "I/N")]
+    share: Option<Share>,
 
-    /// Print the memory, the bands and a rough time, and solve nothing
+    /// Print the memory and a rough time, and solve nothing
     #[arg(long)]
     dry_run: bool,
 
@@ -70,84 +66,56 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         args.max_m.unwrap_or(rules.numbers().map_or(DEFAULT_MAX_M, |numbers| numbers.len() as u32));
     let grid = Grid::new(rules, max_m, args.max_t, &args.measures)?;
     let outputs = Outputs { formats: args.format.clone(), plots: !args.no_plots };
-    let mut run = Run::plan(grid.clone(), args.shard, outputs.clone(), &solver)?;
+    let mut run = Run::plan(grid.clone(), args.share, outputs.clone(), &solver)?;
     if args.dry_run {
-        return print_plan(&grid, args.shard, &run, solver.memory());
+        return print_plan(&grid, args.share, &run, solver.memory());
     }
 
-    let folder = Folder::claim(&args.out, args.shard)?;
-    publish::all_names().try_for_each(|name| folder.check_free(&name))?;
+    let folder = publish::claim(&args.out, args.share)?;
     resume(&mut run, &folder)?;
-    {
+    let checkpoints = {
         let bar = Bar::new("Solving");
-        run.solve(Some(&folder), &|progress| bar.show(progress))?;
-    }
-    match (args.shard, run.share_file()) {
-        (Some(shard), Some(file)) => {
-            let path = folder.path().join(&file.0);
-            folder.finish(&[file])?;
-            console::print(|out| {
-                writeln!(
-                    out,
-                    "Share {shard}, in {}\n  {}",
-                    duration(started.elapsed()),
-                    path.display()
-                )
-            })
-        }
-        _ => publish::publish(&run.into_table(), &outputs, folder, started),
-    }
+        run.solve(Some(&folder), &|progress| bar.show(progress))?
+    };
+    let Some((share, file)) = args.share.zip(run.share_file()) else {
+        return publish::publish(&run.into_table(), &outputs, folder, &checkpoints, started);
+    };
+    let path = folder.path().join(&file.0);
+    folder.finish(&[file], &[], &checkpoints)?;
+    console::print(|out| {
+        writeln!(out, "Share {share}, in {}\n  {}", duration(started.elapsed()), path.display())
+    })
 }
 
 fn resume(run: &mut Run, folder: &Folder) -> anyhow::Result<()> {
-    let resumed = run.resume(folder)?;
-    for path in &resumed.damaged {
-        note(format!("The checkpoint {} is damaged, so its band is solved again.", path.display()));
-    }
-    if resumed.foreign > 0 {
-        let checkpoints = counted(resumed.foreign, "checkpoint");
+    let before = run.slacks_left();
+    let found = run.resume(folder)?;
+    for path in &found.damaged {
         note(format!(
-            "Ignoring {checkpoints} of a sweep with other options, to be removed when this one ends."
+            "The checkpoint {} is damaged, so its slacks are solved again.",
+            path.display()
         ));
     }
-    if resumed.bands > 0 {
-        note(format!(
-            "Resuming from checkpoints: {} done, {} to go.",
-            counted(resumed.bands, "band"),
-            run.bands().len()
-        ));
+    if found.foreign > 0 {
+        let checkpoints = counted(found.foreign, "checkpoint");
+        note(format!("Leaving alone {checkpoints} of a sweep with other options."));
+    }
+    if run.slacks_left() < before {
+        let done = counted(before - run.slacks_left(), "slack");
+        note(format!("Resuming from checkpoints: {done} done, {} to go.", run.slacks_left()));
     }
     Ok(())
 }
 
-fn print_plan(grid: &Grid, shard: Option<Shard>, run: &Run, limit: u64) -> anyhow::Result<()> {
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = rayon::current_num_threads().min(cores);
-    let bands = run.bands();
+fn print_plan(grid: &Grid, share: Option<Share>, run: &Run, limit: u64) -> anyhow::Result<()> {
+    let share = share.map(|share| format!(" --shard {share}")).unwrap_or_default();
+    let (memory, limit) = (ByteSize(run.peak_bytes()), ByteSize(limit));
+    let (time, threads) = (duration(run.time()), counted(rayon::current_num_threads(), "thread"));
     console::print(|out| {
-        writeln!(
-            out,
-            "Sweep:   {grid}{}",
-            shard.map(|shard| format!(" --shard {shard}")).unwrap_or_default()
-        )?;
+        writeln!(out, "Sweep:   {grid}{share}")?;
         writeln!(out, "Cells:   {}", grid.cells())?;
-        writeln!(
-            out,
-            "Memory:  at most {}, of a limit of {}",
-            ByteSize(run.peak_bytes()),
-            ByteSize(limit)
-        )?;
-        writeln!(out, "Bands:   {}", bands.len())?;
-        for alike in bands.chunk_by(|a, b| a == b) {
-            let (measure, width) = alike[0];
-            writeln!(
-                out,
-                "         {} of {}, for {measure}",
-                alike.len(),
-                counted(width as usize, "slack")
-            )?;
-        }
-        let time = duration(Duration::from_nanos(run.cost() / threads as u64));
-        writeln!(out, "Time:    roughly {time} on {}", counted(threads, "thread"))
+        writeln!(out, "Slacks:  {}", run.slacks_left())?;
+        writeln!(out, "Memory:  at most {memory}, of a limit of {limit}")?;
+        writeln!(out, "Time:    roughly {time} on {threads}")
     })
 }

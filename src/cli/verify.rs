@@ -4,7 +4,7 @@ use super::{
     Finding,
     console::{self, Bar, counted},
 };
-use crate::{solver::Progress, verify};
+use crate::{limits::Progress, verify};
 
 const SHOWN_PROBLEMS: usize = 20;
 

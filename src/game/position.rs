@@ -1,4 +1,4 @@
-use super::{EndRule, Game, GameError, Outcome, Player};
+use super::{Game, GameError, Outcome, Player};
 
 /// A game and the picks made in it so far.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -85,7 +85,7 @@ impl Position {
         if self.game.slack() < 0 {
             return Outcome::Draw;
         }
-        let won_before_any_pick = self.game.t <= 0 && self.game.rules.end() == EndRule::Reach;
+        let won_before_any_pick = self.game.t <= 0 && self.game.rules.end().wins_without_a_pick();
         Outcome::decided(has_winning_move || won_before_any_pick)
     }
 

@@ -26,6 +26,30 @@ impl EndRule {
             Self::Exact => i64::from(pick) <= remaining,
         }
     }
+
+    /// Whether a target of 0 is a win for the first player, who has no pick to make.
+    pub(crate) fn wins_without_a_pick(self) -> bool {
+        match self {
+            Self::Reach => true,
+            Self::Exact => false,
+        }
+    }
+
+    /// Whether random play is a random order of the pool, so that `random_win` is defined.
+    pub(crate) fn has_random_play(self) -> bool {
+        match self {
+            Self::Reach => true,
+            Self::Exact => false,
+        }
+    }
+
+    /// Whether a game can end short of its target, with no legal pick left.
+    pub(crate) fn can_end_short(self) -> bool {
+        match self {
+            Self::Reach => false,
+            Self::Exact => true,
+        }
+    }
 }
 
 impl fmt::Display for EndRule {
@@ -169,7 +193,7 @@ impl Rules {
     }
 
     fn differences(&self) -> Vec<String> {
-        let end = (self.end != EndRule::Reach).then(|| format!("rule {}", self.end));
+        let end = (self.end != EndRule::default()).then(|| format!("rule {}", self.end));
         let copies = (self.copies > 1).then(|| format!("copies {}", self.copies));
         let numbers = self.numbers().map(|numbers| format!("numbers {}", comma_list(numbers)));
         [end, copies, numbers].into_iter().flatten().collect()

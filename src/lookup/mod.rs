@@ -15,10 +15,7 @@ pub use oracle::Oracle;
 pub use stored::{NotInTable, look_up};
 pub use verdicts::Unanswered;
 
-use crate::{
-    game::Position,
-    solver::{SolveError, Solver},
-};
+use crate::{game::Position, limits::SolveError, solver::Solver};
 
 /// Solves one position, with the value of every move and the best line.
 ///

@@ -1,13 +1,11 @@
 use super::{
     Answer, Move,
-    tablebase::{self, SMALL_POOL, Tablebase},
+    tablebase::{self, SMALL_POOL, Tablebase, WholeTable},
 };
 use crate::{
     game::{EndRule, Outcome, Position, Rules},
-    solver::{
-        Job, MAX_NUMBERS, Measure, Probe, Progress, SolveError, Solver, WholeTable, WholeTables,
-        first_numbers,
-    },
+    limits::{MAX_NUMBERS, Progress, SolveError},
+    solver::{Job, Measure, Probe, Solver, first_numbers},
 };
 
 /// Answers positions, and keeps what it has solved of the games with up to 20 numbers.
@@ -124,15 +122,18 @@ impl Oracle {
         }
         let everything = first_numbers(pool.len());
         if pool.len() <= SMALL_POOL {
-            let tables = WholeTables::solve(&self.solver, &pool, end, slack..slack + 1);
-            return Ok(from_table(tables.at(slack), everything));
+            let subsets = &self.solver.subsets(&pool, end, slack)?;
+            return Ok(from_table(WholeTable { pool: &pool, end, slack, subsets }, everything));
         }
         let probes: Vec<Probe> =
             (0..pool.len()).map(|index| Probe { slack, set: everything ^ 1 << index }).collect();
         let job = Job { pool: &pool, end, measure: Measure::Plies, probes: &probes };
-        let plies = self.solver.solve(&job, report)?;
-        let mut moves: Vec<Move> =
-            pool.iter().zip(plies).map(|(&pick, plies)| Move::leaving(pick, plies)).collect();
+        let plies = self.solver.values((&job, &self.solver.plan(&job)?), report)?;
+        let mut moves: Vec<Move> = pool
+            .iter()
+            .zip(plies)
+            .map(|(&pick, plies)| Move::leaving(pick, plies.number()))
+            .collect();
         moves.dedup();
         Ok((moves, None))
     }

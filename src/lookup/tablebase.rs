@@ -6,16 +6,14 @@ use rayon::prelude::*;
 
 use super::Move;
 use crate::{
-    game::{Position, Rules},
-    solver::{Solver, WholeTable, WholeTables},
+    game::{EndRule, Position, Rules},
+    solver::{Solver, Subsets, members},
 };
 
 /// A table takes a byte for each subset of this many numbers.
 pub(super) const SMALL_POOL: usize = 20;
 /// Just holds the standard game up to M = 20. Larger numbers mean more slacks, so a smaller M.
 const MAX_BYTES: u64 = 256 << 20;
-/// Two tables fill a huge page, on which a random lookup is quicker.
-const TOGETHER: u32 = 2;
 
 pub(super) struct Tablebase {
     rules: Rules,
@@ -24,7 +22,7 @@ pub(super) struct Tablebase {
     /// The set that each M starts with.
     starts: Vec<u64>,
     slacks: u32,
-    tables: Vec<OnceLock<WholeTables>>,
+    tables: Vec<OnceLock<Subsets>>,
 }
 
 impl Tablebase {
@@ -46,7 +44,7 @@ impl Tablebase {
             rules: rules.clone(),
             starts: (0..=max_m).map(|m| rules.distinct(m).map(copies_of).sum()).collect(),
             slacks: rules.sum(max_m),
-            tables: (0..rules.sum(max_m).div_ceil(TOGETHER)).map(|_| OnceLock::new()).collect(),
+            tables: (0..rules.sum(max_m)).map(|_| OnceLock::new()).collect(),
             pool,
         }
     }
@@ -57,10 +55,7 @@ impl Tablebase {
     }
 
     pub fn solve_all(&self, solver: &Solver) {
-        (0..self.slacks)
-            .into_par_iter()
-            .step_by(TOGETHER as usize)
-            .for_each(|slack| _ = self.table(solver, slack));
+        (0..self.slacks).into_par_iter().for_each(|slack| _ = self.table(solver, slack));
     }
 
     /// The table that holds a position with a target in reach, and its set there.
@@ -70,17 +65,37 @@ impl Tablebase {
             *self.starts.get(game.m() as usize).filter(|_| *game.rules() == self.rules)?;
         let slack = u32::try_from(game.slack()).ok().filter(|&slack| slack < self.slacks)?;
         for &pick in position.picked() {
-            let first_copy = self.pool.partition_point(|&number| number < pick);
-            set ^= 1 << (first_copy as u32 + (set >> first_copy).trailing_zeros());
+            let up_to_pick = self.pool.partition_point(|&number| number <= pick);
+            set ^= 1 << (set & ((1 << up_to_pick) - 1)).ilog2();
         }
         Some((self.table(solver, slack), set))
     }
 
     fn table(&self, solver: &Solver, slack: u32) -> WholeTable<'_> {
-        let first = slack - slack % TOGETHER;
-        let solve =
-            || WholeTables::solve(solver, &self.pool, self.rules.end(), first..first + TOGETHER);
-        self.tables[(slack / TOGETHER) as usize].get_or_init(solve).at(slack)
+        let (pool, end) = (&self.pool, self.rules.end());
+        let solve = || solver.subsets(pool, end, slack).expect("a mebibyte is to be had");
+        WholeTable { pool, end, slack, subsets: self.tables[slack as usize].get_or_init(solve) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct WholeTable<'a> {
+    pub pool: &'a [u32],
+    pub end: EndRule,
+    pub slack: u32,
+    pub subsets: &'a Subsets,
+}
+
+impl WholeTable<'_> {
+    fn moves(self, set: u64) -> impl Iterator<Item = (u32, u64, u8)> {
+        let sum: u32 = members(set).map(|index| self.pool[index]).sum();
+        let gap = i64::from(sum) - i64::from(self.slack);
+        let is_last_copy =
+            move |&at: &usize| set >> at & 2 == 0 || self.pool[at + 1] != self.pool[at];
+        let picks = members(set).filter(is_last_copy).map(move |at| (self.pool[at], set ^ 1 << at));
+        picks.take_while(move |&(pick, _)| self.end.allows(pick, gap)).map(move |(pick, rest)| {
+            (pick, rest, if i64::from(pick) >= gap { 0 } else { self.subsets.plies(rest) })
+        })
     }
 }
 

@@ -5,7 +5,8 @@ use std::{cmp::Reverse, collections::HashMap};
 use super::{Oracle, Verdict, oracle::without_solving};
 use crate::{
     game::{Outcome, Position, Rules},
-    solver::{MAX_NUMBERS, Measure, Openings, Progress, SolveError},
+    limits::{MAX_NUMBERS, Progress, SolveError},
+    solver::{Measure, Openings},
 };
 
 /// One position of many could not be solved.
@@ -75,10 +76,13 @@ impl Oracle {
         }
         for (rules, slots) in by_rules {
             let openings = Openings::new(rules, slots.keys().copied().collect());
-            let Ok(values) = self.solver.solve(&openings.job(Measure::Outcome), report) else {
+            let job = openings.job(Measure::Outcome);
+            let Ok(values) =
+                self.solver.plan(&job).and_then(|plan| self.solver.values((&job, &plan), report))
+            else {
                 continue;
             };
-            for opening in openings.read(Measure::Outcome, &values) {
+            for opening in openings.read(&values) {
                 let outcome = Outcome::decided(!opening.winning_moves.is_empty());
                 verdicts[slots[&(opening.m, opening.t)]] =
                     Some(Verdict { outcome, winning_moves: opening.winning_moves });

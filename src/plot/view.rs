@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::PlotError;
 use crate::{
-    game::{EndRule, Rules},
+    game::Rules,
     table::{Column, Row, Table},
 };
 
@@ -39,7 +39,7 @@ impl Value {
         let (column, defined) = match self {
             Self::Outcome | Self::Advantage => (Column::Outcome, true),
             Self::Reuse => (Column::Outcome, rules.is_standard()),
-            Self::RandomWin => (Column::RandomWin, rules.end() == EndRule::Reach),
+            Self::RandomWin => (Column::RandomWin, rules.end().has_random_play()),
             Self::Plies => (Column::Plies, true),
             Self::Grundy => (Column::Grundy, true),
         };

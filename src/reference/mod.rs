@@ -46,7 +46,10 @@ impl Puzzle {
     pub(crate) fn of_any_size(position: &Position) -> Self {
         let numbers: Vec<i64> = position.available().into_iter().map(i64::from).collect();
         let remaining = position.remaining();
-        let exact = position.game().rules().end() == EndRule::Exact;
+        let exact = match position.game().rules().end() {
+            EndRule::Reach => false,
+            EndRule::Exact => true,
+        };
         let settled = if remaining <= 0 {
             Some(!exact && position.picked().is_empty())
         } else {

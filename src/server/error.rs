@@ -6,7 +6,7 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{game::GameError, solver::SolveError};
+use crate::{game::GameError, limits::SolveError};
 
 /// Every way in which a request fails.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,6 @@ use axum::{
     body::{Body, Bytes, HttpBody},
     http::Uri,
 };
-use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -59,12 +58,11 @@ impl Question {
         let bad =
             |name: &'static str| move |problem| ApiError::BadRequest(format!("{name}: {problem}"));
         let mut segments = uri.path().rsplit('/');
-        let mut number = |name| {
-            let text = percent_decode_str(segments.next().unwrap_or_default()).decode_utf8_lossy();
-            text::whole_number(&text).map_err(bad(name))
-        };
+        let mut number =
+            |name| text::whole_number(segments.next().unwrap_or_default()).map_err(bad(name));
         let (t, m, mut picked) = (number("t")?, number("m")?, None);
-        for (name, value) in form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()) {
+        let pairs = axum::extract::Query::<Vec<(String, String)>>::try_from_uri(uri);
+        for (name, value) in pairs.map_err(|error| ApiError::BadRequest(error.body_text()))?.0 {
             if name != "picked" || picked.is_some() {
                 let name = text::quote(&name);
                 return Err(ApiError::BadRequest(format!(

@@ -1,157 +1,160 @@
-//! The measures, each as a lane of a vector.
+//! The measures, each as a code for a position's value.
 //!
-//! Every encoding has all ones as the identity of `combine`. The kernel relies on that to leave
-//! a move out: it sets the move's lanes to ones.
+//! A code says what a position offers its parents, and 0 offers nothing. So whatever is out of
+//! play is 0, or is not stored at all. A *summary* is the codes of a position's children, folded
+//! together; in every measure, a summary of all ones finishes as 0.
 
-use fearless_simd::{prelude::*, u8x64, u32x16, u64x8};
+use fearless_simd::{prelude::*, u8x32, u16x16};
 
-/// What to work out about each position.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(
-    feature = "full",
-    derive(serde::Serialize, serde::Deserialize, clap::ValueEnum),
-    serde(rename_all = "lowercase")
-)]
-#[non_exhaustive]
-pub enum Measure {
-    /// Who wins
-    Outcome,
-    /// How many picks the game lasts
-    Plies,
-    /// The Sprague-Grundy value
-    Grundy,
-}
+use super::{
+    measure::{Measure, Value},
+    tile::ROW_BYTES,
+};
+
+/// As many vectors as fit the registers.
+pub(super) const CHUNK_VECTORS: usize = 8;
+pub(super) type Chunk<S> = [u8x32<S>; CHUNK_VECTORS];
 
 impl Measure {
-    /// Whether a position with this value is a win for the player to move.
-    pub(crate) fn wins(self, value: u8) -> bool {
+    /// The size of a code.
+    pub(super) fn bits(self) -> usize {
         match self {
-            // The winner makes the last pick.
-            Self::Plies => value % 2 == 1,
-            Self::Outcome | Self::Grundy => value != 0,
+            Self::Outcome => 1,
+            Self::Plies => 8,
+            Self::Grundy => 32,
+        }
+    }
+
+    /// How many numbers select a position within a row.
+    pub(super) fn row_numbers(self) -> usize {
+        (8 * ROW_BYTES / self.bits()).ilog2() as usize
+    }
+
+    /// The value of the position `subset` of a row, whose bytes `byte` gives.
+    pub(super) fn decode(self, subset: usize, byte: impl Fn(usize) -> u8) -> Value {
+        match self {
+            Self::Outcome => Value::Outcome { wins: byte(subset / 8) >> (subset % 8) & 1 == 0 },
+            Self::Plies => Value::Plies(Plies::decode(byte(subset))),
+            Self::Grundy => {
+                let code = u32::from_le_bytes(std::array::from_fn(|at| byte(4 * subset + at)));
+                Value::Grundy(code.trailing_zeros() as u8)
+            }
         }
     }
 }
 
-impl std::fmt::Display for Measure {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(match self {
-            Self::Outcome => "outcome",
-            Self::Plies => "plies",
-            Self::Grundy => "grundy",
-        })
-    }
-}
-
 pub(super) trait Lanes {
-    const MEASURE: Measure;
-    const BITS: u32;
-    /// A word full of positions where the player to move has already lost.
-    const LOST: u64;
-    /// A word full of positions whose only children are lost.
-    const WON: u64;
-    /// How many of the lowest numbers `finish` solves by itself.
-    const FOLDED: usize = 0;
-
-    /// Folds one more child into the summary of a position's children.
+    /// Folds one more child into a summary.
     #[inline(always)]
-    fn combine<S: Simd>(summary: u64x8<S>, child: u64x8<S>) -> u64x8<S> {
-        summary & child
+    fn combine<S: Simd>(summary: u8x32<S>, child: u8x32<S>) -> u8x32<S> {
+        summary | child
     }
 
-    /// A position's lane, from the summary of all its children.
-    fn finish<S: Simd>(summary: u64x8<S>) -> u64x8<S>;
-
-    /// The value that a lane stands for.
-    fn decode(lane: u64) -> u8;
+    /// Turns the summaries of the children outside a chunk into codes.
+    fn finish<S: Simd>(chunk: &mut Chunk<S>);
 }
 
-/// One bit, set for a win. A position wins unless every child does.
-pub(super) struct Wins;
+/// Solves a chunk whose vectors are the subsets of three numbers.
+///
+/// Spelt out, because a loop would keep the chunk in memory. In order of popcount, so that
+/// neighbours run side by side.
+macro_rules! finish_subsets {
+    ($chunk:ident, $finish:path) => {
+        finish_subsets!($chunk, $finish,
+            0 [], 1 [0], 2 [0], 4 [0], 3 [1 2], 5 [1 4], 6 [2 4], 7 [3 5 6])
+    };
+    ($chunk:ident, $finish:path, $($at:literal [$($child:literal)*]),*) => {{$(
+        $($chunk[$at] = Self::combine($chunk[$at], $chunk[$child]);)*
+        $chunk[$at] = $finish($chunk[$at]);
+    )*}};
+}
 
-impl Lanes for Wins {
-    const MEASURE: Measure = Measure::Outcome;
-    const BITS: u32 = 1;
-    const LOST: u64 = 0;
-    const WON: u64 = !0;
-    const FOLDED: usize = 3;
+/// One bit, set for a loss. A position is a loss if none of its children is.
+pub(super) struct Losses;
 
-    /// A byte is the subsets of three numbers. A table solves the four without the third number,
-    /// and then the four with it, which have those as children.
+impl Lanes for Losses {
     #[inline(always)]
-    fn finish<S: Simd>(summary: u64x8<S>) -> u64x8<S> {
-        let table = |bytes| u8x64::load_array_ref(summary.simd, bytes);
-        let low =
-            table(&const { nibble_table(0) }).swizzle_dyn_within_blocks(summary.to_bytes() & 15);
-        let high = table(&const { nibble_table(4) })
-            .swizzle_dyn_within_blocks((summary >> 4).to_bytes() & low);
-        (low | high).bitcast()
-    }
-
-    fn decode(lane: u64) -> u8 {
-        lane as u8
+    fn finish<S: Simd>(chunk: &mut Chunk<S>) {
+        finish_subsets!(chunk, finish_losses);
     }
 }
 
-/// The wins among the four subsets of two numbers, by the summaries of their other children.
-const fn nibble_table(shift: u32) -> [u8; 64] {
-    let mut table = [0; 64];
+/// A byte is the subsets of three numbers. A table solves the four without the third number, and
+/// then the four with it, which have those as children.
+#[inline(always)]
+fn finish_losses<S: Simd>(summary: u8x32<S>) -> u8x32<S> {
+    let low_table = u8x32::load_array_ref(summary.simd, &const { nibble_table(0) });
+    let high_table = u8x32::load_array_ref(summary.simd, &const { nibble_table(4) });
+    let low = low_table.swizzle_dyn_within_blocks(summary & 15);
+    let high_summary: u8x32<S> = (summary.bitcast::<u16x16<S>>() >> 4).bitcast();
+    low | high_table.swizzle_dyn_within_blocks((high_summary | low) & 15)
+}
+
+/// The losses among the four subsets of two numbers, by the summaries of their other children.
+const fn nibble_table(shift: u32) -> [u8; 32] {
+    let mut table = [0; 32];
     let mut index = 0;
-    while index < 64 {
+    while index < table.len() {
         let summary = index as u8;
         let neither = !summary & 1;
-        let first = !(summary >> 1 & neither) & 1;
-        let second = !(summary >> 2 & neither) & 1;
-        let both = !(summary >> 3 & first & second) & 1;
+        let first = !(summary >> 1 | neither) & 1;
+        let second = !(summary >> 2 | neither) & 1;
+        let both = !(summary >> 3 | first | second) & 1;
         table[index] = (neither | first << 1 | second << 2 | both << 3) << shift;
         index += 1;
     }
     table
 }
 
-/// One byte, larger for a better fate: `k` is a loss in `2k` picks, `254 - k` a win in `2k + 1`.
+/// One byte, larger for a worse fate: `k` is a win in `2k - 1` picks, `254 - k` a loss in `2k`.
 pub(super) struct Plies;
 
-impl Lanes for Plies {
-    const MEASURE: Measure = Measure::Plies;
-    const BITS: u32 = 8;
-    const LOST: u64 = 0;
-    const WON: u64 = u64::from_ne_bytes([254; 8]);
-
-    #[inline(always)]
-    fn combine<S: Simd>(summary: u64x8<S>, child: u64x8<S>) -> u64x8<S> {
-        summary.bitcast::<u8x64<S>>().min(child.bitcast::<u8x64<S>>()).bitcast()
-    }
-
-    /// Turns `k` into `254 - k`, `254 - k` into `k + 1`, and 255 (no legal pick) into 0.
-    #[inline(always)]
-    fn finish<S: Simd>(summary: u64x8<S>) -> u64x8<S> {
-        let flipped = !summary;
-        flipped - ((flipped >> 7) & 0x0101_0101_0101_0101)
-    }
-
+impl Plies {
+    /// What is out of play reads as a win in one pick.
     #[inline]
-    fn decode(lane: u64) -> u8 {
-        (if lane < 128 { 2 * lane } else { 2 * 254u64.saturating_sub(lane) + 1 }) as u8
+    pub fn decode(code: u8) -> u8 {
+        if code < 128 { (2 * code).max(2) - 1 } else { 2 * 254u8.saturating_sub(code) }
     }
 }
 
-/// All ones but the bit of the Grundy value, so that AND leaves the values that no child has.
+impl Lanes for Plies {
+    #[inline(always)]
+    fn combine<S: Simd>(summary: u8x32<S>, child: u8x32<S>) -> u8x32<S> {
+        summary.max(child)
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(chunk: &mut Chunk<S>) {
+        finish_subsets!(chunk, finish_plies);
+    }
+}
+
+/// Turns `k` into `254 - k`, and `254 - k` into `k + 1`.
+#[inline(always)]
+fn finish_plies<S: Simd>(summary: u8x32<S>) -> u8x32<S> {
+    let flipped = !summary;
+    flipped - (flipped >> 7)
+}
+
+/// The bit of the Grundy value, in four bytes, and so in four vectors.
 pub(super) struct Grundy;
 
 impl Lanes for Grundy {
-    const MEASURE: Measure = Measure::Grundy;
-    const BITS: u32 = 32;
-    const LOST: u64 = !(1 << 32 | 1);
-    const WON: u64 = !(2 << 32 | 2);
-
     #[inline(always)]
-    fn finish<S: Simd>(summary: u64x8<S>) -> u64x8<S> {
-        let missing: u32x16<S> = summary.bitcast();
-        (!missing | (missing - 1)).bitcast()
+    fn finish<S: Simd>(chunk: &mut Chunk<S>) {
+        let (without, with) = chunk.split_at_mut(CHUNK_VECTORS / 2);
+        lowest_clear_bit(without);
+        for (summary, &child) in with.iter_mut().zip(&*without) {
+            *summary |= child;
+        }
+        lowest_clear_bit(with);
     }
+}
 
-    fn decode(lane: u64) -> u8 {
-        lane.trailing_ones() as u8
+#[inline(always)]
+fn lowest_clear_bit<S: Simd>(bytes: &mut [u8x32<S>]) {
+    let mut carry = u8x32::splat(bytes[0].simd, 1);
+    for byte in bytes {
+        (*byte, carry) = (!*byte & (*byte + carry), carry & byte.saturating_sub(254));
     }
 }

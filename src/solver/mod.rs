@@ -1,131 +1,65 @@
-//! The tuned solver: one bottom-up walk over sets of numbers, with slacks as vector lanes.
+//! The tuned solver: one bottom-up walk over the sets of a pool's numbers, for each slack.
 //!
-//! `docs/method.md` explains it. A [`Job`] is cut into bands by `plan`; `walk` takes each band
-//! through the tiers of `order`; and `passes` holds the loops where the time goes.
+//! `docs/method.md` explains it and defines its terms. A [`Job`] gets a [`Plan`], and running that
+//! gives a [`Piece`] for each slack. `passes` holds the loops where the time goes.
 
-#![allow(unsafe_code)]
-
-mod band;
+mod arena;
 mod census;
-mod chunk;
 mod cutoff;
-mod kernels;
+mod job;
 mod lanes;
+mod measure;
 mod openings;
 mod order;
 mod passes;
 mod plan;
-mod resources;
-mod shape;
+mod run;
+mod seeds;
+mod self_check;
+mod sets;
+mod subsets;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod walk;
-mod whole;
 
-pub(crate) use band::first_numbers;
-use bytesize::ByteSize;
 use fearless_simd::Level;
-pub use lanes::Measure;
-pub(crate) use openings::Openings;
-pub(crate) use plan::Plan;
-#[cfg(feature = "full")]
-pub(crate) use plan::work_by_slack;
-pub(crate) use whole::{WholeTable, WholeTables};
+pub use measure::Measure;
+pub(crate) use {
+    job::{Job, Piece, Probe},
+    measure::Value,
+    openings::Openings,
+    plan::{Plan, work_by_slack},
+    sets::{first_numbers, members},
+    subsets::Subsets,
+};
 
-use crate::game::EndRule;
-
-/// A set is one machine word.
-pub(crate) const MAX_NUMBERS: usize = 64;
-/// A Grundy value is at most the count of different picks, and must be a bit of a 32-bit lane.
-pub(crate) const MAX_GRUNDY_NUMBERS: usize = 31;
-
-/// Why a valid question cannot be solved here.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum SolveError {
-    #[error("the pool has {0} numbers, and the solver takes at most {MAX_NUMBERS}")]
-    TooManyNumbers(usize),
-    #[error(
-        "Grundy values take at most {MAX_GRUNDY_NUMBERS} different numbers, and the pool has {0}"
-    )]
-    TooManyForGrundy(usize),
-    #[error("it needs {} of memory, and the limit is {}", ByteSize(*needed), ByteSize(*allowed))]
-    OutOfMemory { needed: u64, allowed: u64 },
-    #[error("the system refused {} of memory", ByteSize(*bytes))]
-    Allocation { bytes: u64, source: std::io::Error },
-}
-
-/// How far a solve has come. Both counts are in one unit of work, so their ratio tracks the time.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The work done so far.
-    pub done: u64,
-    /// All the work.
-    pub total: u64,
-}
-
-/// A position whose value is wanted: the numbers still available, and the game's slack.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Probe {
-    pub slack: u32,
-    /// Bit `i` stands for `pool[i]`.
-    pub set: u64,
-}
-
-/// Positions of one pool, to be solved together.
-#[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
-    pub pool: &'a [u32],
-    pub end: EndRule,
-    pub measure: Measure,
-    /// Sorted by slack.
-    pub probes: &'a [Probe],
-}
-
-impl Job<'_> {
-    fn cutoff(&self) -> cutoff::Cutoff {
-        cutoff::Cutoff::new(self.end, self.measure)
-    }
-
-    /// The least number of `set` above `slack`. Any number above the slack keeps the game going,
-    /// so up to that slack all larger numbers can count as copies of this one.
-    fn ceiling(&self, set: u64, slack: u32) -> u32 {
-        let above = band::members(set).map(|index| self.pool[index]).filter(|&it| it > slack);
-        above.min().unwrap_or(u32::MAX)
-    }
-
-    /// The numbers of `set`, ascending, with none above `ceiling`.
-    fn sorted_numbers(&self, set: u64, ceiling: u32) -> Vec<u32> {
-        let mut numbers: Vec<u32> =
-            band::members(set).map(|index| self.pool[index].min(ceiling)).collect();
-        numbers.sort_unstable();
-        numbers
-    }
-}
+use crate::{
+    game::EndRule,
+    limits::{self, Cancel, MAX_GRUNDY_NUMBERS, MAX_NUMBERS, Progress, SolveError},
+};
 
 /// The resources that solving may use. Threads are those of the current rayon pool.
 #[derive(Debug, Clone)]
 pub struct Solver {
     memory: u64,
     level: Level,
-    /// Tests fix the block size and the band width, which the planner otherwise chooses.
+    cancel: Cancel,
+    /// Tests fix the split of the pool, which the planner otherwise chooses.
     column_numbers: Option<usize>,
-    band_width: Option<u32>,
 }
 
 impl Default for Solver {
     /// May use nine tenths of the memory that is free now, container limits included.
     fn default() -> Self {
-        Self::with_memory(resources::spare_memory())
+        Self::with_memory(limits::spare_memory())
     }
 }
 
 impl Solver {
-    /// A solver that narrows its bands to stay within `bytes`, and refuses what cannot fit.
+    /// A solver that stays within `bytes`, and refuses what cannot fit.
     pub fn with_memory(bytes: u64) -> Self {
-        Self { memory: bytes, level: Level::new(), column_numbers: None, band_width: None }
+        Self { memory: bytes, level: Level::new(), cancel: Cancel::default(), column_numbers: None }
     }
 
     /// Uses only the vector instructions that every processor of this architecture has.
@@ -134,63 +68,86 @@ impl Solver {
         Self { level: Level::baseline(), ..self }
     }
 
+    /// Stops with [`SolveError::Cancelled`] soon after `cancel` is called.
+    #[must_use]
+    pub fn cancelled_by(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
     /// The memory limit, in bytes.
     pub fn memory(&self) -> u64 {
         self.memory
     }
 
+    pub(crate) fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
     /// The same solver with `bytes` set aside for other things.
-    #[cfg(feature = "full")]
     pub(crate) fn reserving(&self, bytes: u64) -> Self {
         Self { memory: self.memory.saturating_sub(bytes), ..self.clone() }
     }
 
     pub(crate) fn check_pool(pool: &[u32], measure: Measure) -> Result<(), SolveError> {
         let distinct = || pool.iter().collect::<std::collections::HashSet<_>>().len();
-        if pool.len() > MAX_NUMBERS {
-            return Err(SolveError::TooManyNumbers(pool.len()));
+        match measure {
+            _ if pool.len() > MAX_NUMBERS => Err(SolveError::TooManyNumbers(pool.len())),
+            Measure::Grundy if distinct() > MAX_GRUNDY_NUMBERS => {
+                Err(SolveError::TooManyForGrundy(distinct()))
+            }
+            Measure::Outcome | Measure::Plies | Measure::Grundy => Ok(()),
         }
-        if measure == Measure::Grundy && distinct() > MAX_GRUNDY_NUMBERS {
-            return Err(SolveError::TooManyForGrundy(distinct()));
-        }
-        Ok(())
     }
 
+    /// Works out a job's time and memory, and refuses it if it cannot fit.
     pub(crate) fn plan(&self, job: &Job) -> Result<Plan, SolveError> {
         Self::check_pool(job.pool, job.measure)?;
-        plan::plan(self, job)
-    }
-
-    /// The least memory in which a job can be planned.
-    #[cfg(feature = "full")]
-    pub(crate) fn least_memory(job: &Job) -> u64 {
-        plan::least_bytes(job)
-    }
-
-    pub(crate) fn walker(&self) -> walk::Walker {
-        walk::Walker::new(self.level)
-    }
-
-    /// The value of each probe: 1 or 0 for the outcome, the plies, or the Grundy value.
-    pub(crate) fn solve(
-        &self,
-        job: &Job,
-        report: &dyn Fn(Progress),
-    ) -> Result<Vec<u8>, SolveError> {
-        let plan = self.plan(job)?;
-        let mut progress = Progress { done: 0, total: plan.cost() };
-        let mut walker = self.walker();
-        let mut values = Vec::with_capacity(job.probes.len());
-        for step in &plan.steps {
-            values.extend(walker.run(job, step, &mut |work| {
-                progress.done += work;
-                report(progress);
-            })?);
+        let plan = Plan::new(job, self.memory, self.column_numbers);
+        match plan.bytes() {
+            needed if needed > self.memory => {
+                Err(SolveError::OutOfMemory { needed, allowed: self.memory })
+            }
+            _ => Ok(plan),
         }
+    }
+
+    /// Solves a job by its plan, and delivers each slack once it has passed the self-check.
+    pub(crate) fn run<E: From<SolveError>>(
+        &self,
+        (job, plan): (&Job, &Plan),
+        report: &dyn Fn(Progress),
+        deliver: &mut dyn FnMut(Piece) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (level, cancel) = (self.level, &self.cancel);
+        run::Run { job, plan, level, cancel, on_tier: |_| () }.finish(report, deliver)
+    }
+
+    /// Like [`Solver::run`], with the value of each probe at the end.
+    pub(crate) fn values(
+        &self,
+        (job, plan): (&Job, &Plan),
+        report: &dyn Fn(Progress),
+    ) -> Result<Vec<Value>, SolveError> {
+        let mut values = vec![job.measure.value(0); job.probes.len()];
+        self.run((job, plan), report, &mut |piece| {
+            values[piece.probes].copy_from_slice(&piece.values);
+            Ok::<_, SolveError>(())
+        })?;
         Ok(values)
     }
 
-    fn may_use(&self, kernel: &kernels::Kernel) -> bool {
-        self.band_width.is_none_or(|width| width == kernel.slacks())
+    /// Runs on the calling thread, and takes under a millisecond for 20 numbers.
+    pub(crate) fn subsets(
+        &self,
+        sorted_pool: &[u32],
+        end: EndRule,
+        slack: u32,
+    ) -> Result<Subsets, SolveError> {
+        Subsets::solve(
+            walk::Walker::new(self.level, 1, self.cancel.clone()),
+            sorted_pool,
+            end,
+            slack,
+        )
     }
 }

@@ -1,6 +1,10 @@
 //! Many games under one set of rules, as a single job.
 
-use super::{Job, Measure, Probe, first_numbers};
+use super::{
+    job::{Job, Probe},
+    measure::{Measure, Value},
+    sets::first_numbers,
+};
 use crate::game::Rules;
 
 /// The starts of many games, each with the positions after its first pick.
@@ -19,8 +23,7 @@ pub(crate) struct Openings {
 pub(crate) struct Opening {
     pub m: u32,
     pub t: u32,
-    #[cfg(feature = "full")]
-    pub value: u8,
+    pub value: Value,
     pub winning_moves: Vec<u32>,
 }
 
@@ -58,24 +61,14 @@ impl Openings {
     }
 
     /// Each game, from the values of all the probes.
-    pub fn read<'a>(
-        &'a self,
-        measure: Measure,
-        values: &'a [u8],
-    ) -> impl Iterator<Item = Opening> + 'a {
+    pub fn read<'a>(&'a self, values: &'a [Value]) -> impl Iterator<Item = Opening> + 'a {
         self.games.iter().enumerate().map(move |(index, &(m, t, first))| {
             let end = self.games.get(index + 1).map_or(self.probes.len(), |next| next.2);
             let pick = |child: usize| {
                 self.pool[(self.probes[first].set ^ self.probes[child].set).ilog2() as usize]
             };
-            let winning = (first + 1..end).filter(|&child| !measure.wins(values[child]));
-            Opening {
-                m,
-                t,
-                #[cfg(feature = "full")]
-                value: values[first],
-                winning_moves: winning.map(pick).collect(),
-            }
+            let winning = (first + 1..end).filter(|&child| !values[child].wins());
+            Opening { m, t, value: values[first], winning_moves: winning.map(pick).collect() }
         })
     }
 }

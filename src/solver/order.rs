@@ -1,136 +1,213 @@
-//! The popcount order: blocks in tiers, each of which reads only the tier below.
+//! The order of the columns and of the names: heaviest first, so that those in play are a prefix.
 //!
-//! Names that differ only in which copies of a number they hold stand for the same positions, so
-//! only the one that holds the lowest copies gets a block.
+//! Sets that differ only in which copies of a number they hold stand for the same positions, so
+//! only the one that holds the lowest copies is listed.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
 
 use super::{
-    band::{first_numbers, members},
     cutoff::Cutoff,
+    sets::{Size, first_numbers, members},
+    tile::LANES,
 };
 
-/// The blocks whose names have one popcount, by falling weight, so those in play come first.
-#[derive(Default)]
-pub(super) struct Tier {
-    pub weights: Vec<u32>,
-    slots: HashMap<u64, u32>,
-    pub popcount: usize,
-    /// For each block, the slots of its children in the tier below. `u32::MAX` is out of play.
-    children: Vec<u32>,
-    /// Where each block's children start, and where the last block's end.
-    child_starts: Vec<usize>,
-    slots_by_name: Vec<u32>,
-}
+/// The place of a set that is out of play.
+const NOWHERE: u32 = u32::MAX;
 
-impl Tier {
-    /// How many blocks have a name of this weight or more.
-    #[inline(always)]
-    pub fn count_from(&self, least_weight: u32) -> usize {
-        self.weights.partition_point(|&weight| weight >= least_weight)
-    }
-
-    /// The first `count` slots, in an order in which neighbours share children.
-    #[inline(always)]
-    pub fn by_name(&self, count: usize) -> impl Iterator<Item = usize> {
-        self.slots_by_name.iter().map(|&slot| slot as usize).filter(move |&slot| slot < count)
-    }
-
-    #[inline(always)]
-    pub fn children(&self, slot: usize) -> &[u32] {
-        &self.children[self.child_starts[slot]..self.child_starts[slot + 1]]
-    }
-}
-
-/// The tiers of all names of at least some weight. Bands with higher slacks share it.
-#[derive(Default)]
-pub(super) struct Order {
-    numbers: Vec<u32>,
+/// The subsets of some numbers that have at least some weight, ascending as masks.
+struct Family {
     /// The bits whose number equals the next one up.
     repeated: u64,
-    cutoff: Cutoff,
-    least_weight: u32,
-    pub tiers: Vec<Tier>,
+    sets: Vec<u64>,
+    /// Where the order has put each.
+    places: Vec<u32>,
 }
 
-impl Order {
-    /// An upper bound on the memory of an order of `blocks` names made of `numbers` numbers.
-    pub fn bytes_for(blocks: u64, numbers: usize) -> u64 {
-        blocks.saturating_mul(76 + 4 * numbers as u64)
-    }
-
-    /// Rebuilds the order, unless it already holds every name that is asked for.
-    pub fn cover(&mut self, numbers: &[u32], cutoff: Cutoff, least_weight: u32) {
-        let same_names = self.numbers == numbers && self.cutoff == cutoff;
-        if !self.tiers.is_empty() && same_names && self.least_weight <= least_weight {
-            return;
-        }
+impl Family {
+    /// Also gives the size of each. Sets that are too light are never visited.
+    fn list(numbers: &[u32], cutoff: Cutoff, least_weight: u32) -> (Self, Vec<Size>) {
         let repeated = numbers
             .windows(2)
             .rev()
             .fold(0, |bits, pair| bits << 1 | u64::from(pair[0] == pair[1]));
-        *self =
-            Self { numbers: numbers.to_vec(), repeated, cutoff, least_weight, tiers: Vec::new() };
-        // From the full name down, so that a short game never lists the names it cannot reach.
-        let full = first_numbers(numbers.len());
-        let mut names = vec![(cutoff.weight(numbers, full), full)];
-        let mut slots = slots_of(&names);
-        for popcount in (0..=numbers.len()).rev() {
-            let below = self.names_below(&names);
-            let below_slots = slots_of(&below);
-            let (mut children, mut child_starts) = (Vec::new(), vec![0]);
-            for &(_, name) in &names {
-                let slot = |bit| *below_slots.get(&(name ^ 1u64 << bit)).unwrap_or(&u32::MAX);
-                children.extend(self.picks(name).map(slot));
-                child_starts.push(children.len());
+        let sums_below: Vec<u32> =
+            (0..=numbers.len()).map(|at| numbers[..at].iter().sum()).collect();
+        let (mut sets, mut sizes) = (Vec::new(), Vec::new());
+        // Each entry has decided on all but its lowest `open` numbers.
+        let mut stack = vec![(numbers.len(), 0u64, Size::default())];
+        while let Some((open, set, size)) = stack.pop() {
+            let Some(bit) = open.checked_sub(1) else {
+                sets.push(set);
+                sizes.push(size);
+                continue;
+            };
+            stack.push((bit, set | 1 << bit, size.with(numbers[bit])));
+            let next_largest = bit.checked_sub(1).map_or(0, |below| numbers[below]);
+            let at_most =
+                Size { sum: size.sum + sums_below[bit], largest: size.largest.max(next_largest) };
+            if (set >> 1 & repeated) >> bit & 1 == 0 && cutoff.weight(at_most) >= least_weight {
+                stack.push((bit, set, size));
             }
-            children.shrink_to_fit();
-            let weights = names.iter().map(|&(weight, _)| weight).collect();
-            let mut slots_by_name: Vec<u32> = (0..names.len() as u32).collect();
-            slots_by_name.sort_unstable_by_key(|&slot| names[slot as usize].1);
-            self.tiers.push(Tier {
-                weights,
-                slots,
-                popcount,
-                children,
-                child_starts,
-                slots_by_name,
-            });
-            (names, slots) = (below, below_slots);
         }
-        self.tiers.reverse();
+        debug_assert!(sets.is_sorted() && sets.last() == Some(&first_numbers(numbers.len())));
+        (Self { repeated, places: vec![NOWHERE; sets.len()], sets }, sizes)
     }
 
-    /// The place in its tier of the block that stands for `name`.
-    pub fn slot(&self, mut name: u64) -> Option<usize> {
-        while let Some(gap) = members(!name & name >> 1 & self.repeated).next() {
-            name ^= 0b11 << gap;
+    /// The places of each set's children that are listed, ascending, given set by set.
+    fn for_each_children(&self, mut visit: impl FnMut(usize, &[u32])) {
+        // The children by one number ascend as their parents do, so one cursor finds them all.
+        let (mut cursors, mut children) = ([0; 64], Vec::new());
+        for (index, &set) in self.sets.iter().enumerate() {
+            children.clear();
+            for bit in members(set & !(set >> 1 & self.repeated)) {
+                let (child, cursor) = (set ^ 1 << bit, &mut cursors[bit]);
+                while self.sets[*cursor] < child {
+                    *cursor += 1;
+                }
+                children.extend((self.sets[*cursor] == child).then(|| self.places[*cursor]));
+            }
+            children.sort_unstable();
+            visit(index, &children);
         }
-        self.tiers[name.count_ones() as usize].slots.get(&name).map(|&slot| slot as usize)
     }
 
-    /// The bit of the highest copy of each number in `name`.
-    fn picks(&self, name: u64) -> impl Iterator<Item = usize> + use<> {
-        members(name & !(name >> 1 & self.repeated))
-    }
-
-    fn names_below(&self, names: &[(u32, u64)]) -> Vec<(u32, u64)> {
-        // Dropping only numbers below those already dropped reaches each name once.
-        let mut below: Vec<(u32, u64)> = names
-            .iter()
-            .flat_map(|&(_, name)| {
-                let picks =
-                    self.picks(name).filter(move |&bit| bit < name.trailing_ones() as usize);
-                picks.map(move |bit| name ^ 1 << bit)
-            })
-            .map(|name| (self.cutoff.weight(&self.numbers, name), name))
-            .filter(|&(weight, _)| weight >= self.least_weight)
-            .collect();
-        below.sort_unstable_by(|a, b| b.cmp(a));
-        below
+    fn place(&self, mut set: u64) -> usize {
+        while let Some(gap) = members(!set & set >> 1 & self.repeated).next() {
+            set ^= 0b11 << gap;
+        }
+        self.places[self.sets.binary_search(&set).expect("every set in play is listed")] as usize
     }
 }
 
-fn slots_of(names: &[(u32, u64)]) -> HashMap<u64, u32> {
-    names.iter().map(|&(_, name)| name).zip(0..).collect()
+/// Indices by falling weight, and otherwise as they come.
+fn heaviest_first(sizes: &[Size], cutoff: Cutoff) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..sizes.len()).collect();
+    indices.sort_by_key(|&index| Reverse(cutoff.weight(sizes[index])));
+    indices
+}
+
+/// The columns of every block.
+pub(super) struct Columns {
+    family: Family,
+    /// By place.
+    pub sizes: Vec<Size>,
+    /// The places of each column's children, in the order of [`Columns::children_first`].
+    children: Vec<u32>,
+    child_starts: Vec<u32>,
+}
+
+impl Columns {
+    /// An upper bound on the memory of `count` columns, while they are being listed.
+    pub fn bytes_for(count: u64, numbers: usize) -> u64 {
+        count.saturating_mul(64 + 4 * numbers as u64)
+    }
+
+    pub fn new(numbers: &[u32], least_sum: u32) -> Self {
+        let (mut family, sizes) = Family::list(numbers, Cutoff::GameOver, least_sum);
+        let indices = heaviest_first(&sizes, Cutoff::GameOver);
+        indices.iter().zip(0..).for_each(|(&index, place)| family.places[index] = place);
+        let (mut children, mut child_starts) = (Vec::new(), vec![0]);
+        family.for_each_children(|_, places| {
+            children.extend(places);
+            child_starts.push(children.len() as u32);
+        });
+        let sizes = indices.iter().map(|&index| sizes[index]).collect();
+        Self { family, sizes, children, child_starts }
+    }
+
+    /// How many have this sum or more.
+    pub fn count_from(&self, least_sum: u32) -> usize {
+        self.sizes.partition_point(|size| size.sum >= least_sum)
+    }
+
+    /// The first `count` places with their children's, in an order that keeps those in cache.
+    #[inline(always)]
+    pub fn children_first(&self, count: usize) -> impl Iterator<Item = (usize, &[u32])> {
+        let places = self.family.places.iter().zip(self.child_starts.array_windows());
+        places.filter(move |&(&place, _)| (place as usize) < count).map(|(&place, &[from, to])| {
+            (place as usize, &self.children[from as usize..to as usize])
+        })
+    }
+
+    pub fn place(&self, column: u64) -> usize {
+        self.family.place(column)
+    }
+
+    /// Each column with its place.
+    pub fn all(&self) -> impl Iterator<Item = (u64, usize)> {
+        self.family.sets.iter().zip(&self.family.places).map(|(&set, &place)| (set, place as usize))
+    }
+}
+
+/// Up to 32 names of one tier, which are solved side by side.
+pub(super) struct Group {
+    /// The weight of the first name, which is the heaviest.
+    pub weight: u32,
+    /// No name weighs less, by any cut-off.
+    pub least_weight: u32,
+    /// A spare lane repeats the empty name.
+    pub sizes: [Size; LANES],
+    pub names: Vec<u64>,
+    /// Each name's heaviest child, then each one's second, and so on.
+    pub children: Vec<Children>,
+}
+
+/// One child of each name of a group, as places in the tier below.
+#[derive(Clone)]
+pub(super) struct Children {
+    pub first: u32,
+    pub places: [u32; LANES],
+}
+
+/// The names, in tiers by popcount. Each tier reads only the one below.
+pub(super) struct Names {
+    family: Family,
+    pub tiers: Vec<Vec<Group>>,
+}
+
+impl Names {
+    /// An upper bound on the memory of `groups` groups, while they are being listed.
+    pub fn bytes_for(groups: u64, numbers: usize) -> u64 {
+        groups.saturating_mul(LANES as u64 * (64 + 4 * numbers as u64))
+    }
+
+    pub fn new(numbers: &[u32], cutoff: Cutoff, least_weight: u32) -> Self {
+        let (mut family, sizes) = Family::list(numbers, cutoff, least_weight);
+        let mut tiers = Vec::from_iter((0..=numbers.len()).map(|_| Vec::<Group>::new()));
+        for index in heaviest_first(&sizes, cutoff) {
+            let (name, size) = (family.sets[index], sizes[index]);
+            let tier = &mut tiers[name.count_ones() as usize];
+            if tier.last().is_none_or(|group| group.names.len() == LANES) {
+                let (names, sizes) = (Vec::with_capacity(LANES), [Size::default(); LANES]);
+                let (weight, least_weight) = (cutoff.weight(size), u32::MAX);
+                tier.push(Group { weight, least_weight, sizes, names, children: Vec::new() });
+            }
+            let last = tier.len() - 1;
+            let (lane, group) = (tier[last].names.len(), &mut tier[last]);
+            family.places[index] = (last * LANES + lane) as u32;
+            group.sizes[lane] = size;
+            group.least_weight = group.least_weight.min(Cutoff::InstantWin.weight(size));
+            group.names.push(name);
+        }
+        family.for_each_children(|index, places| {
+            let place = family.places[index] as usize;
+            let tier = &mut tiers[family.sets[index].count_ones() as usize];
+            let children = &mut tier[place / LANES].children;
+            if children.len() < places.len() {
+                children.reserve_exact(places.len() - children.len());
+                children
+                    .resize(places.len(), Children { first: NOWHERE, places: [NOWHERE; LANES] });
+            }
+            for (children, &child) in children.iter_mut().zip(places) {
+                children.places[place % LANES] = child;
+                children.first = children.first.min(child);
+            }
+        });
+        Self { family, tiers }
+    }
+
+    /// A name's place in its tier.
+    pub fn place(&self, name: u64) -> usize {
+        self.family.place(name)
+    }
 }

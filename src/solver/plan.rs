@@ -1,248 +1,259 @@
-//! Cuts the slacks that are asked for into the cheapest bands that fit in memory.
+//! Chooses how to split the pool at each slack, and how many threads walk on their own.
 
-use std::{collections::HashMap, ops::Range};
+use std::{num::NonZero, ops::Range, time::Duration};
 
 use super::{
-    Job, SolveError, Solver, band::members, census::Census, chunk::Arena, kernels::Kernel,
-    order::Order, shape::Shape,
+    arena::Arena,
+    census::{Census, Extent},
+    job::{Job, Probe},
+    order::{Columns, Names},
+    sets::Size,
+    tile::{LANES, Row, Tile},
+    walk::{STRIPES_PER_THREAD, Shape},
 };
 
-/// The cost of setting up a band, which keeps small jobs from being cut into many.
-const BAND_COST: u64 = 100_000;
-/// Planning moves up through the slacks, and soon has no more use for a census.
-const KEPT_CENSUSES: usize = 16;
+// Costs are nanoseconds of one core with AVX2, fitted to the machine of `docs/benchmarks.md`.
+const TILE_COST: u64 = 480;
+/// What a tile costs more each time that a column doubles beyond some size: L1, then L2.
+const COLUMN_SPILLS: [(u64, f64); 2] = [(40 << 10, 70.0), (400 << 10, 200.0)];
+/// The same for a block: L2, then a fair share of L3.
+const BLOCK_SPILLS: [(u64, f64); 2] = [(512 << 10, 35.0), (4 << 20, 100.0)];
+/// Listing a name or a column, for each number that it may hold.
+const LISTING_COST: u64 = 8;
+/// Passing over a column that is out of play in one block.
+const SKIP_COST: u64 = 1;
+/// The system's clearing of one tile of fresh memory.
+const CLEARING_COST: u64 = 200;
+const PROBE_COST: u64 = 80;
+const SLACK_COST: u64 = 10_000;
+/// About how many slacks of a sweep go on to use one order and one table.
+const SLACKS_PER_ORDER: u64 = 8;
 
-/// One band of a plan.
-#[derive(Clone)]
-pub(crate) struct Step {
-    /// The job's probes that this band answers.
+/// A probe's set and value, while its slack is walked.
+const PROBE_BYTES: u64 = 32;
+/// The self-check's sample, and the seeds of the largest row numbers.
+const FIXED_BYTES: u64 = 1 << 20;
+/// Below this much work, waking other threads would take longer than it saves.
+const LEAST_SHARED_COST: u64 = 2_000_000;
+/// With fewer slacks than this each, walkers would wait for the last of them.
+const SLACKS_PER_WALKER: u64 = 4;
+
+/// The walk of one slack.
+pub(super) struct Step {
+    pub slack: u32,
+    /// The job's probes that it answers.
     pub probes: Range<usize>,
-    pub(super) kernel: &'static Kernel,
-    /// The numbers that those probes use.
-    pub(super) pool: u64,
-    /// What the largest of them count as.
-    pub(super) ceiling: u32,
-    pub(super) shape: Shape,
-    pub(super) footprint: Footprint,
-    /// The work, in the unit in which progress is reported.
-    pub cost: u64,
+    /// The numbers that those use.
+    pub pool: u64,
+    /// `None` where no probe is in play.
+    pub walk: Option<Walk>,
 }
 
-/// What a walk allocates.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Footprint {
-    pub table_chunks: u64,
-    bookkeeping_bytes: u64,
+pub(super) struct Walk {
+    pub shape: Shape,
+    pub extent: Extent,
+    pub tile_cost: u64,
+    setup_cost: u64,
 }
 
-impl Footprint {
-    fn bytes(self) -> u64 {
-        Arena::bytes_for(self.table_chunks).saturating_add(self.bookkeeping_bytes)
+impl Step {
+    /// The work outside the passes.
+    pub fn fixed_cost(&self) -> u64 {
+        let setup = self.walk.as_ref().map_or(0, |walk| walk.setup_cost);
+        setup.saturating_add(PROBE_COST * self.probes.len() as u64)
     }
 
-    pub fn covers(self, other: Self) -> bool {
-        self.table_chunks >= other.table_chunks && self.bookkeeping_bytes >= other.bookkeeping_bytes
+    pub fn cost(&self) -> u64 {
+        self.fixed_cost().saturating_add(self.walk.as_ref().map_or(0, Walk::passes_cost))
+    }
+
+    /// The memory outside the table, where `threads` share the walk.
+    pub fn bookkeeping_bytes(&self, threads: usize) -> u64 {
+        let walk = self.walk.as_ref().map_or(0, |walk| walk.bookkeeping_bytes(threads));
+        walk.saturating_add(PROBE_BYTES * self.probes.len() as u64)
+    }
+
+    fn bytes(&self, threads: usize) -> u64 {
+        let table = self.walk.as_ref().map_or(0, |walk| Arena::bytes_for(walk.extent.table_tiles));
+        table.saturating_add(self.bookkeeping_bytes(threads))
     }
 }
 
-/// The bands that answer a job, by rising slack.
-#[derive(Default)]
+impl Walk {
+    /// `uses` is how many slacks share the cost of the order and of the table.
+    fn new(shape: Shape, extent: Extent, uses: u64) -> Self {
+        let spill = |tiles: u64, caches: [(u64, f64); 2]| {
+            let bytes = tiles as f64 * size_of::<Tile>() as f64;
+            caches
+                .map(|(size, cost)| cost * (bytes / size as f64).log2().max(0.0))
+                .iter()
+                .sum::<f64>()
+        };
+        let spill = spill(extent.names.widest_tier, COLUMN_SPILLS)
+            + spill(extent.tiles / extent.names.groups, BLOCK_SPILLS);
+        let mut walk = Self { shape, extent, tile_cost: TILE_COST + spill as u64, setup_cost: 0 };
+        let kept = total([
+            extent.names.names.saturating_mul(LISTING_COST * walk.name_numbers() as u64),
+            extent.columns.saturating_mul(LISTING_COST * walk.shape.column_numbers as u64),
+            extent.table_tiles.saturating_mul(CLEARING_COST),
+        ]);
+        let skips = extent.names.groups.saturating_mul(extent.columns).saturating_mul(SKIP_COST);
+        walk.setup_cost = total([SLACK_COST, kept / uses, skips]);
+        walk
+    }
+
+    fn name_numbers(&self) -> usize {
+        let Shape { measure, numbers, column_numbers, .. } = &self.shape;
+        numbers.len().saturating_sub(measure.row_numbers() + column_numbers)
+    }
+
+    fn passes_cost(&self) -> u64 {
+        self.extent.tiles.saturating_mul(self.tile_cost)
+    }
+
+    fn bookkeeping_bytes(&self, threads: usize) -> u64 {
+        let Extent { names, columns, .. } = self.extent;
+        let for_each_block =
+            LANES * size_of::<Row>() + 2 * STRIPES_PER_THREAD * size_of::<&[Tile]>();
+        total([
+            FIXED_BYTES,
+            Names::bytes_for(names.groups, self.name_numbers()),
+            Columns::bytes_for(columns, self.shape.column_numbers),
+            names.widest_tier.saturating_mul((for_each_block * threads) as u64),
+        ])
+    }
+}
+
+/// How a job will be solved.
 pub(crate) struct Plan {
-    pub steps: Vec<Step>,
+    /// By rising slack.
+    pub(super) steps: Vec<Step>,
+    /// How many slacks are walked at once.
+    pub(super) walkers: usize,
+    /// How many threads share each of them.
+    pub(super) threads: usize,
+    pub(super) walker_bytes: u64,
 }
 
 impl Plan {
+    /// The quickest plan within `memory`, or else the smallest that there is.
+    pub(super) fn new(job: &Job, memory: u64, column_numbers: Option<usize>) -> Self {
+        let threads = rayon::current_num_threads();
+        let (mut steps, mut censuses) = (slacks(job), Censuses::new(job));
+        let mut previous: Option<Shape> = None;
+        let uses = SLACKS_PER_ORDER.min(steps.len() as u64);
+        for step in steps.iter_mut().filter(|step| is_in_play(job, step)) {
+            let (numbers, census, budget) = censuses.of(step);
+            let all = 0..=census.outer_numbers();
+            // Higher slacks only get smaller, so the best split drifts slowly, and the last one fits.
+            let last = previous.filter(|it| it.numbers == numbers).map(|it| it.column_numbers);
+            let splits = match (column_numbers.map(|count| count.min(*all.end())), last) {
+                (Some(fixed), _) => fixed..=fixed,
+                (None, Some(last)) => last.saturating_sub(1)..=(last + 1).min(*all.end()),
+                (None, None) => all,
+            };
+            let option = |column_numbers| {
+                let (measure, cutoff, numbers) = (job.measure, job.cutoff(), numbers.to_vec());
+                let shape = Shape { measure, cutoff, numbers, column_numbers };
+                let uses = if last == Some(column_numbers) { 4 * uses } else { uses };
+                let walk = Walk::new(shape, census.extent(column_numbers, budget), uses);
+                Step { probes: step.probes.clone(), walk: Some(walk), ..*step }
+            };
+            let best =
+                splits.map(option).min_by_key(|it| (it.bytes(threads).max(memory), it.cost()));
+            step.walk = best.and_then(|best| best.walk);
+            previous = step.walk.as_ref().map(|walk| walk.shape.clone());
+        }
+
+        let bytes = |threads| steps.iter().map(|step| step.bytes(threads)).max().unwrap_or(0);
+        let (cost, longest) =
+            (total(steps.iter().map(Step::cost)), steps.iter().map(Step::cost).max());
+        let divides_evenly = longest.unwrap_or(0) <= cost / (SLACKS_PER_WALKER * threads as u64);
+        let (walkers, threads) = match bytes(1).saturating_mul(threads as u64) {
+            _ if cost < LEAST_SHARED_COST => (1, 1),
+            apart if apart <= memory && divides_evenly => (threads, 1),
+            _ => (1, threads),
+        };
+        Self { walker_bytes: bytes(threads), steps, walkers, threads }
+    }
+
+    /// The work, in nanoseconds of one core. Progress is reported in the same unit.
     pub fn cost(&self) -> u64 {
-        total(self.steps.iter().map(|step| step.cost))
+        total(self.steps.iter().map(Step::cost))
+    }
+
+    /// About how long it takes, where each thread has a core of its own.
+    pub fn time(&self) -> Duration {
+        let threads = self.walkers * self.threads;
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        Duration::from_nanos(
+            self.cost() / if threads > 1 { threads.min(cores()) as u64 } else { 1 },
+        )
     }
 
     /// The solver's peak memory.
-    #[cfg(any(test, feature = "full"))]
     pub fn bytes(&self) -> u64 {
-        self.steps.iter().map(|step| step.footprint.bytes()).max().unwrap_or(0)
-    }
-}
-
-#[cfg(feature = "full")]
-impl Step {
-    /// The band's width.
-    pub fn slacks(&self) -> u32 {
-        self.kernel.slacks()
-    }
-}
-
-/// The probes of one slack.
-struct Group {
-    slack: u32,
-    probes: Range<usize>,
-    pool: u64,
-}
-
-/// A shortest path over the slacks: each edge is one band.
-pub(super) fn plan(solver: &Solver, job: &Job) -> Result<Plan, SolveError> {
-    let groups = groups(job);
-    let mut sizer = Sizer::new(job);
-    // The cheapest way to answer the first n groups: its cost, last band, and where that starts.
-    let mut best: Vec<Option<(u64, Step, usize)>> = vec![None; groups.len() + 1];
-    for start in 0..groups.len() {
-        let cost_so_far = match &best[start] {
-            Some((cost, ..)) => *cost,
-            None if start == 0 => 0,
-            None => continue,
-        };
-        for kernel in Kernel::all(job.measure).filter(|kernel| solver.may_use(kernel)) {
-            let count = covered(kernel, &groups[start..]);
-            let steps = sizer.steps(kernel, &groups[start..start + count], solver.column_numbers);
-            for step in steps.into_iter().filter(|step| step.footprint.bytes() <= solver.memory) {
-                let cost = cost_so_far.saturating_add(step.cost);
-                if best[start + count].as_ref().is_none_or(|(known, ..)| cost < *known) {
-                    best[start + count] = Some((cost, step, start));
-                }
-            }
-        }
+        self.walker_bytes.saturating_mul(self.walkers as u64)
     }
 
-    let mut steps = Vec::new();
-    let mut end = groups.len();
-    while end > 0 {
-        let Some((_, step, start)) = best[end].take() else {
-            return Err(SolveError::OutOfMemory {
-                needed: least_bytes(job),
-                allowed: solver.memory,
-            });
-        };
-        steps.push(step);
-        end = start;
+    /// How many slacks there are to solve.
+    pub fn slacks(&self) -> usize {
+        self.steps.len()
     }
-    steps.reverse();
-    Ok(Plan { steps })
-}
-
-/// The least memory in which some choice of bands answers the job.
-pub(super) fn least_bytes(job: &Job) -> u64 {
-    let groups = groups(job);
-    let mut sizer = Sizer::new(job);
-    let mut least = vec![u64::MAX; groups.len() + 1];
-    least[0] = 0;
-    for start in 0..groups.len() {
-        for kernel in Kernel::all(job.measure) {
-            let end = start + covered(kernel, &groups[start..]);
-            for step in sizer.steps(kernel, &groups[start..end], None) {
-                least[end] = least[end].min(least[start].max(step.footprint.bytes()));
-            }
-        }
-    }
-    least[groups.len()]
-}
-
-/// How many groups one band answers, from the first on.
-fn covered(kernel: &Kernel, groups: &[Group]) -> usize {
-    groups.partition_point(|group| group.slack - groups[0].slack < kernel.slacks())
 }
 
 /// The work of each slack of a job. It is positive, and depends on neither machine nor memory.
-#[cfg(feature = "full")]
+///
+/// Shares are cut by it, so it must stay as it is for the shares of different releases to merge.
 pub(crate) fn work_by_slack(job: &Job) -> Vec<(u32, u64)> {
-    let mut sizer = Sizer::new(job);
-    let work = |group: &Group| {
-        let ceiling = job.ceiling(group.pool, group.slack);
-        let (census, budget) = sizer.census(group.pool, ceiling, group.slack);
-        (group.slack, census.count(group.pool.count_ones() as usize, budget).all.saturating_add(1))
+    let mut censuses = Censuses::new(job);
+    let work = |step: &Step| {
+        let (_, census, budget) = censuses.of(step);
+        (step.slack, census.positions(budget).saturating_add(1))
     };
-    groups(job).iter().map(work).collect()
+    slacks(job).iter().map(work).collect()
 }
 
-fn groups(job: &Job) -> Vec<Group> {
+fn slacks(job: &Job) -> Vec<Step> {
+    debug_assert!(job.probes.is_sorted_by_key(|probe| probe.slack));
     let mut end = 0;
-    let group = |probes: &[super::Probe]| {
+    let step = |probes: &[Probe]| {
         end += probes.len();
         let pool = probes.iter().fold(0, |pool, probe| pool | probe.set);
-        Group { slack: probes[0].slack, probes: end - probes.len()..end, pool }
+        Step { slack: probes[0].slack, probes: end - probes.len()..end, pool, walk: None }
     };
-    job.probes.chunk_by(|a, b| a.slack == b.slack).map(group).collect()
+    job.probes.chunk_by(|a, b| a.slack == b.slack).map(step).collect()
 }
 
-/// Works out the shape, memory and cost of bands.
-struct Sizer<'a> {
+fn is_in_play(job: &Job, step: &Step) -> bool {
+    let known = |probe: &Probe| {
+        job.cutoff().known_value(job.measure, Size::of(job.pool, probe.set), step.slack)
+    };
+    job.probes[step.probes.clone()].iter().any(|probe| known(probe).is_none())
+}
+
+/// Keeps the last census, which serves every higher slack of the same numbers.
+struct Censuses<'a> {
     job: &'a Job<'a>,
-    /// By pool and ceiling, with the largest budget that each covers.
-    censuses: HashMap<(u64, u32), (Census, u32)>,
+    last: Option<(Vec<u32>, Census)>,
 }
 
-impl<'a> Sizer<'a> {
+impl<'a> Censuses<'a> {
     fn new(job: &'a Job<'a>) -> Self {
-        Self { job, censuses: HashMap::new() }
+        Self { job, last: None }
     }
 
-    /// The census of a pool, and the sum that can be taken from it before it is out of play.
-    fn census(&mut self, pool: u64, ceiling: u32, slack: u32) -> (&Census, u32) {
-        let (job, key) = (self.job, (pool, ceiling));
-        let sum: u32 = members(pool).map(|index| job.pool[index].min(ceiling)).sum();
-        let budget = (sum + job.cutoff().grace()).saturating_sub(slack).max(1);
-        if self.censuses.get(&key).is_none_or(|(_, covered)| *covered < budget) {
-            if self.censuses.len() == KEPT_CENSUSES {
-                self.censuses.clear();
-            }
-            let census = Census::new(&job.sorted_numbers(pool, ceiling), job.cutoff(), budget);
-            self.censuses.insert(key, (census, budget));
-        }
-        let (census, _) = &self.censuses[&key];
-        (census, budget)
-    }
-
-    /// The ways to solve these groups as one band: the quickest, then some with smaller blocks.
-    fn steps(
-        &mut self,
-        kernel: &'static Kernel,
-        groups: &[Group],
-        columns: Option<usize>,
-    ) -> [Step; 4] {
-        let pool = groups.iter().fold(0, |pool, group| pool | group.pool);
-        let probes = groups[0].probes.start..groups[groups.len() - 1].probes.end;
-        let ceiling = self.job.ceiling(pool, groups[groups.len() - 1].slack);
-        let (census, budget) = self.census(pool, ceiling, groups[0].slack);
-        let outer = (pool.count_ones() as usize).saturating_sub(kernel.chunk_numbers());
-        let blocks = |column_numbers| census.count(outer - column_numbers, budget);
-        // The column pass keeps three columns in cache and reads them at random; the row pass
-        // mostly reads what it has just written. So blocks grow first, to a few mebibytes.
-        let threads = rayon::current_num_threads();
-        let is_balanced = |&numbers: &usize| {
-            let enough_for_threads = (2 << numbers).min(64 * threads.max(2) as u64);
-            blocks(numbers).largest_tier
-                <= enough_for_threads.max(1 << (2 * numbers).saturating_sub(18).min(63))
-        };
-        let balanced = (0..outer).find(is_balanced).unwrap_or(0);
-
-        [0, 2, 4, 7].map(|fewer| {
-            let column_numbers = columns.unwrap_or(balanced.saturating_sub(fewer)).min(outer);
-            let shape = Shape::new(column_numbers, threads);
-            let (blocks, stride) = (blocks(column_numbers), shape.stride() as u64);
-            let chunks = census.chunks(outer - column_numbers, column_numbers, budget);
-            let work = chunks.saturating_mul(kernel.cost);
-            let table_chunks = blocks.largest_tier.saturating_mul(stride);
-            let strips = blocks.largest_tier.saturating_mul(shape.strips() as u64);
-            let order_bytes = Order::bytes_for(blocks.all, outer - column_numbers);
-            let bookkeeping =
-                [order_bytes, strips.saturating_mul(16), 8 * stride, 32 * probes.len() as u64];
-            // In a short game most of the table is out of play, and clearing it is the main cost.
-            let costs = [
-                BAND_COST,
-                work,
-                work / 20 * fewer as u64,
-                table_chunks.saturating_mul(20),
-                order_bytes,
-            ];
-            let footprint = Footprint { table_chunks, bookkeeping_bytes: total(bookkeeping) };
-            Step {
-                probes: probes.clone(),
-                kernel,
-                pool,
-                ceiling,
-                shape,
-                footprint,
-                cost: total(costs),
-            }
-        })
+    /// A step's numbers, their census, and its budget. Steps must come by rising slack.
+    fn of(&mut self, step: &Step) -> (&[u32], &Census, u32) {
+        let (job, numbers) = (self.job, self.job.merged_numbers(step.pool, step.slack));
+        let sum: u32 = numbers.iter().sum();
+        let budget = (sum + 1).saturating_sub(job.cutoff().least_weight(step.slack)).max(1);
+        self.last.take_if(|(last, _)| *last != numbers);
+        let (numbers, census) = self.last.get_or_insert_with(|| {
+            let census = Census::new(&numbers, job.measure.row_numbers(), job.cutoff(), budget);
+            (numbers, census)
+        });
+        (numbers, census, budget)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The tuned solver against the plain ones, in every shape that it can take.
 
+use std::cell::RefCell;
+
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::{band::members, kernels::Kernel, *};
+use super::*;
 use crate::{
     game::{Game, Rules},
     reference::{Puzzle, values::Value},
@@ -12,6 +14,11 @@ const MEASURES: [Measure; 3] = [Measure::Outcome, Measure::Plies, Measure::Grund
 
 fn roomy() -> Solver {
     Solver::with_memory(1 << 30)
+}
+
+fn solve(solver: &Solver, job: &Job) -> Vec<u8> {
+    let values = solver.values((job, &solver.plan(job).unwrap()), &|_| ()).unwrap();
+    values.into_iter().map(|value| value.number()).collect()
 }
 
 fn standard_pool(m: u32) -> Vec<u32> {
@@ -62,15 +69,15 @@ fn any_rules(max_numbers: u32) -> impl Strategy<Value = (Rules, u32)> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 120,
+        cases: 150,
         rng_seed: RngSeed::Fixed(464),
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
 
     #[test]
-    fn any_pool_block_size_and_thread_count_agrees_with_the_plain_solver(
-        (rules, m) in any_rules(14),
+    fn any_pool_split_and_thread_count_agrees_with_the_plain_solver(
+        (rules, m) in any_rules(16),
         wanted in prop::collection::vec((any::<u32>(), any::<u64>(), any::<u64>()), 1..24),
         column_numbers in prop::option::of(0..7usize),
         threads in 1..5usize,
@@ -90,12 +97,10 @@ proptest! {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let solver = if portable { roomy().portable() } else { roomy() };
         for measure in MEASURES {
-            for band_width in Kernel::all(measure).map(|kernel| Some(kernel.slacks())).chain([None]) {
-                let solver = Solver { column_numbers, band_width, ..solver.clone() };
-                let job = Job { pool: &pool, end: rules.end(), measure, probes: &probes };
-                let solved = threads.install(|| solver.solve(&job, &|_| ()).unwrap());
-                prop_assert_eq!(solved, in_measure(&values, measure), "{} {:?}", measure, band_width);
-            }
+            let solver = Solver { column_numbers, ..solver.clone() };
+            let job = Job { pool: &pool, end: rules.end(), measure, probes: &probes };
+            let solved = threads.install(|| solve(&solver, &job));
+            prop_assert_eq!(solved, in_measure(&values, measure), "{}", measure);
         }
     }
 
@@ -112,24 +117,29 @@ proptest! {
 }
 
 #[test]
-fn every_kernel_and_instruction_set_agrees_across_many_blocks_tiers_and_bands() {
-    let pool = standard_pool(17);
-    let probes = openings(&pool);
+fn every_instruction_set_agrees_however_the_threads_divide_the_work() {
+    let pool = standard_pool(18);
+    let probes: Vec<Probe> = openings(&pool).into_iter().step_by(5).collect();
     let mut levels = vec![Level::new(), Level::baseline()];
     #[cfg(target_arch = "x86_64")]
-    levels.extend(Level::new().as_avx2().map(fearless_simd::Simd::level));
+    {
+        use fearless_simd::Simd;
+        levels.extend(Level::new().as_avx2().map(Simd::level));
+        levels.extend(Level::new().as_sse4_2().map(Simd::level));
+    }
     for end in [EndRule::Reach, EndRule::Exact] {
         let rules = Rules::default().with_end(end);
-        let values: Vec<Value> = probes.iter().map(|&probe| expected(&rules, 17, probe)).collect();
-        for kernel in MEASURES.into_iter().flat_map(Kernel::all) {
-            for &level in &levels {
-                let solver = Solver { level, band_width: Some(kernel.slacks()), ..roomy() };
-                let job = Job { pool: &pool, end, measure: kernel.measure, probes: &probes };
-                assert!(solver.plan(&job).unwrap().steps.len() > 1);
-                assert_eq!(
-                    solver.solve(&job, &|_| ()).unwrap(),
-                    in_measure(&values, kernel.measure)
-                );
+        let values: Vec<Value> = probes.iter().map(|&probe| expected(&rules, 18, probe)).collect();
+        for (measure, &level) in
+            MEASURES.into_iter().flat_map(|it| levels.iter().map(move |level| (it, level)))
+        {
+            let solver = Solver { level, column_numbers: Some(2), ..roomy() };
+            let job = Job { pool: &pool, end, measure, probes: &probes };
+            for (walkers, threads) in [(3, 1), (1, 3)] {
+                let plan = Plan { walkers, threads, ..solver.plan(&job).unwrap() };
+                let solved = solver.values((&job, &plan), &|_| ()).unwrap();
+                let solved: Vec<u8> = solved.into_iter().map(|value| value.number()).collect();
+                assert_eq!(solved, in_measure(&values, measure), "{end} {measure} {level:?}");
             }
         }
     }
@@ -143,18 +153,58 @@ fn a_short_game_of_the_largest_pool_matches_a_plain_search() {
     let replies =
         Puzzle::of_any_size(&Game::new(64, 66).unwrap().start()).replies_by_search(1 << 20);
     let value = Value::from_children(replies.unwrap().into_iter().map(|(_, value)| value));
-    assert_eq!(roomy().solve(&job, &|_| ()).unwrap(), [value.plies]);
+    assert_eq!(solve(&roomy(), &job), [value.plies]);
 }
 
 #[test]
-fn progress_ends_exactly_at_the_planned_total() {
-    let pool = standard_pool(19);
-    let probes = openings(&pool);
-    for end in [EndRule::Reach, EndRule::Exact] {
-        let last = std::cell::Cell::new((0, 1));
-        let job = Job { pool: &pool, end, measure: Measure::Plies, probes: &probes };
-        roomy().solve(&job, &|progress| last.set((progress.done, progress.total))).unwrap();
-        assert_eq!(last.get().0, last.get().1);
+fn progress_counts_the_tiles_as_they_are_solved_up_to_the_planned_total() {
+    let pool = standard_pool(24);
+    let probes = [Probe { slack: 100, set: first_numbers(24) }];
+    let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Plies, probes: &probes };
+    let (plan, shares) = (roomy().plan(&job).unwrap(), RefCell::new(vec![0.0]));
+    let report = |it: Progress| shares.borrow_mut().push(it.done as f64 / it.total as f64);
+    roomy().values((&job, &plan), &report).unwrap();
+    let shares = shares.into_inner();
+    assert!(shares.array_windows().all(|[a, b]| (0.0..0.4).contains(&(b - a))), "{shares:?}");
+    assert_eq!(shares.last(), Some(&1.0));
+}
+
+#[test]
+fn a_cancelled_solve_stops_within_its_slack() {
+    let pool = standard_pool(24);
+    let probes = [Probe { slack: 100, set: first_numbers(24) }];
+    let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Plies, probes: &probes };
+    let (cancel, reports) = (Cancel::default(), RefCell::new(0));
+    let solver = roomy().cancelled_by(cancel.clone());
+    let result = solver.values((&job, &solver.plan(&job).unwrap()), &|_| {
+        *reports.borrow_mut() += 1;
+        cancel.cancel();
+    });
+    assert!(matches!(result, Err(SolveError::Cancelled)));
+    assert_eq!(reports.into_inner(), 1);
+}
+
+#[test]
+fn the_self_check_stops_a_table_with_flipped_bits_before_its_slack_is_delivered() {
+    fn flip_some_bits(solved: &mut walk::Solved) {
+        let bytes =
+            solved.blocks.iter_mut().flat_map(|block| block.as_flattened_mut().as_flattened_mut());
+        bytes.step_by(17).for_each(|byte| *byte ^= 0x11);
+    }
+    for (measure, m) in MEASURES.into_iter().zip([29, 26, 24]) {
+        let pool = standard_pool(m);
+        let probes = [Probe { slack: 70, set: first_numbers(pool.len()) }];
+        let job = Job { pool: &pool, end: EndRule::Reach, measure, probes: &probes };
+        let (plan, cancel) = (roomy().plan(&job).unwrap(), Cancel::default());
+        let run = run::Run {
+            job: &job,
+            plan: &plan,
+            level: Level::new(),
+            cancel: &cancel,
+            on_tier: flip_some_bits,
+        };
+        let result = run.finish(&|_| (), &mut |_| panic!("a damaged {measure} was delivered"));
+        assert!(matches!(result, Err(SolveError::SelfCheck { slack: 70 })));
     }
 }
 
@@ -164,42 +214,23 @@ fn small_slacks_of_the_largest_pools_follow_the_proved_parity_law() {
         let pool = standard_pool(m);
         let probes = &openings(&pool)[..16];
         let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Outcome, probes };
-        assert_eq!(roomy().solve(&job, &|_| ()).unwrap(), [m as u8 % 2; 16]);
+        assert_eq!(solve(&roomy(), &job), [m as u8 % 2; 16]);
     }
 }
 
 #[test]
-fn the_census_counts_exactly_the_blocks_that_the_order_lists() {
-    let numbers = [3, 5, 5, 8, 13, 14, 14, 14, 20, 21, 30, 30, 30, 30];
-    let sum: u32 = numbers.iter().sum();
-    for cutoff in [cutoff::Cutoff::GameOver, cutoff::Cutoff::InstantWin] {
-        for budget in 1..=sum + 1 {
-            let (mut order, least_weight) = (order::Order::default(), sum + 1 - budget);
-            order.cover(&numbers, cutoff, least_weight);
-            let tiers = || order.tiers.iter().map(|tier| tier.count_from(least_weight) as u64);
-            let count = census::Census::new(&numbers, cutoff, budget).count(numbers.len(), budget);
-            assert_eq!((count.all, count.largest_tier), (tiers().sum(), tiers().max().unwrap()));
-        }
-    }
-}
-
-#[test]
-fn less_memory_narrows_the_bands_and_the_refusal_names_the_least_that_works() {
+fn less_memory_means_fewer_walkers_and_the_refusal_names_the_least_that_works() {
     let pool = standard_pool(30);
     let probes = openings(&pool);
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Outcome, probes: &probes };
-    let Err(SolveError::OutOfMemory { needed, .. }) = Solver::with_memory(1 << 20).plan(&job)
-    else {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    let plan = |memory| threads.install(|| Solver::with_memory(memory).plan(&job));
+    let Err(SolveError::OutOfMemory { needed, .. }) = plan(1 << 20) else {
         panic!("a mebibyte cannot hold M = 30");
     };
-    assert!(Solver::with_memory(needed - 1).plan(&job).is_err());
-    let tight = Solver::with_memory(needed).plan(&job).unwrap();
-    let loose = Solver::with_memory(1 << 40).plan(&job).unwrap();
-    assert_eq!(tight.bytes(), needed);
-    assert!(tight.steps.len() > loose.steps.len());
-    // The first bands are narrow in any plan, so compare those at a costly slack.
-    let width = |plan: &Plan| {
-        plan.steps.iter().find(|step| step.probes.contains(&100)).unwrap().kernel.slacks()
-    };
-    assert!(width(&tight) < width(&loose));
+    assert!((needed as f64) < 0.032 * (1u64 << 30) as f64);
+    assert!(plan(needed - 1).is_err());
+    let (tight, loose) = (plan(needed).unwrap(), plan(1 << 40).unwrap());
+    assert_eq!((tight.bytes(), tight.walkers, tight.threads), (needed, 1, 4));
+    assert_eq!((loose.walkers, loose.threads), (4, 1));
 }

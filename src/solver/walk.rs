@@ -1,136 +1,245 @@
-//! Solves bands tier by tier, on all threads, with one tier in memory.
+//! Solves one slack, tier by tier, with one tier in memory.
+//!
+//! The pool is sorted, and a set of its numbers is a bit mask. From the lowest bit up, the bits
+//! select a position within a row, a column, and a name.
 
-use fearless_simd::Level;
+use std::sync::{Mutex, PoisonError};
+
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::{
-    Job, SolveError,
-    band::{Band, members},
-    chunk::Arena,
-    order::{Order, Tier},
-    passes::Strip,
-    plan::{Footprint, Step},
-    shape::Shape,
+    arena::Arena,
+    cutoff::Cutoff,
+    measure::{Measure, Value},
+    order::{Columns, Group, Names},
+    passes::{Passes, Stripe},
+    seeds::Seeds,
+    sets::{Size, first_numbers},
+    tile::{LANES, Row, Tile, tile_to_rows},
 };
+use crate::limits::{Cancel, SolveError};
 
-/// Runs the steps of a plan, and keeps the memory and the order from one to the next.
-pub(crate) struct Walker {
-    level: Level,
-    order: Order,
-    memory: Option<Memory>,
+/// Enough to even out the stripes' unequal work.
+pub(super) const STRIPES_PER_THREAD: usize = 16;
+
+/// A pool, and how its numbers are split.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub measure: Measure,
+    pub cutoff: Cutoff,
+    /// Ascending.
+    pub numbers: Vec<u32>,
+    pub column_numbers: usize,
 }
 
-struct Memory {
-    footprint: Footprint,
-    table: Arena,
+impl Shape {
+    /// The row numbers, the column numbers and the name numbers.
+    fn split(&self) -> [&[u32]; 3] {
+        let (row, rest) = self.numbers.split_at(self.measure.row_numbers().min(self.numbers.len()));
+        let (column, name) = rest.split_at(self.column_numbers);
+        [row, column, name]
+    }
+
+    /// The least that a name's weight and a column's sum add up to, where their row is in play.
+    fn least_outer_weight(&self, slack: u32) -> u32 {
+        self.cutoff.least_weight(slack).saturating_sub(self.split()[0].iter().sum())
+    }
+
+    pub fn tier_of(&self, set: u64) -> usize {
+        (set >> self.name_shift()).count_ones() as usize
+    }
+
+    fn name_shift(&self) -> usize {
+        self.measure.row_numbers() + self.column_numbers
+    }
+}
+
+/// The columns and names that are in play at one slack, and so at every higher one.
+struct Order {
+    shape: Shape,
+    slack: u32,
+    columns: Columns,
+    names: Names,
+}
+
+impl Order {
+    fn new(shape: &Shape, slack: u32) -> Self {
+        let [_, column_numbers, name_numbers] = shape.split();
+        let least = shape.least_outer_weight(slack);
+        let full_name = Size::of(name_numbers, first_numbers(name_numbers.len()));
+        let least_name = least.saturating_sub(column_numbers.iter().sum());
+        Self {
+            columns: Columns::new(
+                column_numbers,
+                least.saturating_sub(shape.cutoff.weight(full_name)),
+            ),
+            names: Names::new(name_numbers, shape.cutoff, least_name),
+            shape: shape.clone(),
+            slack,
+        }
+    }
+
+    /// For each tier, how many columns are in play in each block that has any.
+    fn widths(&self, slack: u32) -> Vec<Vec<usize>> {
+        let least = self.shape.least_outer_weight(slack);
+        let width = |group: &Group| self.columns.count_from(least.saturating_sub(group.weight));
+        let widths = |tier: &Vec<Group>| tier.iter().map(width).take_while(|&it| it > 0).collect();
+        self.names.tiers.iter().map(widths).collect()
+    }
+}
+
+/// Walks one slack after another, and keeps its memory and its order while they serve.
+pub(super) struct Walker {
+    level: Level,
+    /// How many threads share each pass.
+    threads: usize,
+    cancel: Cancel,
+    order: Option<Order>,
+    arena: Option<Arena>,
+    /// One for each thread that has been in a column pass.
+    scratches: Mutex<Vec<Vec<Row>>>,
 }
 
 impl Walker {
-    pub(super) fn new(level: Level) -> Self {
-        Self { level, order: Order::default(), memory: None }
+    pub fn new(level: Level, threads: usize, cancel: Cancel) -> Self {
+        Self { level, threads, cancel, order: None, arena: None, scratches: Mutex::default() }
     }
 
-    /// The values of the step's probes. `advance` is told of the work as it is done.
-    pub fn run(
+    /// Gives up a table of more than `bytes`.
+    pub fn shrink_to(&mut self, bytes: u64) {
+        self.arena.take_if(|arena| Arena::bytes_for(arena.tiles().len() as u64) > bytes);
+    }
+
+    /// Shows each tier to `visit` once it is solved. Some position must be in play.
+    pub fn walk(
         &mut self,
-        job: &Job,
-        step: &Step,
-        advance: &mut dyn FnMut(u64),
-    ) -> Result<Vec<u8>, SolveError> {
-        let memory = match self.memory.take().filter(|held| held.footprint.covers(step.footprint)) {
-            Some(held) => self.memory.insert(held),
-            None => {
-                self.order = Order::default();
-                self.memory.insert(Memory::new(step.footprint)?)
-            }
+        shape: &Shape,
+        slack: u32,
+        visit: &mut dyn FnMut(Solved),
+    ) -> Result<(), SolveError> {
+        debug_assert!(shape.numbers.is_sorted());
+        if self.order.take_if(|order| order.shape != *shape || order.slack > slack).is_some() {
+            self.scratches = Mutex::default();
+        }
+        let order = &*self.order.get_or_insert_with(|| Order::new(shape, slack));
+        let widths = order.widths(slack);
+        // Each block has room for the widest that any tier puts in its place.
+        let room = |block| widths.iter().filter_map(|tier| tier.get(block).copied()).max();
+        let rooms: Vec<usize> = (0..).map_while(room).collect();
+        let tiles: usize = rooms.iter().sum();
+        self.arena.take_if(|arena| arena.tiles().len() < tiles);
+        let arena = match &mut self.arena {
+            Some(arena) => arena,
+            none => none.insert(Arena::new(tiles as u64).map_err(|source| {
+                SolveError::Allocation { bytes: Arena::bytes_for(tiles as u64), source }
+            })?),
         };
+        let mut rest = arena.tiles();
+        let mut blocks: Vec<&mut [Tile]> =
+            rooms.iter().filter_map(|&room| rest.split_off_mut(..room)).collect();
 
-        // The band's pool is the numbers that its probes use, sorted.
-        let mut indices: Vec<usize> = members(step.pool).collect();
-        indices.sort_by_key(|&index| job.pool[index]);
-        let pool = job.sorted_numbers(step.pool, step.ceiling);
-        let renumber =
-            |set: u64| indices.iter().rev().fold(0, |new, index| new << 1 | set >> index & 1);
-
-        let probes = &job.probes[step.probes.clone()];
-        let band = Band::new(step.kernel, &pool, step.shape, job.cutoff(), probes[0].slack);
-        let least_weight = band.least_weight(band.chunk_tops.len() - 1);
-        self.order.cover(band.name_numbers(), band.cutoff, least_weight);
-
-        let mut values = vec![0; probes.len()];
-        let mut probes_by_tier = vec![Vec::new(); self.order.tiers.len()];
-        for (index, probe) in probes.iter().enumerate() {
-            let set = renumber(probe.set);
-            match band.known_value(set, probe.slack) {
-                Some(value) => values[index] = value,
-                None => probes_by_tier[band.name_of(set).count_ones() as usize].push((index, set)),
+        let mut row_numbers = shape.split()[0].to_vec();
+        row_numbers.resize(shape.measure.row_numbers(), 0);
+        let seeds = Seeds::layers(shape.cutoff, shape.measure, &row_numbers, slack);
+        let mut old_widths: &[usize] = &[];
+        for (tier, (groups, widths)) in order.names.tiers.iter().zip(&widths).enumerate() {
+            if widths.is_empty() {
+                debug_assert!(old_widths.is_empty(), "a parent is never lighter than its child");
+                continue;
             }
+            let (level, measure, columns) = (self.level, shape.measure, &order.columns);
+            let passes =
+                Passes { level, measure, columns, seeds: &seeds, groups, old_widths, widths };
+            let stripes =
+                stripes(&mut blocks[..widths.len().max(old_widths.len())], widths[0], self.threads);
+            share(stripes, self.threads, &self.cancel, |mut stripe| {
+                let scratches = || self.scratches.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut scratch = scratches().pop().unwrap_or_default();
+                if scratch.len() <= rooms.len() * LANES {
+                    scratch = vec![Row::EMPTY; rooms.len() * LANES + 1];
+                }
+                passes.column_pass(&mut stripe, &mut scratch);
+                scratches().push(scratch);
+            })?;
+            let in_play = blocks.iter_mut().zip(widths).map(|(block, &width)| &mut block[..width]);
+            share(in_play.collect(), self.threads, &self.cancel, |block| passes.block_pass(block))?;
+            visit(Solved { tier, level, order, widths, blocks: &mut blocks });
+            old_widths = widths;
         }
-
-        let mut work_left = step.cost;
-        let stride = step.shape.stride();
-        let mut below = &Tier::default();
-        for (tier, wanted) in self.order.tiers.iter().zip(probes_by_tier) {
-            let solved = memory.solve_tier(self.level, &band, (below, tier), least_weight);
-            let work = work_left.min(solved * step.kernel.cost);
-            work_left -= work;
-            advance(work);
-            for (index, set) in wanted {
-                let slot = self.order.slot(band.name_of(set));
-                let slot = slot.expect("the order holds every block in play");
-                let block = &memory.table.chunks()[slot * stride + Shape::offset(tier.popcount)..];
-                values[index] = band.read(block, set, probes[index].slack);
-            }
-            below = tier;
-        }
-        advance(work_left);
-        Ok(values)
+        Ok(())
     }
 }
 
-impl Memory {
-    fn new(footprint: Footprint) -> Result<Self, SolveError> {
-        let refused = |source| SolveError::Allocation {
-            bytes: Arena::bytes_for(footprint.table_chunks),
-            source,
-        };
-        Ok(Self { footprint, table: Arena::new(footprint.table_chunks).map_err(refused)? })
+/// Cuts the first `width` columns of the blocks into stripes.
+fn stripes<'a>(blocks: &'a mut [&mut [Tile]], width: usize, threads: usize) -> Vec<Stripe<'a>> {
+    let each = width.div_ceil(if threads == 1 { 1 } else { STRIPES_PER_THREAD * threads });
+    let stripe = |first_column| Stripe { first_column, blocks: Vec::new() };
+    let mut stripes: Vec<Stripe> = (0..width).step_by(each).map(stripe).collect();
+    for block in blocks {
+        let in_play = width.min(block.len());
+        for (stripe, tiles) in stripes.iter_mut().zip(block[..in_play].chunks_mut(each)) {
+            stripe.blocks.push(tiles);
+        }
+    }
+    stripes
+}
+
+/// Does every task, unless the solve is cancelled. One thread needs no thread pool.
+fn share<T: Send>(
+    tasks: Vec<T>,
+    threads: usize,
+    cancel: &Cancel,
+    work: impl Fn(T) + Sync,
+) -> Result<(), SolveError> {
+    let work = |task| cancel.check().map(|()| work(task));
+    match threads {
+        1 => tasks.into_iter().try_for_each(work),
+        _ => tasks.into_par_iter().with_max_len(1).try_for_each(work),
+    }
+}
+
+/// A tier that has just been solved.
+pub(super) struct Solved<'a, 'b> {
+    pub tier: usize,
+    level: Level,
+    order: &'a Order,
+    widths: &'a [usize],
+    pub blocks: &'a mut [&'b mut [Tile]],
+}
+
+impl Solved<'_, '_> {
+    /// How many tiles were solved.
+    pub fn tiles(&self) -> u64 {
+        self.widths.iter().sum::<usize>() as u64
     }
 
-    /// Replaces the first of `tiers` with the second. Returns how many chunks were in play.
-    fn solve_tier(
-        &mut self,
-        level: Level,
-        band: &Band,
-        tiers: (&Tier, &Tier),
-        least_weight: u32,
-    ) -> u64 {
-        let (below, tier) = tiers;
-        let blocks = tier.count_from(least_weight);
-        if blocks == 0 {
-            return 0;
-        }
-        let (stride, width) = (band.shape.stride(), band.shape.strip_width());
-        let slots = blocks.max(below.count_from(least_weight));
-        let table = &mut self.table.chunks_mut()[..slots * stride];
+    /// The value of a position of this tier that is in play.
+    pub fn value(&self, set: u64) -> Value {
+        let Order { shape, columns, names, .. } = self.order;
+        debug_assert_eq!(shape.tier_of(set), self.tier);
+        let row_numbers = shape.measure.row_numbers();
+        let column = columns.place(set >> row_numbers & first_numbers(shape.column_numbers));
+        let name = names.place(set >> shape.name_shift());
+        let tile = &self.blocks[name / LANES][..self.widths[name / LANES]][column];
+        shape
+            .measure
+            .decode((set & first_numbers(row_numbers)) as usize, |at| tile[at][name % LANES])
+    }
 
-        let strip = |index| Strip { first_column: index * width, rows: Vec::with_capacity(slots) };
-        let mut strips: Vec<Strip> = (0..band.shape.strips()).map(strip).collect();
-        for block in table.chunks_mut(stride) {
-            strips
-                .iter_mut()
-                .zip(block.chunks_mut(width + 1))
-                .for_each(|(strip, row)| strip.rows.push(row));
+    /// Gives each row that was solved, with its smallest set.
+    pub fn for_each_row(&self, mut visit: impl FnMut(u64, &Row)) {
+        let Order { shape, columns, names, .. } = self.order;
+        let mut rows = [Row::EMPTY; LANES];
+        for ((group, block), &width) in
+            names.tiers[self.tier].iter().zip(&*self.blocks).zip(self.widths)
+        {
+            for (column, place) in columns.all().filter(|&(_, place)| place < width) {
+                dispatch!(self.level, simd => tile_to_rows(simd, &block[place], &mut rows));
+                for (name, row) in group.names.iter().zip(&rows) {
+                    visit(name << shape.name_shift() | column << shape.measure.row_numbers(), row);
+                }
+            }
         }
-        let strips = strips.par_iter_mut().with_max_len(1);
-        strips.for_each(|strip| (band.kernel.gather_columns)(level, band, tiers, strip));
-
-        let (offset, boundary) = (Shape::offset(tier.popcount), band.boundary(tier.popcount));
-        let blocks = table.par_chunks_mut(stride).zip(&tier.weights[..blocks]).with_max_len(4);
-        blocks
-            .map(|(block, &weight)| {
-                (band.kernel.solve_block)(level, band, &mut block[offset..], boundary, weight)
-            })
-            .sum()
     }
 }

@@ -1,8 +1,11 @@
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
-
-use crate::{files::FileError, game::GameError, solver::SolveError, table::MAX_T};
+use crate::{
+    files::FileError,
+    game::GameError,
+    limits::{self, SolveError, shortfall},
+    table::MAX_T,
+};
 
 /// Why a sweep could not start or finish.
 #[derive(Debug, thiserror::Error)]
@@ -13,12 +16,9 @@ pub enum SweepError {
     Size(GameError),
     #[error("--max-t must be from 0 to {MAX_T}, but it is {0}")]
     TargetTooLarge(u32),
-    #[error("{0}; lower --max-m")]
+    #[error("{0}; {remedy}", remedy = remedy(.0))]
     Solve(SolveError),
-    #[error(
-        "this sweep needs {} of memory, and the limit is {}; lower --max-m or --max-t, or raise --memory",
-        ByteSize(*needed), ByteSize(*allowed)
-    )]
+    #[error("this sweep {}; lower --max-m or --max-t{}", shortfall(*needed, *allowed), more_memory(*needed))]
     OutOfMemory { needed: u64, allowed: u64 },
     #[error(transparent)]
     File(#[from] FileError),
@@ -28,4 +28,24 @@ pub enum SweepError {
     NewerFormat { path: PathBuf, found: u32 },
     #[error("cannot merge:\n  {}", .0.join("\n  "))]
     Shares(Vec<String>),
+}
+
+impl From<SolveError> for SweepError {
+    fn from(error: SolveError) -> Self {
+        Self::Solve(error)
+    }
+}
+
+fn remedy(error: &SolveError) -> &'static str {
+    match error {
+        SolveError::SelfCheck { .. } => {
+            "that slack was not saved, so run the sweep again, and report it if it fails again"
+        }
+        SolveError::Cancelled => "run it again",
+        _ => "lower --max-m",
+    }
+}
+
+fn more_memory(needed: u64) -> &'static str {
+    if limits::machine_could_spare(needed) { ", or raise --memory" } else { "" }
 }

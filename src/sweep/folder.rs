@@ -8,7 +8,7 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Shard, SweepError};
+use super::{Share, SweepError};
 use crate::files::{self, FileError, STAGED_EXTENSION, Staged};
 
 const CHECKPOINT_EXTENSION: &str = "checkpoint";
@@ -18,17 +18,19 @@ pub(crate) struct Folder {
     out: PathBuf,
     work: PathBuf,
     /// The system lets go of it however the process ends.
-    _lock: File,
+    lock: Option<File>,
+    /// Why the folder is not locked, on a file system that has no locks.
+    pub lock_failure: Option<io::Error>,
 }
 
 impl Folder {
     /// Creates and locks the folder, which also shows that it can be written.
-    pub fn claim(out: &Path, shard: Option<Shard>) -> Result<Self, SweepError> {
-        let work = work_folder(out, shard);
+    pub fn claim(out: &Path, share: Option<Share>) -> Result<Self, SweepError> {
+        let work = work_folder(out, share);
         let lock = lock(&work).map_err(FileError::at("write to the --out folder", out))?;
-        let lock = lock.ok_or_else(|| SweepError::FolderInUse(out.to_owned()))?;
-        let folder = Self { out: out.to_owned(), work, _lock: lock };
-        folder.remove(&[STAGED_EXTENSION])?;
+        let (lock, lock_failure) = lock.ok_or_else(|| SweepError::FolderInUse(out.to_owned()))?;
+        let folder = Self { out: out.to_owned(), work, lock: Some(lock), lock_failure };
+        remove(&files::list(&folder.work, &[STAGED_EXTENSION])?)?;
         Ok(folder)
     }
 
@@ -50,58 +52,86 @@ impl Folder {
         files::list(&self.work, &[CHECKPOINT_EXTENSION])
     }
 
-    pub(super) fn save_checkpoint(&self, name: &str, bytes: &[u8]) -> Result<(), FileError> {
-        // Not staged or synced: its hash shows a torn write, and the band is then solved again.
+    pub(super) fn save_checkpoint(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
+        // Not staged or synced: its hash shows a torn write, and its slacks are then solved again.
         let path = self.work.join(name).with_extension(CHECKPOINT_EXTENSION);
-        fs::write(&path, bytes).map_err(FileError::at("save the checkpoint", &path))
+        fs::write(&path, bytes).map_err(FileError::at("save the checkpoint", &path))?;
+        Ok(path)
     }
 
-    /// Puts the files in place, none before all are on disk, and then clears the checkpoints.
-    pub fn finish(self, files: &[(String, Vec<u8>)]) -> Result<(), FileError> {
+    /// Puts the files in place, none before all are on disk, and then removes `checkpoints`.
+    ///
+    /// The files named in `keep` first move to a new subfolder, which is returned.
+    pub fn finish(
+        self,
+        files: &[(String, Vec<u8>)],
+        keep: &[String],
+        checkpoints: &[PathBuf],
+    ) -> Result<Option<PathBuf>, FileError> {
         let stage = |(name, bytes): &(String, Vec<u8>)| {
             Staged::new(&self.work, &self.out.join(name), bytes)
         };
         let staged: Vec<Staged> = files.par_iter().map(stage).collect::<Result<_, _>>()?;
+        let kept = (!keep.is_empty()).then(|| self.set_aside(keep)).transpose()?;
         staged.into_iter().try_for_each(Staged::commit)?;
-        self.remove(&[CHECKPOINT_EXTENSION])
+        remove(checkpoints)?;
+        Ok(kept)
     }
 
-    fn remove(&self, extensions: &[&str]) -> Result<(), FileError> {
-        let remove = |path: &PathBuf| fs::remove_file(path).map_err(FileError::at("remove", path));
-        files::list(&self.work, extensions)?.iter().try_for_each(remove)
+    fn set_aside(&self, names: &[String]) -> Result<PathBuf, FileError> {
+        let mut folders = (1..).map(|number| self.out.join(format!("kept-{number}")));
+        let folder =
+            folders.find(|it| it.symlink_metadata().is_err()).expect("the names never end");
+        fs::create_dir(&folder).map_err(FileError::at("create", &folder))?;
+        for name in names {
+            let path = self.out.join(name);
+            fs::rename(&path, folder.join(name)).map_err(FileError::at("set aside", &path))?;
+        }
+        Ok(folder)
     }
+}
+
+fn remove(paths: &[PathBuf]) -> Result<(), FileError> {
+    paths.iter().try_for_each(|path| match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.map_err(FileError::at("remove", path)),
+    })
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        // The second fails while checkpoints remain, as it should.
         let _ = fs::remove_file(self.work.join("lock"));
+        // NFS and Windows keep a removed file in its folder until it is closed.
+        drop(self.lock.take());
+        // This fails while checkpoints remain, as it should.
         let _ = fs::remove_dir(&self.work);
     }
 }
 
 /// Each share has its own, so that shares can run side by side in one folder.
-fn work_folder(out: &Path, shard: Option<Shard>) -> PathBuf {
-    out.join(shard.map_or("unfinished-sweep".to_owned(), |shard| {
-        format!("unfinished-share-{}", shard.label())
+fn work_folder(out: &Path, share: Option<Share>) -> PathBuf {
+    out.join(share.map_or("unfinished-sweep".to_owned(), |share| {
+        format!("unfinished-share-{}", share.label())
     }))
 }
 
-/// `None` while another process holds the lock.
-fn lock(work: &Path) -> io::Result<Option<File>> {
+/// The lock file, and why it could not be locked, if so. `None` while another process holds it.
+fn lock(work: &Path) -> io::Result<Option<(File, Option<io::Error>)>> {
     let path = work.join("lock");
     // A sweep that is just ending removes the file and its folder, at any point in this loop.
     for _attempt in 0..10 {
         fs::create_dir_all(work)?;
-        let file = match File::options().append(true).create(true).open(&path) {
+        // Windows cannot lock a file that is open only for appending.
+        let file = match File::options().write(true).create(true).truncate(false).open(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => continue,
             opened => opened?,
         };
         match file.try_lock() {
-            Ok(()) if is_still_linked(&file)? => return Ok(Some(file)),
+            Ok(()) if is_still_linked(&file)? => return Ok(Some((file, None))),
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => break,
-            Err(TryLockError::Error(error)) => return Err(error),
+            // Lustre and NFS may have no locks at all.
+            Err(TryLockError::Error(error)) => return Ok(Some((file, Some(error)))),
         }
     }
     Ok(None)

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::SweepError;
 use crate::{
-    game::{self, EndRule, Outcome, Rules},
-    solver::{Measure, Openings, Solver},
+    game::{self, Outcome, Rules},
+    solver::{Measure, Openings, Solver, Value},
     table::{Column, List, MAX_T, Row, Table},
     text,
 };
@@ -35,6 +35,10 @@ pub struct Grid {
 
 impl Grid {
     /// `max_t` defaults to 300, or to the largest pool's sum where that is more.
+    ///
+    /// # Errors
+    ///
+    /// If the largest pool or target is more than the solver or a table takes.
     pub fn new(
         rules: Rules,
         max_m: u32,
@@ -42,10 +46,10 @@ impl Grid {
         measures: &[Measure],
     ) -> Result<Self, SweepError> {
         rules.check_size(max_m.into()).map_err(SweepError::Size)?;
-        let mut measures: Vec<Measure> = [Measure::Plies, Measure::Grundy]
-            .into_iter()
-            .filter(|measure| measures.contains(measure))
-            .collect();
+        let mut measures = measures.to_vec();
+        measures.retain(|&measure| column_of(measure).is_some());
+        measures.sort_unstable();
+        measures.dedup();
         if measures.is_empty() {
             measures.push(Measure::Outcome);
         }
@@ -89,14 +93,19 @@ impl Grid {
     }
 
     /// The table, from the values of the probes in each measure.
-    pub(super) fn assemble(&self, openings: &Openings, values: &[Vec<u8>]) -> Table {
-        let reach = self.rules.end() == EndRule::Reach;
+    pub(super) fn assemble(&self, openings: &Openings, values: &[Vec<Value>]) -> Table {
+        let end = self.rules.end();
         let has_plies = self.measures.contains(&Measure::Plies);
         let mut rows = Vec::with_capacity(self.cells() as usize);
         for m in 1..=self.max_m {
-            let chances = reach.then(|| game::random_wins(&self.rules.pool(m), self.max_t));
+            let chances =
+                end.has_random_play().then(|| game::random_wins(&self.rules.pool(m), self.max_t));
             rows.extend((0..=self.max_t).map(|t| {
-                let outcome = if t == 0 { Outcome::decided(reach) } else { Outcome::Draw };
+                let outcome = if t == 0 {
+                    Outcome::decided(end.wins_without_a_pick())
+                } else {
+                    Outcome::Draw
+                };
                 Row {
                     random_win: chances.as_ref().map(|chances| chances[t as usize]),
                     plies: (has_plies && t == 0).then_some(0),
@@ -104,34 +113,34 @@ impl Grid {
                 }
             }));
         }
-        for (&measure, values) in self.measures.iter().zip(values) {
-            for opening in openings.read(measure, values) {
-                let (m, t, value) = (opening.m, opening.t, opening.value);
-                let row = &mut rows[(m - 1) as usize * (self.max_t + 1) as usize + t as usize];
-                *row = Row {
-                    random_win: row.random_win,
-                    plies: if measure == Measure::Plies { Some(value.into()) } else { row.plies },
-                    grundy: (measure == Measure::Grundy).then_some(value.into()),
-                    ..Row::new(
-                        &self.rules,
-                        m,
-                        t,
-                        Outcome::decided(measure.wins(value)),
-                        opening.winning_moves,
-                    )
-                };
+        for opening in values.iter().flat_map(|values| openings.read(values)) {
+            let (m, t, outcome) = (opening.m, opening.t, Outcome::decided(opening.value.wins()));
+            let row = &mut rows[(m - 1) as usize * (self.max_t + 1) as usize + t as usize];
+            let Row { advantage, winning_moves, .. } =
+                Row::new(&self.rules, m, t, outcome, opening.winning_moves);
+            *row = Row { outcome, advantage, winning_moves, ..*row };
+            match opening.value {
+                Value::Outcome { .. } => {}
+                Value::Plies(plies) => row.plies = Some(plies.into()),
+                Value::Grundy(grundy) => row.grundy = Some(grundy.into()),
             }
         }
-        let present = [reach, has_plies, self.measures.contains(&Measure::Grundy)];
-        let extras = Column::EXTRAS
-            .into_iter()
-            .zip(present)
-            .filter_map(|(column, has)| has.then_some(column));
+        let chance = end.has_random_play().then_some(Column::RandomWin);
+        let extras = chance.into_iter().chain(self.measures.iter().filter_map(|&it| column_of(it)));
         Table::new(self.rules.clone(), extras.collect(), rows)
     }
 
     fn last_target(&self, m: u32) -> u32 {
         self.max_t.min(self.rules.sum(m))
+    }
+}
+
+/// The column that a measure adds to those of every table.
+fn column_of(measure: Measure) -> Option<Column> {
+    match measure {
+        Measure::Outcome => None,
+        Measure::Plies => Some(Column::Plies),
+        Measure::Grundy => Some(Column::Grundy),
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::{
-    Outputs, Shard, SweepError,
-    part::{Part, UNSOLVED},
+    Share, SweepError,
+    part::{Outputs, Part, all_solved},
 };
 use crate::{files, solver::Measure, table::Table};
 
@@ -12,20 +12,20 @@ const SHARE_EXTENSION: &str = "share";
 /// How many missing shares are named one by one.
 const NAMED_MISSING: usize = 20;
 
-pub(super) fn share_name(shard: Shard) -> String {
-    format!("grid-{}.{SHARE_EXTENSION}", shard.label())
+pub(super) fn share_name(share: Share) -> String {
+    format!("grid-{}.{SHARE_EXTENSION}", share.label())
 }
 
-struct Share {
+struct Finished {
     path: PathBuf,
-    shard: Shard,
+    share: Share,
     outputs: Outputs,
     part: Part,
 }
 
-impl Share {
+impl Finished {
     fn is_sibling(&self, other: &Self) -> bool {
-        self.part.grid == other.part.grid && self.shard.count == other.shard.count
+        self.part.grid == other.part.grid && self.share.count == other.share.count
     }
 }
 
@@ -34,52 +34,61 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError>
     let mut problems = Vec::new();
     let shares = read_shares(folders, &mut problems)?;
     // The sweep is the one that most shares belong to; on a tie, the first given.
-    let siblings = |share: &&Share| shares.iter().filter(|other| share.is_sibling(other)).count();
+    let siblings = |file: &&Finished| shares.iter().filter(|other| file.is_sibling(other)).count();
     let Some(model) = shares.iter().rev().max_by_key(siblings) else {
         return Err(SweepError::Shares(problems));
     };
-    let (grid, count) = (&model.part.grid, model.shard.count);
+    let (grid, count) = (&model.part.grid, model.share.count);
 
     let openings = grid.openings();
     let mut values =
-        vec![vec![UNSOLVED; openings.job(Measure::Outcome).probes.len()]; grid.measures().len()];
+        vec![vec![None; openings.job(Measure::Outcome).probes.len()]; grid.measures().len()];
     let mut missing: Vec<u32> = (1..=count).collect();
     let mut outputs = Outputs::default();
-    for share in &shares {
-        let path = share.path.display();
-        if !share.is_sibling(model) {
-            let (shard, own) = (share.shard, &share.part.grid);
+    for file in &shares {
+        let path = file.path.display();
+        if !file.is_sibling(model) {
+            let (share, own) = (file.share, &file.part.grid);
             problems.push(format!(
-                "{path} is foreign: it is share {shard} of `{own}`, not one of {count} of `{grid}`"
+                "{path} is foreign: it is share {share} of `{own}`, not one of {count} of `{grid}`"
             ));
-        } else if share.part.fill(&mut values) {
-            missing.retain(|&index| index != share.shard.index);
-            outputs.formats.extend(&share.outputs.formats);
-            outputs.plots |= share.outputs.plots;
+        } else if file.part.fill(&mut values) {
+            missing.retain(|&index| index != file.share.index);
+            outputs.formats.extend(&file.outputs.formats);
+            outputs.plots |= file.outputs.plots;
         } else {
             problems.push(format!("{path} is damaged; run that share again"));
         }
     }
+    // The share should join the others, and ask for the same files as they do.
+    let folder = shell_word(&model.path.parent().unwrap_or(&model.path).to_string_lossy());
+    let flags = model.outputs.flags();
     for index in missing.iter().take(NAMED_MISSING) {
         problems.push(format!(
-            "share {index}/{count} is missing; run `can-i-win sweep {grid} --shard {index}/{count}`"
+            "share {index}/{count} is missing; run `can-i-win sweep {grid}{flags} --shard {index}/{count} --out {folder}`"
         ));
     }
     if missing.len() > NAMED_MISSING {
         problems.push(format!("and {} more shares are missing", missing.len() - NAMED_MISSING));
     }
-    if problems.is_empty() && values.iter().any(|values| values.contains(&UNSOLVED)) {
-        problems
-            .push("the shares leave a gap; make them all with one version of can-i-win".to_owned());
-    }
-    if problems.is_empty() {
-        Ok((grid.assemble(&openings, &values), outputs))
-    } else {
-        Err(SweepError::Shares(problems))
+    match all_solved(&values) {
+        _ if !problems.is_empty() => Err(SweepError::Shares(problems)),
+        Some(values) => Ok((grid.assemble(&openings, &values), outputs)),
+        None => Err(SweepError::Shares(vec![
+            "the shares leave a gap; make them all with one version of can-i-win".to_owned(),
+        ])),
     }
 }
 
-fn read_shares(folders: &[PathBuf], problems: &mut Vec<String>) -> Result<Vec<Share>, SweepError> {
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+fn read_shares(
+    folders: &[PathBuf],
+    problems: &mut Vec<String>,
+) -> Result<Vec<Finished>, SweepError> {
     let mut shares = Vec::new();
     for folder in folders {
         let paths =
@@ -92,7 +101,9 @@ fn read_shares(folders: &[PathBuf], problems: &mut Vec<String>) -> Result<Vec<Sh
         }
         for path in paths {
             match Part::read(&path)?.and_then(|part| Some((part.share.clone()?, part))) {
-                Some(((shard, outputs), part)) => shares.push(Share { path, shard, outputs, part }),
+                Some(((share, outputs), part)) => {
+                    shares.push(Finished { path, share, outputs, part })
+                }
                 None => {
                     problems.push(format!("{} is damaged; run that share again", path.display()))
                 }

@@ -1,12 +1,14 @@
 //! The batch job: a whole grid of games, in memory or resumably in a folder, whole or in shares.
 
+mod checkpoints;
 mod error;
+mod estimate;
 mod folder;
 mod grid;
 mod merge;
 mod part;
 mod run;
-mod shard;
+mod share;
 
 pub use error::SweepError;
 pub(crate) use folder::Folder;
@@ -14,4 +16,4 @@ pub use grid::Grid;
 pub(crate) use merge::merge;
 pub(crate) use part::{Format, Outputs};
 pub(crate) use run::Run;
-pub(crate) use shard::Shard;
+pub(crate) use share::Share;

@@ -5,13 +5,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Grid, Shard, SweepError};
-use crate::{files, solver::Measure};
+use super::{Grid, Share, SweepError};
+use crate::{
+    files,
+    solver::{Measure, Value},
+};
 
 const MAGIC: &str = "can-i-win-part";
 const FORMAT_VERSION: u32 = 1;
-/// No measure has this value.
-pub(super) const UNSOLVED: u8 = u8::MAX;
 
 /// A file format of the table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -28,20 +29,47 @@ pub(crate) struct Outputs {
     pub plots: bool,
 }
 
+impl Outputs {
+    /// The options of a sweep that leaves these files, each after a space.
+    pub(super) fn flags(&self) -> String {
+        let format = match self.formats[..] {
+            [Format::Csv] => " --format csv",
+            [Format::Parquet] => " --format parquet",
+            _ => "",
+        };
+        format!("{format}{}", if self.plots { "" } else { " --no-plots" })
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Part {
     pub grid: Grid,
     /// Only in a share.
-    pub share: Option<(Shard, Outputs)>,
-    pub pieces: Vec<Piece>,
+    pub share: Option<(Share, Outputs)>,
+    #[serde(rename = "pieces")]
+    pub runs: Vec<StoredRun>,
 }
 
 /// The values of a run of probes, in the order of `Openings`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Piece {
+pub(super) struct StoredRun {
     pub measure: Measure,
     pub first: usize,
     pub values: Vec<u8>,
+}
+
+/// For each of a grid's measures, the value of every probe that is solved.
+pub(super) type Values = Vec<Vec<Option<Value>>>;
+
+impl StoredRun {
+    pub fn new(measure: Measure, first: usize, values: impl Iterator<Item = Value>) -> Self {
+        Self { measure, first, values: values.map(Value::number).collect() }
+    }
+}
+
+/// `None` while any is unsolved.
+pub(super) fn all_solved(values: &Values) -> Option<Vec<Vec<Value>>> {
+    values.iter().map(|values| values.iter().copied().collect()).collect()
 }
 
 impl Part {
@@ -64,15 +92,21 @@ impl Part {
         }
     }
 
-    /// Copies the pieces into the values of each of the grid's measures. False if any does not fit.
-    pub fn fill(&self, values: &mut [Vec<u8>]) -> bool {
-        self.pieces.iter().all(|piece| {
-            let walk = self.grid.measures().iter().position(|&measure| measure == piece.measure);
-            let place = walk.and_then(|walk| {
-                values[walk].get_mut(piece.first..)?.get_mut(..piece.values.len())
-            });
-            place.map(|place| place.copy_from_slice(&piece.values)).is_some()
-        })
+    /// Copies the runs into `values`. False, with nothing copied, if any does not fit.
+    pub fn fill(&self, values: &mut Values) -> bool {
+        let place = |run: &StoredRun| {
+            let measure = self.grid.measures().iter().position(|&it| it == run.measure)?;
+            values[measure].get(run.first..)?.get(..run.values.len()).map(|_| measure)
+        };
+        let Some(measures) = self.runs.iter().map(place).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        for (run, measure) in self.runs.iter().zip(measures) {
+            for (value, &number) in values[measure][run.first..].iter_mut().zip(&run.values) {
+                *value = Some(run.measure.value(number));
+            }
+        }
+        true
     }
 }
 

@@ -1,7 +1,7 @@
 //! What can be checked about a row without solving its game.
 
 use super::{Column, List, Row, Table};
-use crate::game::{self, EndRule, Outcome};
+use crate::game::{self, Outcome};
 
 /// A spreadsheet saves what it shows, which may be two decimals.
 const ROUNDING: f64 = 0.005_001;
@@ -44,7 +44,7 @@ impl Check<'_> {
             return Some(format!("outcome is {outcome}, but the pool adds up to {sum}"));
         }
         let wins =
-            !winning_moves.is_empty() || (t == 0 && self.table.rules().end() == EndRule::Reach);
+            !winning_moves.is_empty() || (t == 0 && self.table.rules().end().wins_without_a_pick());
         (wins != (outcome == Outcome::Win))
             .then(|| format!("outcome is {outcome}, but winning_moves is {}", List(winning_moves)))
     }
@@ -76,7 +76,7 @@ impl Check<'_> {
             return Some(format!("advantage is {advantage}, but winning_moves makes it {share}"));
         }
         let chance = self.row.random_win?;
-        if self.table.rules().end() == EndRule::Exact {
+        if !self.table.rules().end().has_random_play() {
             return Some(
                 "random_win has a value, which it never has under the exact rule".to_owned(),
             );
@@ -90,7 +90,8 @@ impl Check<'_> {
         let Row { t, outcome, plies, .. } = *self.row;
         let possible =
             plies.map_or(outcome == Outcome::Draw || !self.table.has(Column::Plies), |plies| {
-                let (picks, exact) = (plies as usize, self.table.rules().end() == EndRule::Exact);
+                let (picks, can_end_short) =
+                    (plies as usize, self.table.rules().end().can_end_short());
                 let most = self.pool.iter().rev().take(picks).sum::<u32>();
                 let least_before_last = self.pool.iter().take(picks.saturating_sub(1)).sum::<u32>();
                 let at_once = self.legal().any(|pick| pick >= t);
@@ -100,7 +101,7 @@ impl Check<'_> {
                         outcome == Outcome::decided(plies % 2 == 1)
                             && picks <= self.pool.len()
                             && least_before_last < t
-                            && (exact || most >= t)
+                            && (can_end_short || most >= t)
                             && (plies == 1 || !at_once)
                     }
                 }

@@ -90,6 +90,8 @@ pub(crate) struct Inspection {
     pub hash_matches: Option<bool>,
     /// Where the table disagrees with itself.
     pub contradictions: Vec<String>,
+    /// Whether the file has columns that are not ours.
+    pub has_other_columns: bool,
 }
 
 impl Table {
@@ -102,7 +104,7 @@ impl Table {
     /// Refuses one that is damaged, fails its hash, contradicts itself or has a newer format.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, TableError> {
         let path = path.as_ref();
-        let Inspection { table, hash_matches, contradictions } = Self::inspect(path)?;
+        let Inspection { table, hash_matches, contradictions, .. } = Self::inspect(path)?;
         if hash_matches == Some(false) {
             return Err(TableError::HashMismatch { path: path.to_owned() });
         }
@@ -119,6 +121,16 @@ impl Table {
         } else {
             csv_file::read(&bytes).map_err(TableError::unreadable(path))
         }
+    }
+
+    /// Whether the file is a table with no cell and no column that this one lacks.
+    pub(crate) fn covers(&self, path: &Path) -> bool {
+        Self::inspect(path).is_ok_and(|Inspection { table, has_other_columns, .. }| {
+            !has_other_columns
+                && table.rules == self.rules
+                && table.extras.iter().all(|&column| self.has(column))
+                && table.rows.iter().all(|row| self.get(row.m, row.t).is_some())
+        })
     }
 
     /// The table as a CSV file.

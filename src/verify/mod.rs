@@ -28,7 +28,7 @@ pub(crate) fn verify(
     path: &Path,
     report: &(dyn Fn(u64, u64) + Sync),
 ) -> Result<Verification, TableError> {
-    let Inspection { table, hash_matches, contradictions } = Table::inspect(path)?;
+    let Inspection { table, hash_matches, contradictions, .. } = Table::inspect(path)?;
     let (mut checks, mut unchecked) = (Vec::new(), Vec::new());
     let mut check = |name, scope: String, problems| checks.push(Check { name, scope, problems });
 

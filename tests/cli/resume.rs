@@ -61,19 +61,22 @@ fn a_full_disk_keeps_the_old_files_and_a_damaged_checkpoint_is_solved_again() {
     let victim = &checkpoints(&sandbox)[0];
     fs::write(victim, fs::read_to_string(victim).unwrap().replacen(",2,", ",3,", 1)).unwrap();
     let resumed = sandbox.run("sweep --no-plots");
-    assert!(resumed.err.contains("damaged") && resumed.err.contains("Resuming"), "{}", resumed.err);
+    assert!(resumed.err.contains("damaged"), "{}", resumed.err);
     sandbox.run("sweep --no-plots --out unbroken").ok();
     assert!(sandbox.files("output") == sandbox.files("unbroken"));
 }
 
 #[test]
-fn checkpoints_of_other_options_are_never_mixed_in() {
+fn checkpoints_of_other_options_are_neither_mixed_in_nor_removed() {
     let sandbox = Sandbox::new();
     sweep_onto_a_full_disk(&sandbox, "--no-plots --rule exact");
     let run = sandbox.run("sweep --no-plots");
     assert!(run.err.contains("other options") && !run.err.contains("Resuming"), "{}", run.err);
     sandbox.run("sweep --no-plots --out clean").ok();
-    assert!(sandbox.files("output") == sandbox.files("clean"));
+    assert_eq!(sandbox.read("output/grid.csv"), sandbox.read("clean/grid.csv"));
+    let resumed = sandbox.run("sweep --no-plots --rule exact");
+    assert!(resumed.err.contains("210 slacks done, 0 to go"), "{}", resumed.err);
+    assert!(!sandbox.path("output/unfinished-sweep").exists());
 }
 
 #[test]
@@ -100,7 +103,7 @@ fn shares_merge_into_the_bytes_of_a_single_run() {
 fn a_share_does_not_depend_on_the_memory() {
     let sandbox = Sandbox::new();
     sandbox.run("sweep --max-m 24 --shard 2/4 --out roomy").ok();
-    sandbox.run("sweep --max-m 24 --shard 2/4 --memory 45M --out tight").ok();
+    sandbox.run("sweep --max-m 24 --shard 2/4 --memory 33M --out tight").ok();
     assert!(sandbox.files("roomy") == sandbox.files("tight"));
 }
 
@@ -108,7 +111,7 @@ fn a_share_does_not_depend_on_the_memory() {
 fn merge_names_every_share_that_is_missing_damaged_or_foreign() {
     let sandbox = Sandbox::new();
     for index in 1..=3 {
-        sandbox.run(&format!("sweep --max-m 9 --shard {index}/5 --out good")).ok();
+        sandbox.run(&format!("sweep --max-m 9 --no-plots --shard {index}/5 --out good")).ok();
     }
     sandbox.run("sweep --max-m 8 --shard 4/5 --out other").ok();
     sandbox.write("good/grid-3-of-5.share", &sandbox.read("good/grid-3-of-5.share")[..200]);
@@ -116,6 +119,7 @@ fn merge_names_every_share_that_is_missing_damaged_or_foreign() {
         "grid-3-of-5.share is damaged",
         "grid-4-of-5.share is foreign",
         "5/5 is missing",
+        "--no-plots --shard 5/5 --out good`",
         "nowhere",
     ];
     sandbox.run("merge other good nowhere --out merged").refused_with(&words);

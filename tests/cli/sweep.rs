@@ -38,12 +38,18 @@ fn the_losses_up_to_28_match_an_independent_solver() {
 #[test]
 fn threads_and_memory_do_not_change_a_byte() {
     let sandbox = Sandbox::new();
-    let (roomy, tight) = ("sweep --max-m 24 --format csv --no-plots", "--memory 48M --threads 3");
-    let bands = |options: &str| {
+    let (roomy, tight) = ("sweep --max-m 24 --format csv --no-plots", "--memory 35M --threads 3");
+    let memory = |options: &str| {
         let plan = sandbox.run(&format!("{roomy} {options} --dry-run")).ok();
-        plan.lines().find(|line| line.starts_with("Bands")).unwrap().to_owned()
+        plan.lines()
+            .find(|line| line.starts_with("Memory"))
+            .unwrap()
+            .split(',')
+            .next()
+            .unwrap()
+            .to_owned()
     };
-    assert_ne!(bands(""), bands(tight));
+    assert_ne!(memory("--threads 3"), memory(tight));
     sandbox.run(&format!("{roomy} --threads 1 --out a")).ok();
     sandbox.run(&format!("{roomy} {tight} --out b")).ok();
     assert!(sandbox.files("a") == sandbox.files("b"));
@@ -79,7 +85,7 @@ fn bad_options_are_refused_by_name_before_anything_is_written() {
         ("--memory lots", ["--memory", "512M"]),
         ("--shard 0/4", ["--shard", "from 1"]),
         ("--max-m 64", ["needs", "--max-m"]),
-        ("--max-m 30 --memory 100M", ["MiB of memory", "--memory"]),
+        ("--max-m 30 --memory 200M", ["MiB of memory", "--memory"]),
         ("--max-m 32 --measures grundy", ["at most 31", "--max-m"]),
     ] {
         sandbox.run(&format!("sweep {options}")).refused_with(&words);
@@ -99,12 +105,33 @@ fn an_unwritable_folder_is_found_before_the_solving() {
 #[test]
 fn a_dry_run_prints_the_plan_and_writes_nothing() {
     let sandbox = Sandbox::new();
-    let plan = sandbox.run("sweep --max-m 36 --measures outcome --memory 16GiB --dry-run").ok();
-    assert!(["Memory:", "of 8 slacks", "Time:"].iter().all(|word| plan.contains(word)), "{plan}");
+    let plan = sandbox.run("sweep --max-m 36 --measures outcome --memory 2.5GiB --dry-run").ok();
+    assert!(["Memory:", "Slacks:  666", "Time:"].iter().all(|word| plan.contains(word)), "{plan}");
     assert!(sandbox.files("").is_empty());
 }
 
 #[test]
 fn completions_come_from_the_binary() {
     assert!(Sandbox::new().run("completions bash").ok().contains("--max-m"));
+}
+
+#[test]
+fn a_table_that_holds_more_than_its_replacement_is_kept_with_its_plots() {
+    for (first, second, is_kept) in [
+        ("--max-m 9", "--max-m 8", true),
+        ("--max-m 8 --format parquet", "--max-m 9 --max-t 299 --format csv", true),
+        ("--max-m 8", "--max-m 9 --measures outcome --no-plots", true),
+        ("--max-m 8 --rule exact", "--max-m 9", true),
+        ("--max-m 8", "--max-m 8", false),
+        ("--max-m 8", "--max-m 9 --measures plies,grundy", false),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("sweep {first}")).ok();
+        let old = sandbox.files("output");
+        let run = sandbox.run(&format!("sweep {second}"));
+        assert_eq!(run.err.contains("kept in output/kept-1"), is_kept, "{second}: {}", run.err);
+        assert_eq!(sandbox.path("output/kept-1").exists(), is_kept);
+        assert!(!is_kept || sandbox.files("output/kept-1") == old);
+        run.ok();
+    }
 }

@@ -9,12 +9,12 @@ const MAX_SHARES: u32 = 10_000;
 /// One of several shares of a sweep, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(crate) struct Shard {
+pub(crate) struct Share {
     pub index: u32,
     pub count: u32,
 }
 
-impl Shard {
+impl Share {
     /// This share's probes: whole slacks, with about as many positions in play as each other's.
     pub(super) fn probes(self, job: &Job) -> Range<usize> {
         let work = work_by_slack(job);
@@ -40,13 +40,13 @@ impl Shard {
     }
 }
 
-impl fmt::Display for Shard {
+impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
     }
 }
 
-impl FromStr for Shard {
+impl FromStr for Share {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -64,13 +64,13 @@ impl FromStr for Shard {
     }
 }
 
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
+impl From<Share> for String {
+    fn from(share: Share) -> Self {
+        share.to_string()
     }
 }
 
-impl TryFrom<String> for Shard {
+impl TryFrom<String> for Share {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {

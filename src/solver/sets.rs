@@ -1,0 +1,33 @@
+//! Sets of a pool's numbers, as bit masks.
+
+/// The indices of the set bits, ascending.
+#[inline(always)]
+pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// The set of the first `count` numbers of a pool.
+pub(crate) fn first_numbers(count: usize) -> u64 {
+    ((1u128 << count) - 1) as u64
+}
+
+/// A set's sum and its largest number. Both are 0 for the empty set.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Size {
+    pub sum: u32,
+    pub largest: u32,
+}
+
+impl Size {
+    pub fn of(numbers: &[u32], set: u64) -> Self {
+        members(set).fold(Self::default(), |size, index| size.with(numbers[index]))
+    }
+
+    pub fn with(self, number: u32) -> Self {
+        Self { sum: self.sum + number, largest: self.largest.max(number) }
+    }
+}

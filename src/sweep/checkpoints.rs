@@ -1,0 +1,81 @@
+//! The checkpoints of one sweep, in a folder that may hold those of others.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    Folder, Grid, SweepError,
+    part::{Part, StoredRun, Values},
+};
+
+/// Slacks that are solved within this time share a file.
+const SAVE_INTERVAL: Duration = Duration::from_millis(100);
+
+pub(super) struct Checkpoints {
+    /// Ends the name of each file, so that even a damaged one shows whose it is.
+    grid_id: String,
+    unsaved: Part,
+    /// The name that the first unsaved slack gives its file.
+    name: String,
+    saved_at: Instant,
+    /// The files to remove when the sweep is finished.
+    pub paths: Vec<PathBuf>,
+}
+
+/// The checkpoints in a folder that were of no use.
+#[derive(Default)]
+pub(crate) struct Unused {
+    pub damaged: Vec<PathBuf>,
+    pub foreign: usize,
+}
+
+impl Checkpoints {
+    pub fn new(grid: &Grid) -> Self {
+        Self {
+            grid_id: format!("{:016x}", xxh3_64(grid.to_string().as_bytes())),
+            unsaved: Part { grid: grid.clone(), share: None, runs: Vec::new() },
+            name: String::new(),
+            saved_at: Instant::now(),
+            paths: Vec::new(),
+        }
+    }
+
+    /// Copies in what earlier runs of the same grid saved.
+    pub fn load(&mut self, folder: &Folder, values: &mut Values) -> Result<Unused, SweepError> {
+        let mut unused = Unused::default();
+        for path in folder.checkpoints()? {
+            let part = Part::read(&path)?;
+            let has_our_name = path.to_string_lossy().contains(&self.grid_id);
+            if !part.as_ref().map_or(has_our_name, |part| part.grid == self.unsaved.grid) {
+                unused.foreign += 1;
+                continue;
+            }
+            if !part.is_some_and(|part| part.fill(values)) {
+                unused.damaged.push(path.clone());
+            }
+            self.paths.push(path);
+        }
+        Ok(unused)
+    }
+
+    pub fn add(&mut self, folder: &Folder, slack: u32, run: StoredRun) -> Result<(), SweepError> {
+        if self.unsaved.runs.is_empty() {
+            self.name = format!("{}-slack-{slack}-{}", run.measure, self.grid_id);
+        }
+        self.unsaved.runs.push(run);
+        if self.saved_at.elapsed() < SAVE_INTERVAL { Ok(()) } else { self.save(folder) }
+    }
+
+    pub fn save(&mut self, folder: &Folder) -> Result<(), SweepError> {
+        if !self.unsaved.runs.is_empty() {
+            self.paths.push(folder.save_checkpoint(&self.name, &self.unsaved.to_bytes())?);
+            self.unsaved.runs.clear();
+        }
+        self.saved_at = Instant::now();
+        Ok(())
+    }
+}
