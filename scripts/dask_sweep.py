@@ -4,51 +4,94 @@
     dask_sweep.py --shares 16 --out output --scheduler tcp://head:8786 -- --max-m 32
 
 Options after `--` go to `can-i-win sweep`. Each worker needs the binary, but no shared disk.
+Finished shares are kept in the output folder, and the same command goes on from them.
 """
 
 import argparse
+import concurrent.futures
 import contextlib
 import ctypes
-import os
+import hashlib
+import logging
+import re
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
-from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
-from distributed.system import MEMORY_LIMIT
+from distributed import Client, Future, KilledWorker, LocalCluster, as_completed, get_worker
+from distributed.core import Status
 
 PR_SET_PDEATHSIG = 1
+POLL_SECONDS = 0.2
 
 
 def die_with_parent() -> None:
     """Keeps a killed worker's sweep from running on, and holding its memory."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def run(command: list[str]) -> str:
-    finished = subprocess.run(
-        command, capture_output=True, text=True, check=False, preexec_fn=die_with_parent
-    )
-    if finished.returncode != 0:
-        message = finished.stderr.strip().removeprefix("error: ")
-        raise RuntimeError(message or f"{command[0]} ended with status {finished.returncode}")
-    return finished.stdout
+def run(command: list[str], is_wanted: Callable[[], bool] = lambda: True) -> str:
+    try:
+        process = subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=die_with_parent if sys.platform == "linux" else None,  # noqa: PLW1509
+        )
+    except OSError as error:
+        raise RuntimeError(f"{error}; install can-i-win, or give its path with --binary") from error
+    with process:
+        while True:
+            try:
+                out, err = process.communicate(timeout=POLL_SECONDS)
+                break
+            except subprocess.TimeoutExpired:
+                if not is_wanted():
+                    process.kill()
+    if process.returncode != 0:
+        message = err.strip().removeprefix("error: ")
+        raise RuntimeError(message or f"{command[0]} ended with status {process.returncode}")
+    print(err, end="", file=sys.stderr)
+    return out
 
 
-def solve_share(sweep: list[str], shard: str) -> dict[str, bytes]:
-    """Runs on a worker, and returns the share's files."""
-    with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
-        run([*sweep, "--shard", shard, "--out", folder])
-        return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+def solve_share(sweep: list[str], share: str, name: str) -> tuple[str, bytes | str]:
+    """Runs on a worker. Returns its address, and the share's bytes or what went wrong."""
+    worker = get_worker()
+    key = worker.get_current_task()
+
+    def is_wanted() -> bool:
+        task = worker.state.tasks.get(key)
+        is_up = worker.status in (Status.running, Status.paused)
+        return is_up and task is not None and task.state != "cancelled"
+
+    try:
+        with tempfile.TemporaryDirectory(dir=worker.local_directory) as folder:
+            run([*sweep, "--shard", share, "--out", folder], is_wanted)
+            return worker.address, (Path(folder) / name).read_bytes()
+    except (RuntimeError, OSError) as error:
+        return worker.address, str(error)
 
 
 def with_default(command: list[str], flag: str, value: object) -> list[str]:
     given = any(word.split("=")[0] == flag for word in command)
     return command if given else [*command, flag, str(value)]
+
+
+def with_part_of_this_machine(sweep: list[str], workers: int) -> list[str]:
+    """Local workers share one machine, and each would otherwise take all of it."""
+    plan = run([sweep[0], "sweep", "--max-m", "1", "--dry-run"])
+    found = re.search(r"limit of ([\d.]+) (\w+).* on (\d+) thread", plan, re.DOTALL)
+    if found is None:
+        raise RuntimeError(f"{sweep[0]} is another version of can-i-win; upgrade it")
+    sweep = with_default(sweep, "--threads", max(1, int(found[3]) // workers))
+    return with_default(sweep, "--memory", f"{float(found[1]) / workers:.3f}{found[2]}")
 
 
 @contextlib.contextmanager
@@ -61,39 +104,89 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
                 host="127.0.0.1",
                 dashboard_address="127.0.0.1:0",
                 worker_dashboard_address="127.0.0.1:0",
+                silence_logs=logging.CRITICAL,
             )
         )
         yield stack.enter_context(Client(cluster, timeout=30))
 
 
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def solve_shares(client: Client, sweep: list[str], paths: dict[str, Path], retries: int) -> None:
+    """Solves each share into its path. One that fails goes to a worker that has not failed it."""
+    failed_on: dict[str, list[str]] = {share: [] for share in paths}
+    shares: dict[Future[Any], str] = {}
+    pending = as_completed()
+
+    def submit(share: str, workers: list[str] | None) -> None:
+        # Should all of those workers die, any other will do.
+        choice = {"workers": workers, "allow_other_workers": True} if workers else {}
+        future = client.submit(solve_share, sweep, share, paths[share].name, pure=False, **choice)
+        shares[future] = share
+        pending.add(future)
+
+    for share in paths:
+        submit(share, None)
+    for future in pending:
+        share = shares.pop(future)
+        try:
+            worker, result = future.result()
+        except KilledWorker as error:
+            worker, result = error.last_worker.address, "the worker died"
+        # Dask would otherwise solve it again if its worker died.
+        future.release()
+        if isinstance(result, bytes):
+            staged = paths[share].with_suffix(".tmp")
+            staged.write_bytes(result)
+            staged.replace(paths[share])
+            note(f"share {share} is done")
+            continue
+        failed_on[share].append(worker)
+        note(f"share {share} failed on {worker}: {result}")
+        others = [address for address in client.nthreads() if address not in failed_on[share]]
+        if others and len(failed_on[share]) <= retries:
+            submit(share, others)
+
+
 def sweep_on_cluster(args: argparse.Namespace) -> None:
     sweep = [args.binary, "sweep", *args.sweep_options]
     if args.scheduler is None:
-        # Local workers share one machine, and each would otherwise take all of it.
-        sweep = with_default(sweep, "--threads", max(1, (os.cpu_count() or 1) // args.workers))
-        sweep = with_default(sweep, "--memory", MEMORY_LIMIT * 8 // 10 // args.workers)
+        sweep = with_part_of_this_machine(sweep, args.workers)
 
     # Bad options and an unwritable folder should fail now. Only workers know their own memory.
     checked = with_default(sweep, "--memory", "1PiB")
-    run([*checked, "--dry-run", "--shard", f"1/{args.shares}", "--out", str(args.out)])
-    args.out.mkdir(parents=True, exist_ok=True)
+    plan = run([*checked, "--dry-run", "--shard", f"1/{args.shares}"])
+    grid = hashlib.sha256(plan.splitlines()[0].encode()).hexdigest()[:16]
+    folder = args.out / f"unfinished-shares-{grid}"
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = {
+        f"{index}/{args.shares}": folder / f"grid-{index}-of-{args.shares}.share"
+        for index in range(1, args.shares + 1)
+    }
 
-    with (
-        tempfile.TemporaryDirectory(dir=args.out, prefix="shares-") as shares,
-        connect(args.scheduler, args.workers) as client,
-    ):
-        shards = [f"{index}/{args.shares}" for index in range(1, args.shares + 1)]
-        pending = as_completed(
-            client.submit(solve_share, sweep, shard, retries=args.retries, pure=False)
-            for shard in shards
+    def missing() -> dict[str, Path]:
+        return {share: path for share, path in paths.items() if not path.exists()}
+
+    if len(missing()) < args.shares:
+        note(f"Resuming: {args.shares - len(missing())} of {args.shares} shares are done.")
+    try:
+        if missing():
+            with connect(args.scheduler, args.workers) as client:
+                solve_shares(client, sweep, missing(), args.retries)
+        cause = "no worker could solve them"
+    except KeyboardInterrupt:
+        cause = "the run was interrupted"
+    except (concurrent.futures.CancelledError, OSError) as error:
+        cause = str(error) if isinstance(error, OSError) else "the scheduler was lost"
+    if missing():
+        raise RuntimeError(
+            f"{len(missing())} of {args.shares} shares are missing: {cause}. "
+            f"The rest are kept in {folder}; run the same command to go on"
         )
-        for done, future in enumerate(pending, start=1):
-            for name, contents in future.result().items():
-                (Path(shares) / Path(name).name).write_bytes(contents)
-            # Dask would otherwise solve it again if its worker died.
-            future.release()
-            print(f"{done} of {args.shares} shares done", file=sys.stderr, flush=True)
-        print(run([args.binary, "merge", shares, "--out", str(args.out)]), end="")
+    print(run([args.binary, "merge", str(folder), "--out", str(args.out)]), end="")
+    shutil.rmtree(folder)
 
 
 def positive(text: str) -> int:
@@ -110,18 +203,19 @@ def main() -> int:
     parser.add_argument("--out", type=Path, default=Path("output"), help="default: %(default)s")
     parser.add_argument("--scheduler", help="a scheduler's address; default: a local cluster")
     parser.add_argument("--workers", type=positive, default=2, help="the local cluster's size")
-    parser.add_argument("--retries", type=int, default=3, help="for each share that fails")
+    parser.add_argument("--retries", type=int, default=3, help="other workers to try a share on")
     parser.add_argument("--binary", default="can-i-win", help="its path, here and on the workers")
     parser.add_argument("sweep_options", nargs="*", help="options of `can-i-win sweep`, after --")
+    # Dask logs a traceback for each failure that is reported here in a line.
+    logging.disable(logging.CRITICAL)
     try:
         sweep_on_cluster(parser.parse_args())
-    except FileNotFoundError as error:
-        print(f"error: {error}; install can-i-win, or give its path with --binary", file=sys.stderr)
-    except (RuntimeError, OSError, KilledWorker) as error:
-        print(f"error: {error}", file=sys.stderr)
-    else:
-        return 0
-    return 2
+    except (RuntimeError, OSError) as error:
+        note(f"error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
 
 
 if __name__ == "__main__":

@@ -64,38 +64,73 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 
 /// The files in `folder` with one of these extensions, by name.
 pub(crate) fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
-    let entries = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.map_err(FileError::at("read", folder))?;
+    let mut paths = entries(folder)?;
     paths.retain(|path| {
         path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
     });
+    Ok(paths)
+}
+
+/// The wanted files at any depth, by name. Hidden folders and those of build tools are left out.
+pub(crate) fn walk(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, FileError> {
+    let mut files = Vec::new();
+    for path in entries(folder)? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with('.') || ["node_modules", "target", "__pycache__"].contains(&&*name) {
+            continue;
+        }
+        // A link to a folder may lead round in a circle.
+        if path.is_dir() && !path.is_symlink() {
+            files.extend(walk(&path, is_wanted)?);
+        } else if path.is_file() && is_wanted(&path) {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let entries = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(FileError::at("read", folder))?;
     paths.sort();
     Ok(paths)
 }
 
 /// A whole file, within the limit on input.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    read_within(path, MAX_INPUT_BYTES)
+}
+
+/// Like [`read`], where memory may set a lower limit.
+pub(crate) fn read_within(path: &Path, room: u64) -> Result<Vec<u8>, FileError> {
     let read = || {
         let file = std::fs::File::open(path)?;
         let size = file.metadata()?.len();
-        read_limited(file, size)
+        read_limited(file, size, room)
     };
     read().map_err(FileError::at("read", path))
 }
 
 /// Reads everything, or refuses as soon as there is too much.
-pub(crate) fn read_limited(source: impl Read, size_if_known: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if size_if_known <= MAX_INPUT_BYTES {
-        bytes.reserve_exact(size_if_known as usize);
-        source.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
+pub(crate) fn read_limited(
+    source: impl Read,
+    size_if_known: u64,
+    room: u64,
+) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = (room.min(MAX_INPUT_BYTES), Vec::new());
+    if size_if_known <= limit {
+        bytes.try_reserve_exact(size_if_known as usize)?;
+        source.take(limit + 1).read_to_end(&mut bytes)?;
     }
-    if size_if_known.max(bytes.len() as u64) > MAX_INPUT_BYTES {
-        let limit = MAX_INPUT_BYTES >> 20;
-        return Err(io::Error::other(format!(
-            "it is larger than the limit of {limit} MiB; split it"
-        )));
+    match size_if_known.max(bytes.len() as u64) {
+        size if size > MAX_INPUT_BYTES => {
+            let limit = MAX_INPUT_BYTES >> 20;
+            Err(io::Error::other(format!("it is larger than the limit of {limit} MiB; split it")))
+        }
+        size if size > limit => {
+            Err(io::Error::other("it does not fit in memory; split it, or raise --memory"))
+        }
+        _ => Ok(bytes),
     }
-    Ok(bytes)
 }

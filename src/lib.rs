@@ -21,15 +21,18 @@
 // The modules of the light library are whole, with some parts that only the rest uses.
 #![cfg_attr(not(feature = "full"), allow(dead_code, unused_imports))]
 
+mod frontier;
 mod game;
+mod laws;
 mod limits;
 mod lookup;
 pub mod reference;
+mod search;
 mod solver;
 
 pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Progress, SolveError};
-pub use lookup::{Answer, Move, Oracle, Unanswered, Variant, Verdict, solve};
+pub use lookup::{Answer, Move, Oracle, Source, Unanswered, Variant, Verdict, solve};
 pub use solver::{Measure, Solver};
 
 #[cfg(feature = "full")]
@@ -46,6 +49,8 @@ mod plot;
 #[cfg(feature = "full")]
 mod server;
 #[cfg(feature = "full")]
+mod stored;
+#[cfg(feature = "full")]
 mod sweep;
 #[cfg(feature = "full")]
 mod table;
@@ -59,7 +64,7 @@ mod wire;
 #[cfg(feature = "full")]
 pub use {
     files::FileError,
-    lookup::{NotInTable, look_up},
+    stored::{NotInTable, look_up},
     sweep::{Grid, SweepError},
     table::{Row, Table, TableError},
 };

@@ -1,24 +1,32 @@
-//! Searches a table for straight lines of one outcome that no law explains.
+//! Searches a table for families of one outcome that no law explains.
 //!
 //! A family is found on the smaller M and must then hold on the larger. It is ranked by its
-//! chance under luck alone: each open cell losing as often as the open cells of its row do.
+//! chance under luck alone: each open cell behaving as the open cells of its row do on average.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::laws::{self, Status};
+use super::{
+    families::{Family, Line},
+    laws::{Coverage, Status},
+};
 use crate::{
-    game::Outcome,
+    game::{Board, Outcome},
+    limits::Cancel,
+    search::Search,
     table::{Row, Table},
 };
 
-const SHOWN: usize = 5;
-const SLOPES: std::ops::RangeInclusive<i64> = 0..=8;
-const OFFSETS: std::ops::RangeInclusive<i64> = -12..=12;
-const MAX_MODULUS: u32 = 4;
+const SHOWN: usize = 8;
 const LEAST_FOUND_ON: usize = 3;
 const LEAST_TESTED_ON: usize = 2;
+/// The search tries the first pool of a family from each of these sizes on.
+const LARGER_POOLS: [u32; 7] = [40, 42, 48, 56, 64, 90, 124];
+/// And in each, the targets that this many picks can reach.
+const SHORT_GAME_PICKS: u32 = 4;
+const SEARCH_STEPS: u64 = 3_000_000;
+const SEARCH_BYTES: u64 = 128 << 20;
 
 #[derive(Serialize)]
 pub(crate) struct Conjectures {
@@ -26,7 +34,7 @@ pub(crate) struct Conjectures {
     pub found_up_to_m: u32,
     /// The families with enough open cells on both sides.
     pub families_tried: usize,
-    /// Those with one outcome on the smaller M.
+    /// Those with one outcome on the last few of the smaller M.
     pub families_found: usize,
     /// Those that kept it on the larger M.
     pub families_confirmed: usize,
@@ -40,82 +48,106 @@ pub(crate) struct Conjecture {
     #[serde(flatten)]
     family: Family,
     pub outcome: Outcome,
-    /// The M of its cells that no law covers.
+    /// A first pick that wins every one of its games.
+    opening: Option<Line>,
+    /// From here on it holds on every cell, those under a law included.
+    least_m: u32,
+    /// The M at which it has cells that no law covers.
     pub found_on: Vec<u32>,
     pub tested_on: Vec<u32>,
+    /// The M beyond the table at which a search has confirmed its short games.
+    pub searched_on: Vec<u32>,
+    pub open_cells: usize,
     /// The chance that luck gives all those cells this outcome.
     pub chance: f64,
     /// That chance times the families tried: about how many this unlikely luck would give.
     pub expected_by_luck: f64,
 }
 
-/// The cells where T, or the slack, is `a * M + b`, for M in one residue class.
-#[derive(Clone, Copy, Serialize)]
-struct Family {
-    axis: Axis,
-    a: i64,
-    b: i64,
-    modulus: u32,
-    residue: u32,
+/// The playable cells of one M.
+struct Pool<'a> {
+    m: u32,
+    sum: u32,
+    /// By T, with whether it is open.
+    cells: Vec<Option<(&'a Row, bool)>>,
+    loss_rate: f64,
+    mean_advantage: f64,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Axis {
-    T,
-    Slack,
+impl<'a> Pool<'a> {
+    fn new(table: &Table, rows: &'a [Row], coverage: &Coverage) -> Self {
+        let (m, sum) = (rows[0].m, table.rules().sum(rows[0].m));
+        let mut cells = vec![None; 1 + rows[rows.len() - 1].t.min(sum) as usize];
+        for row in rows.iter().filter(|row| row.is_playable()) {
+            cells[row.t as usize] = Some((row, !coverage.settles(row)));
+        }
+        let open = || cells.iter().flatten().filter(|cell| cell.1).map(|cell| cell.0);
+        let mean = |value: fn(&Row) -> f64| open().map(value).sum::<f64>() / open().count() as f64;
+        let (loss_rate, mean_advantage) =
+            (mean(|row| (row.outcome == Outcome::Loss).into()), mean(|row| row.advantage));
+        Self { m, sum, cells, loss_rate, mean_advantage }
+    }
+
+    fn cells(&self, family: Family) -> impl Iterator<Item = (&'a Row, bool)> {
+        family.targets(self.m, self.sum).filter_map(|t| *self.cells.get(t as usize)?)
+    }
+
+    fn open(&self, family: Family) -> impl Iterator<Item = &'a Row> {
+        self.cells(family).filter(|cell| cell.1).map(|cell| cell.0)
+    }
 }
 
-pub(super) fn search(table: &Table) -> Conjectures {
-    let is_open = |row: &Row| row.is_playable() && !laws::settles(table.rules(), row);
-    let loss_rate = |rows: &[Row]| {
-        let count = |outcome| {
-            rows.iter().filter(|row| row.outcome == outcome && is_open(row)).count() as f64
-        };
-        (rows[0].m, count(Outcome::Loss) / (count(Outcome::Loss) + count(Outcome::Win)))
-    };
-    let loss_rates: HashMap<u32, f64> = table.by_m().map(loss_rate).collect();
+pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
+    let all_pools: Vec<Pool> = table.by_m().map(|rows| Pool::new(table, rows, coverage)).collect();
     let (min_m, max_m) = table.m_range().into_inner();
     let found_up_to_m = min_m + (max_m - min_m) * 2 / 3;
 
     let (mut families_tried, mut families_found, mut confirmed) = (0, 0, Vec::new());
     for family in Family::all() {
-        let cells: Vec<&Row> = family.cells(table).skip_while(|row| !is_open(row)).collect();
-        let open_ms = cells.iter().filter(|row| is_open(row)).map(|row| row.m);
-        let (found_on, tested_on): (Vec<u32>, Vec<u32>) =
-            open_ms.partition(|&m| m <= found_up_to_m);
-        if found_on.len() < LEAST_FOUND_ON || tested_on.len() < LEAST_TESTED_ON {
+        let has_cells =
+            |pool: &&Pool| family.has_pool(pool.m) && pool.cells(family).next().is_some();
+        let pools: Vec<&Pool> = all_pools.iter().filter(has_cells).collect();
+        let (small, large) = pools.split_at(pools.partition_point(|pool| pool.m <= found_up_to_m));
+        if open_ms(small, family).len() < LEAST_FOUND_ON
+            || open_ms(large, family).len() < LEAST_TESTED_ON
+        {
             continue;
         }
-        let outcome = cells[0].outcome;
-        let first_exception = cells.iter().find(|row| row.outcome != outcome);
         families_tried += 1;
-        families_found += usize::from(first_exception.is_none_or(|row| row.m > found_up_to_m));
-        if first_exception.is_none() {
-            let chance_of =
-                |m| if outcome == Outcome::Loss { loss_rates[m] } else { 1.0 - loss_rates[m] };
-            let chance = found_on.iter().chain(&tested_on).map(chance_of).product();
-            let (statement, status) = (family.statement(outcome, found_on[0]), Status::Observed);
-            confirmed.push(Conjecture {
-                statement,
-                status,
-                family,
-                outcome,
-                found_on,
-                tested_on,
-                chance,
-                expected_by_luck: 0.0,
-            });
+        let Some(outcome) = small[small.len() - 1].cells(family).map(|cell| cell.0.outcome).next()
+        else {
+            continue;
+        };
+        let holds = |pool: &&Pool| pool.cells(family).all(|cell| cell.0.outcome == outcome);
+        let first =
+            small.iter().rposition(|pool| !holds(pool)).map_or(0, |exception| exception + 1);
+        if open_ms(&small[first..], family).len() >= LEAST_FOUND_ON {
+            families_found += 1;
+            confirmed.extend(
+                large
+                    .iter()
+                    .all(holds)
+                    .then(|| Conjecture::new(family, outcome, &pools[first..], found_up_to_m)),
+            );
         }
     }
 
     let families_confirmed = confirmed.len();
     confirmed.sort_by(|a, b| a.chance.total_cmp(&b.chance));
-    let mut best: Vec<Conjecture> = Vec::new();
-    for conjecture in confirmed {
+    let (mut best, mut explained) = (Vec::new(), HashSet::new());
+    for mut conjecture in confirmed {
+        let family = conjecture.family;
+        let pools =
+            all_pools.iter().filter(|pool| family.has_pool(pool.m) && pool.m >= conjecture.least_m);
+        let cells: Vec<(u32, u32)> =
+            pools.flat_map(|pool| pool.open(family)).map(|row| (row.m, row.t)).collect();
+        let is_new =
+            2 * cells.iter().filter(|&cell| explained.contains(cell)).count() < cells.len();
         if best.len() < SHOWN
-            && !best.iter().any(|better| better.family.contains(conjecture.family))
+            && is_new
+            && (!table.rules().is_standard() || conjecture.survives_search(max_m))
         {
+            explained.extend(cells);
             best.push(Conjecture {
                 expected_by_luck: conjecture.chance * families_tried as f64,
                 ..conjecture
@@ -125,52 +157,80 @@ pub(super) fn search(table: &Table) -> Conjectures {
     Conjectures { found_up_to_m, families_tried, families_found, families_confirmed, best }
 }
 
-impl Family {
-    fn all() -> impl Iterator<Item = Self> {
-        let classes = (1..=MAX_MODULUS)
-            .flat_map(|modulus| (0..modulus).map(move |residue| (modulus, residue)));
-        classes.flat_map(|(modulus, residue)| {
-            let lines = SLOPES.flat_map(|a| OFFSETS.map(move |b| (a, b)));
-            lines.flat_map(move |(a, b)| {
-                [Axis::T, Axis::Slack].map(|axis| Self { axis, a, b, modulus, residue })
-            })
-        })
+fn open_ms(pools: &[&Pool], family: Family) -> Vec<u32> {
+    pools.iter().filter(|pool| pool.open(family).next().is_some()).map(|pool| pool.m).collect()
+}
+
+impl Conjecture {
+    fn new(family: Family, outcome: Outcome, pools: &[&Pool], found_up_to_m: u32) -> Self {
+        let wins_all = |opening: &Line| {
+            let wins = |row: &Row| {
+                row.winning_moves.iter().any(|&pick| i64::from(pick) == opening.at(row.m))
+            };
+            pools.iter().all(|pool| pool.cells(family).all(|cell| wins(cell.0)))
+        };
+        let opening = Line::openings().find(wins_all);
+        let (verdict, rate): (String, fn(&Pool) -> f64) = match (outcome, opening) {
+            (Outcome::Win, Some(opening)) => {
+                (format!("wins by opening with {opening}"), |pool| pool.mean_advantage)
+            }
+            (Outcome::Win, None) => ("wins".to_owned(), |pool| 1.0 - pool.loss_rate),
+            (Outcome::Loss | Outcome::Draw, _) => ("loses".to_owned(), |pool| pool.loss_rate),
+        };
+        let rates = || pools.iter().flat_map(|pool| pool.open(family).map(|_| rate(pool)));
+        let (found_on, tested_on) =
+            open_ms(pools, family).into_iter().partition(|&m| m <= found_up_to_m);
+        Self {
+            statement: family.statement(&verdict, pools[0].m),
+            status: Status::Observed,
+            family,
+            outcome,
+            opening,
+            least_m: pools[0].m,
+            found_on,
+            tested_on,
+            searched_on: Vec::new(),
+            open_cells: rates().count(),
+            chance: rates().product(),
+            expected_by_luck: 0.0,
+        }
     }
 
-    /// Its playable cells, by rising M.
-    fn cells(self, table: &Table) -> impl Iterator<Item = &Row> {
-        let cell = move |m: u32| {
-            let value = self.a * i64::from(m) + self.b;
-            let t =
-                if self.axis == Axis::T { value } else { i64::from(table.rules().sum(m)) - value };
-            table.get(m, t.try_into().ok()?).filter(|row| row.is_playable())
-        };
-        table.m_range().filter(move |m| m % self.modulus == self.residue).filter_map(cell)
+    /// Tries its short games on larger pools, until the search gives up.
+    fn survives_search(&mut self, max_m: u32) -> bool {
+        let family = self.family;
+        for m in LARGER_POOLS
+            .into_iter()
+            .filter_map(|least| (least..).find(|&m| family.has_pool(m)))
+            .filter(|&m| m > max_m)
+        {
+            let short = family.targets(m, m * (m + 1) / 2).filter(|&t| t <= SHORT_GAME_PICKS * m);
+            let Some(results) =
+                short.map(|t| self.holds_by_search(m, t)).collect::<Option<Vec<bool>>>()
+            else {
+                break;
+            };
+            if results.contains(&false) {
+                return false;
+            }
+            self.searched_on
+                .extend(Some(m).filter(|m| !results.is_empty() && !self.searched_on.contains(m)));
+        }
+        true
     }
 
-    fn contains(self, other: Self) -> bool {
-        (self.axis, self.a, self.b) == (other.axis, other.a, other.b)
-            && other.modulus.is_multiple_of(self.modulus)
-            && other.residue % self.modulus == self.residue
-    }
-
-    fn statement(self, outcome: Outcome, first_m: u32) -> String {
-        let axis = if self.axis == Axis::T { "T =" } else { "Slack" };
-        let offset = if self.b == 0 { String::new() } else { format!("{:+}", self.b) };
-        let line = match self.a {
-            0 => self.b.to_string(),
-            1 => format!("M{offset}"),
-            a => format!("{a}M{offset}"),
-        };
-        let class = match (self.modulus, self.residue) {
-            (1, _) => format!("M >= {first_m}"),
-            (2, 0) => format!("even M >= {first_m}"),
-            (2, _) => format!("odd M >= {first_m}"),
-            (modulus, residue) => format!("M = {residue} mod {modulus}, M >= {first_m}"),
-        };
-        format!(
-            "{axis} {line} {} for {class}",
-            if outcome == Outcome::Win { "wins" } else { "loses" }
-        )
+    fn holds_by_search(&self, m: u32, t: u32) -> Option<bool> {
+        let board = Board::standard(m, t);
+        let mut search = Search::new(&board, SEARCH_STEPS, SEARCH_BYTES, Cancel::default());
+        for pick in board
+            .picks()
+            .rev()
+            .filter(|&pick| self.opening.is_none_or(|it| it.at(m) == i64::from(pick)))
+        {
+            if search.wins(pick).ok()? {
+                return Some(self.outcome == Outcome::Win);
+            }
+        }
+        Some(self.outcome == Outcome::Loss)
     }
 }

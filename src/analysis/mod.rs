@@ -1,15 +1,16 @@
 //! What a table shows: its statistics, the laws that it obeys, and patterns that may be laws.
 
 mod conjectures;
-pub(crate) mod laws;
+mod families;
+mod laws;
 mod statistics;
 
 use serde::Serialize;
 
 pub(crate) use self::{
     conjectures::Conjectures,
-    laws::LawResult,
-    statistics::{Cell, Statistics},
+    laws::{Coverage, LawResult},
+    statistics::Statistics,
 };
 use crate::table::Table;
 
@@ -31,9 +32,10 @@ pub(crate) struct Report {
 }
 
 pub(crate) fn analyze(table: &Table) -> polars_core::error::PolarsResult<Report> {
-    let playable = || table.rows().iter().filter(|row| row.is_playable());
-    let playable_cells = playable().count();
-    let settled_cells = playable().filter(|row| laws::settles(table.rules(), row)).count();
+    let playable_cells = table.rows().iter().filter(|row| row.is_playable()).count();
+    let coverage = Coverage::of(table);
+    let (settled_cells, conjectures) =
+        (coverage.settled_cells(), conjectures::search(table, &coverage));
     Ok(Report {
         rules: table.rules().to_string(),
         min_m: *table.m_range().start(),
@@ -41,9 +43,9 @@ pub(crate) fn analyze(table: &Table) -> polars_core::error::PolarsResult<Report>
         cells: table.rows().len(),
         playable_cells,
         statistics: statistics::of(table)?,
-        laws: laws::test(table),
+        laws: coverage.laws,
         settled_cells,
         settled_share: settled_cells as f64 / playable_cells.max(1) as f64,
-        conjectures: conjectures::search(table),
+        conjectures,
     })
 }

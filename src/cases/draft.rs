@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::Case;
+use super::case::{Case, Cases, Claim};
 use crate::{
-    game::{Game, Rules},
+    game::{Game, Outcome, Rules},
     text::{self, LineError, quote},
 };
 
@@ -17,10 +17,14 @@ pub(super) enum Field {
     Total,
     /// Stands in for the expected value, but beside one it is what some program gave.
     Result,
+    /// Like `Result`, but `win`, `loss` or `draw` here is a claim even beside an expected value.
+    Outcome,
     Picked,
     Rule,
     Copies,
     Numbers,
+    /// A name that may mean the picks or the rules. Its text is that name.
+    Doubtful,
 }
 
 impl Field {
@@ -34,31 +38,42 @@ impl Field {
             }
             "expectedoutput" | "expectedresult" | "expectedanswer" => Self::Expected,
             "total" => Self::Total,
-            "result" | "outcome" => Self::Result,
+            "result" => Self::Result,
+            "outcome" => Self::Outcome,
             "picked" => Self::Picked,
             "rule" => Self::Rule,
             "copies" => Self::Copies,
             "numbers" => Self::Numbers,
+            "picks" | "moves" | "played" | "taken" | "used" | "chosen" | "history"
+            | "alreadypicked" | "pickednumbers" | "usednumbers" | "pickedsofar" | "rules"
+            | "endrule" | "variant" | "exact" | "misere" | "copy" | "numcopies" | "repeats"
+            | "reuse" => Self::Doubtful,
             _ => return None,
         })
+    }
+
+    /// Whether it changes the game or the position that M and T name.
+    pub fn is_setting(self) -> bool {
+        matches!(self, Self::Picked | Self::Rule | Self::Copies | Self::Numbers | Self::Doubtful)
     }
 
     fn label(self) -> &'static str {
         match self {
             Self::M => "M",
             Self::T | Self::Total => "T",
-            Self::Expected | Self::Result => "the expected value",
+            Self::Expected | Self::Result | Self::Outcome => "the expected value",
             Self::Picked => "picked",
             Self::Rule => "rule",
             Self::Copies => "copies",
             Self::Numbers => "numbers",
+            Self::Doubtful => "a setting",
         }
     }
 }
 
-const FIELDS: [Field; 9] = {
-    use Field::{Copies, Expected, M, Numbers, Picked, Result, Rule, T, Total};
-    [M, T, Expected, Total, Result, Picked, Rule, Copies, Numbers]
+const FIELDS: [Field; 11] = {
+    use Field::{Copies, Doubtful, Expected, M, Numbers, Outcome, Picked, Result, Rule, T, Total};
+    [M, T, Expected, Total, Result, Outcome, Picked, Rule, Copies, Numbers, Doubtful]
 };
 
 /// The text and line of each field seen so far.
@@ -108,6 +123,30 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Like `set`, for a field that the file calls `name`.
+    pub fn set_named(
+        &mut self,
+        field: Field,
+        name: &str,
+        text: impl Into<Cow<'a, str>>,
+        line: usize,
+    ) -> Result<(), LineError> {
+        let text = text.into();
+        let changes_nothing = || {
+            ["", "[]", "false", "no", "none", "reach", "standard"]
+                .contains(&text.to_lowercase().as_str())
+        };
+        match field {
+            Field::Doubtful if changes_nothing() || self.has(field) => Ok(()),
+            Field::Doubtful => self.set(field, name.to_owned(), line),
+            _ => self.set(field, text, line),
+        }
+    }
+
+    pub fn into_owned(self) -> Draft<'static> {
+        Draft(self.0.map(|field| field.map(|(text, line)| (text.into_owned().into(), line))))
+    }
+
     pub fn absorb(&mut self, other: Self) -> Result<(), LineError> {
         let mut given =
             FIELDS.into_iter().zip(other.0).filter_map(|(field, value)| Some((field, value?)));
@@ -120,6 +159,29 @@ impl<'a> Draft<'a> {
 
     pub fn has_target(&self) -> bool {
         self.has(Field::T) || self.has(Field::Total)
+    }
+
+    pub fn has_claim(&self) -> bool {
+        [Field::Expected, Field::Result, Field::Outcome].into_iter().any(|field| self.has(field))
+    }
+
+    pub fn has_setting(&self) -> bool {
+        FIELDS.into_iter().any(|field| field.is_setting() && self.has(field))
+    }
+
+    /// The error for picks or rules that belong to no one case.
+    pub fn apart(&self) -> LineError {
+        let remedy = match self.rules() {
+            Some(Ok(rules)) if !rules.is_standard() => format!(
+                "put them in each case, or remove them and add the flags{}",
+                text::flags(&rules)
+            ),
+            _ => "put them in each case, before its expected value".to_owned(),
+        };
+        LineError::new(
+            self.line(),
+            format!("picks or rules outside a case are not applied; {remedy}"),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -146,8 +208,15 @@ impl<'a> Draft<'a> {
         cells.iter().any(|cell| !cell.is_empty()).then(|| text::rules(cells))
     }
 
-    pub fn finish(&self, asked: Option<&Rules>) -> Result<Case, LineError> {
-        let line = self.line();
+    pub fn finish(&self, cases: &mut Cases) -> Result<(), LineError> {
+        let (line, asked) = (self.line(), cases.reading.rules);
+        if let Some((name, line)) = &self.0[Field::Doubtful as usize] {
+            let remedy = "call it picked, rule, copies or numbers if it does, and remove it if not";
+            return Err(LineError::new(
+                *line,
+                format!("{} may change the game; {remedy}", quote(name)),
+            ));
+        }
         let fault = |problem: &dyn ToString| LineError::new(line, problem.to_string());
         let missing = |what| fault(&format!("this looks like a case, but it has no {what}"));
         let m = self
@@ -155,7 +224,15 @@ impl<'a> Draft<'a> {
             .ok_or_else(|| missing("M (m or maxChoosableInteger)"))?;
         let t = self.read(&[Field::T, Field::Total], text::whole_number)?;
         let t = t.ok_or_else(|| missing("T (t, desiredTotal or target)"))?;
-        let expected = self.read(&[Field::Expected, Field::Result], claim)?;
+        let expected = self.read(&[Field::Expected, Field::Result, Field::Outcome], claim)?;
+        let claim = match (expected, Outcome::named(self.text(Field::Outcome))) {
+            (Some(expected), Some(outcome)) if expected != expected.corrected(outcome) => {
+                return Err(fault(&format!(
+                    "the expected value is given as both {expected} and {outcome}; keep one"
+                )));
+            }
+            (expected, outcome) => outcome.map(Claim::Outcome).or(expected),
+        };
         let picked = self.read(&[Field::Picked], text::number_list)?.unwrap_or_default();
         let rules = match (self.rules().transpose().map_err(|problem| fault(&problem))?, asked) {
             (Some(own), Some(asked)) if own != *asked => {
@@ -166,10 +243,11 @@ impl<'a> Draft<'a> {
             (own, asked) => asked.cloned().or(own).unwrap_or_default(),
         };
         let position = Game::from_input(m, t, rules).and_then(|game| game.after(&picked));
-        Ok(Case { line, position: position.map_err(|error| fault(&error))?, expected })
+        let position = position.map_err(|error| fault(&error))?;
+        cases.push(Case { line: line as u32, position, claim, is_only_shown: false })
     }
 
-    fn text(&self, field: Field) -> &str {
+    pub fn text(&self, field: Field) -> &str {
         self.0[field as usize].as_ref().map_or("", |(text, _)| text.trim())
     }
 
@@ -194,10 +272,16 @@ pub(super) fn is_truth_word(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && text.len() <= 5 && text::boolean(text).is_ok()
 }
 
-fn claim(text: &str) -> Result<bool, String> {
-    match text {
-        "win" => Ok(true),
-        "loss" | "draw" => Ok(false),
-        _ => text::boolean(text),
-    }
+/// Whether a value under this name, as given by `plain_name`, only tells cases apart.
+pub(super) fn is_label(plain: &str) -> bool {
+    ["id", "name", "number", "no", "index", "case", "version", "description", "desc"]
+        .contains(&plain)
+        || plain.ends_with("id")
+}
+
+fn claim(text: &str) -> Result<Claim, String> {
+    Outcome::named(text).map_or_else(
+        || text::boolean(text).map(Claim::CanWin),
+        |outcome| Ok(Claim::Outcome(outcome)),
+    )
 }

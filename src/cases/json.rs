@@ -6,10 +6,10 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
 
 use super::{
-    Case, Failure,
-    tree::{Collector, Kind, Node, check_depth},
+    case::Cases,
+    tree::{Collector, Failure, Kind, Node, check_depth},
 };
-use crate::{game::Rules, text::LineError};
+use crate::text::LineError;
 
 /// An object, or a list that starts with an object or a string. Bare tuples are read as text.
 pub(super) fn looks_like(text: &str) -> bool {
@@ -22,33 +22,37 @@ pub(super) fn looks_like(text: &str) -> bool {
     is_too_deep || (has_names && !first_is_number)
 }
 
-pub(super) fn read(text: &str, rules: Option<&Rules>) -> Result<Vec<Case>, Failure> {
+pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), Failure> {
     let documents: Result<Vec<&RawValue>, _> =
         serde_json::Deserializer::from_str(text).into_iter().collect();
     let documents = documents.map_err(|error| Failure::Syntax(invalid(error.line(), &error)))?;
-    // One tree at a time, so that a long list takes little memory.
-    let (items, depth) = match documents[..] {
-        [list] if list.get().starts_with('[') => (parse(list, 1).map_err(Failure::Syntax)?, 2),
-        _ => (documents, 1),
-    };
-    let mut builder = Builder { text, offset: 0, line: 1 };
-    let mut failure = Ok(());
-    let trees = items
-        .into_iter()
-        .map_while(|item| builder.node(item, depth).map_err(|error| failure = Err(error)).ok());
-    let mut collector = Collector::new(rules);
-    collector.visit_items(trees).and(failure).map_err(Failure::Content)?;
-    Ok(collector.into_cases())
+    let mut builder = Builder { collector: Collector::new(cases), text, offset: 0, line: 1 };
+    let documents = builder.items(documents, 1).map_err(Failure::Content)?;
+    builder
+        .collector
+        .visit_items(&documents)
+        .and_then(|()| builder.collector.finish())
+        .map_err(Failure::Content)
 }
 
 /// Counts lines as it goes, so it must be given values in the order of the text.
-struct Builder<'a> {
+struct Builder<'a, 'c, 'r> {
+    collector: Collector<'c, 'r>,
     text: &'a str,
     offset: usize,
     line: usize,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> Builder<'a, '_, '_> {
+    fn items(&mut self, raws: Vec<&'a RawValue>, depth: usize) -> Result<Vec<Node<'a>>, LineError> {
+        let mut items = Vec::new();
+        for raw in raws {
+            items.push(self.node(raw, depth)?);
+            self.collector.read_ahead(&mut items)?;
+        }
+        Ok(items)
+    }
+
     /// serde tells no positions, but a raw value is a slice of the text. The price is one more
     /// parse for each level of nesting.
     fn node(&mut self, raw: &'a RawValue, depth: usize) -> Result<Node<'a>, LineError> {
@@ -57,6 +61,7 @@ impl<'a> Builder<'a> {
         self.offset = offset;
         let line = self.line;
         check_depth(depth, line)?;
+        self.collector.hold(line)?;
         let kind = match raw.get().as_bytes() {
             [b'{', ..] => {
                 let entries = parse::<Entries>(raw, line)?.0.into_iter();
@@ -66,10 +71,7 @@ impl<'a> Builder<'a> {
                         .collect::<Result<_, _>>()?,
                 )
             }
-            [b'[', ..] => {
-                let items = parse::<Vec<&RawValue>>(raw, line)?.into_iter();
-                Kind::List(items.map(|item| self.node(item, depth + 1)).collect::<Result<_, _>>()?)
-            }
+            [b'[', ..] => Kind::List(self.items(parse(raw, line)?, depth + 1)?.into()),
             [b'"', ..] => Kind::Scalar(parse::<Text>(raw, line)?.0),
             b"null" => Kind::Scalar("".into()),
             _ => Kind::Scalar(raw.get().into()),

@@ -1,18 +1,27 @@
 //! Finds the cases in parsed JSON or YAML, at any depth.
 
-use std::{borrow::Cow, rc::Rc};
+use std::{borrow::Cow, collections::HashSet, rc::Rc};
 
 use super::{
-    Case,
-    draft::{Draft, Field, is_truth_word},
-    prose,
+    case::Cases,
+    code,
+    draft::{Draft, Field, is_label, is_truth_word},
+    statement,
 };
-use crate::{
-    game::Rules,
-    text::{LineError, decimal, plain_name},
-};
+use crate::text::{LineError, decimal, plain_name, whole_number};
 
+/// A list is read in parts of this many items, so that a long one takes little memory.
+const ITEMS_AT_ONCE: usize = 1024;
+/// The memory of a node and its key: an upper bound on what was measured.
+const NODE_BYTES: u64 = 128;
+const INPUT_KEYS: [&str; 7] = ["input", "inputs", "in", "args", "arguments", "params", "stdin"];
 const MAX_DEPTH: usize = 64;
+
+/// Whether a text is not in the layout at all, or is in it and has a fault.
+pub(super) enum Failure {
+    Syntax(LineError),
+    Content(LineError),
+}
 
 pub(super) fn check_depth(depth: usize, line: usize) -> Result<(), LineError> {
     if depth > MAX_DEPTH {
@@ -37,9 +46,27 @@ pub(super) enum Kind<'a> {
     Scalar(Cow<'a, str>),
     List(Rc<[Node<'a>]>),
     Map(Rc<[(Cow<'a, str>, Node<'a>)]>),
+    /// Items of a list that have been read already.
+    Read(Items),
+}
+
+/// What was found among the items of a list.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Items {
+    has_case: bool,
+    /// The line of the first that held no case.
+    barren: Option<usize>,
 }
 
 impl Node<'_> {
+    fn count(&self) -> u64 {
+        1 + match &self.kind {
+            Kind::Scalar(_) | Kind::Read(_) => 0,
+            Kind::List(items) => items.iter().map(Self::count).sum(),
+            Kind::Map(entries) => entries.iter().map(|(_, node)| 1 + node.count()).sum(),
+        }
+    }
+
     fn scalar(&self) -> Option<&str> {
         if let Kind::Scalar(text) = &self.kind { Some(text) } else { None }
     }
@@ -54,7 +81,9 @@ impl Node<'_> {
 
     /// The values of `[4, 6, true]` or `[[4, 6], true]`.
     fn tuple(&self) -> Option<Vec<&str>> {
-        let Kind::List(items) = &self.kind else { return None };
+        let Kind::List(items) = &self.kind else {
+            return None;
+        };
         let values = match &items[..] {
             [inputs, claim] if inputs.scalars().is_some_and(|pair| pair.len() == 2) => {
                 [inputs.scalars()?, vec![claim.scalar()?]].concat()
@@ -65,95 +94,184 @@ impl Node<'_> {
     }
 }
 
-pub(super) struct Collector<'r> {
-    rules: Option<&'r Rules>,
-    /// Each with the rank of its node in the file: a case is only known once its node has ended.
-    cases: Vec<(usize, Case)>,
-    nodes_seen: usize,
+pub(super) struct Collector<'c, 'r> {
+    cases: &'c mut Cases<'r>,
+    /// For each case, the rank of its node in the file: a case is only known once its node has ended.
+    ranks: Vec<u32>,
+    nodes_seen: u32,
+    /// The cases in texts under other keys, which often repeat the rest.
+    quoted: Cases<'r>,
+    nodes_held: u64,
+    has_read_ahead: bool,
+    /// Within a map that names its own question, loose values are only data about it.
+    is_in_a_case: bool,
 }
 
-impl<'r> Collector<'r> {
-    pub fn new(rules: Option<&'r Rules>) -> Self {
-        Self { rules, cases: Vec::new(), nodes_seen: 0 }
+impl<'c, 'r> Collector<'c, 'r> {
+    pub fn new(cases: &'c mut Cases<'r>) -> Self {
+        let quoted = Cases::new(cases.reading);
+        Self {
+            cases,
+            ranks: Vec::new(),
+            nodes_seen: 0,
+            quoted,
+            nodes_held: 0,
+            has_read_ahead: false,
+            is_in_a_case: false,
+        }
     }
 
-    pub fn into_cases(mut self) -> Vec<Case> {
-        self.cases.sort_by_key(|&(rank, _)| rank);
-        self.cases.into_iter().map(|(_, case)| case).collect()
+    /// Puts the cases in the order of the file.
+    pub fn finish(self) -> Result<(), LineError> {
+        let Self { cases, ranks, quoted, has_read_ahead, .. } = self;
+        if !ranks.is_sorted() {
+            let mut ranks = ranks.into_iter();
+            cases.list.sort_by_cached_key(|_| ranks.next());
+        }
+        let is_disordered = has_read_ahead || !quoted.list.is_empty();
+        if !quoted.list.is_empty() {
+            let known: HashSet<_> =
+                cases.list.iter().map(|case| (&case.position, case.claim)).collect();
+            let mut new = quoted.list;
+            new.retain(|case| {
+                case.claim.is_some() && !known.contains(&(&case.position, case.claim))
+            });
+            new.into_iter().try_for_each(|case| cases.push(case))?;
+        }
+        if is_disordered && !cases.list.is_sorted_by_key(|case| case.line) {
+            cases.list.sort_by_key(|case| case.line);
+        }
+        Ok(())
+    }
+
+    /// Counts a new node against the memory.
+    pub fn hold(&mut self, line: usize) -> Result<(), LineError> {
+        self.nodes_held += 1;
+        self.cases.make_room(self.nodes_held * NODE_BYTES, line)
+    }
+
+    /// Reads the items so far of a long list, and leaves what was found in their place.
+    pub fn read_ahead(&mut self, items: &mut Vec<Node>) -> Result<(), LineError> {
+        if items.len() >= ITEMS_AT_ONCE {
+            let (line, found) = (items[0].line, self.find_in(items)?);
+            self.nodes_held = self.nodes_held.saturating_sub(items.iter().map(Node::count).sum());
+            self.has_read_ahead = true;
+            *items = vec![Node { line, kind: Kind::Read(found) }];
+        }
+        Ok(())
     }
 
     /// Visits the items of a list, or the documents of a file. Where one is a case, all must hold some.
-    pub fn visit_items<'a>(
-        &mut self,
-        items: impl Iterator<Item = Node<'a>>,
-    ) -> Result<(), LineError> {
-        let (mut has_case, mut barren) = (false, None);
-        for item in items {
-            let before = self.cases.len();
-            has_case |= self.visit_item(&item)?;
-            if self.cases.len() == before && item.scalar() != Some("") {
-                barren = barren.or(Some(item.line));
-            }
-        }
-        match barren.filter(|_| has_case) {
-            Some(line) => {
+    pub fn visit_items(&mut self, items: &[Node]) -> Result<(), LineError> {
+        match self.find_in(items)? {
+            Items { has_case: true, barren: Some(line) } => {
                 Err(LineError::new(line, "this item stands among cases, but has no M and T"))
             }
-            None => Ok(()),
+            _ => Ok(()),
         }
+    }
+
+    fn find_in(&mut self, items: &[Node]) -> Result<Items, LineError> {
+        let mut found = Items::default();
+        for item in items {
+            let before = self.count();
+            if let Kind::Read(earlier) = item.kind {
+                found = earlier;
+                continue;
+            }
+            found.has_case |= self.visit_item(item)?;
+            if self.count() == before && item.scalar() != Some("") {
+                found.barren = found.barren.or(Some(item.line));
+            }
+        }
+        Ok(found)
+    }
+
+    fn count(&self) -> usize {
+        self.cases.list.len() + self.quoted.list.len()
     }
 
     /// Tells whether the item is itself a case.
     fn visit_item(&mut self, item: &Node) -> Result<bool, LineError> {
-        let (rank, before) = (self.next_rank(), self.cases.len());
+        let (rank, before) = (self.next_rank(), self.count());
         match (&item.kind, item.tuple()) {
             (_, Some(values)) => self.emit(rank, &Draft::from_values(&values, item.line)?)?,
             (Kind::List(items), _) => {
-                return self.visit_items(items.iter().cloned()).map(|()| false);
+                return self.visit_items(items).map(|()| false);
             }
             (Kind::Map(entries), _) => {
                 let draft = self.gather(entries)?;
-                return self.settle(rank, &draft, self.cases.len() > before);
+                return self.settle(rank, &draft, self.count() > before);
             }
+            (Kind::Read(_), _) => {}
             (Kind::Scalar(text), _) => {
                 // A list of sentences may mention M or T; it takes both to make a case.
                 let is_question = |draft: &Draft| draft.has(Field::M) && draft.has_target();
-                for draft in
-                    text_drafts(text, item.line).unwrap_or_default().into_iter().filter(is_question)
-                {
-                    self.emit(rank, &draft)?;
-                }
+                let drafts = match text_drafts(text, item.line) {
+                    _ if self.quote(text, item.line)? => Vec::new(),
+                    Err(error)
+                        if text
+                            .split(|c: char| !c.is_alphabetic())
+                            .any(|it| it == "true" || it == "false") =>
+                    {
+                        return Err(error);
+                    }
+                    drafts => drafts.unwrap_or_default(),
+                };
+                drafts
+                    .into_iter()
+                    .filter(is_question)
+                    .try_for_each(|draft| self.emit(rank, &draft))?;
+                return Ok(self.ranks.last() == Some(&rank));
             }
         }
-        Ok(self.cases.len() > before)
+        Ok(self.count() > before)
     }
 
     /// The fields of a map, with those of the maps inside it that are not whole cases.
     fn gather<'n>(&mut self, entries: &'n [(Cow<str>, Node)]) -> Result<Draft<'n>, LineError> {
         let mut own = Draft::default();
-        let mut parts = Vec::new();
-        for (key, node) in entries {
-            let (name, rank) = (plain_name(key), self.next_rank());
-            let is_input = ["input", "inputs", "in", "args", "arguments", "params", "stdin"]
-                .contains(&name.as_str());
+        let (mut parts, mut loose, before) = (Vec::new(), Vec::new(), self.count());
+        let has_tuples =
+            entries.iter().any(|(_, node)| node.tuple().is_some_and(|it| is_claimed(&it)));
+        let names = Vec::from_iter(entries.iter().map(|(key, _)| plain_name(key)));
+        let asks = names.iter().any(|name| Field::named(name) == Some(Field::M) || name == "input");
+        let was_in_a_case = self.is_in_a_case;
+        self.is_in_a_case |= asks;
+        for ((key, node), name) in entries.iter().zip(names) {
+            let (rank, is_input) = (self.next_rank(), INPUT_KEYS.contains(&name.as_str()));
             match (&node.kind, Field::named(&name), node.scalars()) {
-                (Kind::Scalar(text), Some(field), _) => own.set(field, text.as_ref(), node.line)?,
+                (Kind::Scalar(text), Some(Field::Doubtful), _)
+                    if text.contains(' ') && text.len() > 40 => {}
+                (Kind::Scalar(text), Some(field), _) => {
+                    own.set_named(field, key, text.as_ref(), node.line)?
+                }
                 (_, Some(field), Some(items)) => {
-                    own.set(field, format!("[{}]", items.join(",")), node.line)?
+                    own.set_named(field, key, format!("[{}]", items.join(",")), node.line)?
                 }
                 (Kind::Scalar(text), None, _) if is_input => {
                     parts.extend(
                         text_drafts(text, node.line)?.into_iter().map(|draft| (rank, draft)),
                     );
                 }
-                (Kind::Scalar(_), ..) => {}
-                (Kind::Map(entries), ..) => parts.push((rank, self.gather(entries)?)),
+                (Kind::Scalar(text), ..) if !self.quote(text, node.line)? && !is_label(&name) => {
+                    loose.push(node)
+                }
+                (Kind::Scalar(_) | Kind::Read(_), ..) => {}
+                (Kind::Map(entries), ..) => match self.gather(entries)? {
+                    unnamed if unnamed.is_empty() && is_input => {
+                        loose.extend(entries.iter().map(|entry| &entry.1))
+                    }
+                    part => parts.push((rank, part)),
+                },
                 (Kind::List(items), ..) => match node.tuple() {
-                    Some(values) if is_input || values.iter().any(|value| is_truth_word(value)) => {
+                    Some(values)
+                        if is_input || is_claimed(&values) || has_tuples && values.len() == 3 =>
+                    {
                         parts.push((rank, Draft::from_values(&values, node.line)?));
                     }
-                    Some(_) => {}
-                    None => self.visit_items(items.iter().cloned())?,
+                    Some(_) => loose.push(node),
+                    None => self.visit_items(items)?,
                 },
             }
         }
@@ -169,39 +287,94 @@ impl<'r> Collector<'r> {
                 own.absorb(part)?;
             }
         }
+        self.is_in_a_case = was_in_a_case;
+        if self.count() == before && !was_in_a_case {
+            complete_from(&mut own, &loose)?;
+        }
         Ok(own)
     }
 
     /// Decides whether an item's fields are a case. Beside real cases, one field is a description.
-    fn settle(&mut self, rank: usize, draft: &Draft, holds_cases: bool) -> Result<bool, LineError> {
+    fn settle(&mut self, rank: u32, draft: &Draft, holds_cases: bool) -> Result<bool, LineError> {
         let is_case = draft.sure_fields() > usize::from(holds_cases)
             || draft.has(Field::M) && draft.has_target();
         if is_case {
             self.emit(rank, draft)?;
-        } else if let Some(Ok(rules)) = draft.rules()
-            && rules != self.rules.cloned().unwrap_or_default()
+        } else if draft.has(Field::Picked) && draft.text(Field::Picked) != "[]"
+            || draft.has(Field::Doubtful) && holds_cases
         {
-            let problem =
-                format!("rules outside a case are not applied; add the flags{}", rules.flags());
-            return Err(LineError::new(draft.line(), problem));
+            return Err(draft.apart());
+        } else if let Some(Ok(rules)) = draft.rules()
+            && rules != self.cases.reading.rules.cloned().unwrap_or_default()
+        {
+            return Err(draft.apart());
         }
         Ok(is_case)
     }
 
-    fn emit(&mut self, rank: usize, draft: &Draft) -> Result<(), LineError> {
-        self.cases.push((rank, draft.finish(self.rules)?));
-        Ok(())
+    /// Reads a text that is a whole example or a test, and tells whether it was one.
+    fn quote(&mut self, text: &str, line: usize) -> Result<bool, LineError> {
+        let has_truth = ["true", "false", "True", "False"].iter().any(|word| text.contains(word));
+        let before = self.quoted.list.len();
+        let read = match text.split_once("Input").or(text.split_once("输入")) {
+            _ if !has_truth => return Ok(false),
+            Some(_) if text.contains("Output") || text.contains("输出") => {
+                statement::read(text, 1, &mut self.quoted)
+            }
+            _ if text.contains("assert") && code::looks_like(text) => {
+                code::read(text, "", &mut self.quoted).map(drop)
+            }
+            _ => return Ok(false),
+        };
+        self.quoted.list[before..].iter_mut().for_each(|case| case.line = line as u32);
+        read.map(|()| true).map_err(|error| LineError { line, ..error })
     }
 
-    fn next_rank(&mut self) -> usize {
+    fn emit(&mut self, rank: u32, draft: &Draft) -> Result<(), LineError> {
+        self.ranks.push(rank);
+        draft.finish(self.cases)
+    }
+
+    fn next_rank(&mut self) -> u32 {
         self.nodes_seen += 1;
         self.nodes_seen
     }
 }
 
-fn text_drafts(text: &str, line: usize) -> Result<Vec<Draft<'_>>, LineError> {
+fn is_claimed(values: &[&str]) -> bool {
+    values.iter().any(|value| is_truth_word(value))
+}
+
+/// A pair of whole numbers beside one truth value is a case, whatever their keys.
+fn complete_from<'n>(draft: &mut Draft<'n>, loose: &[&'n Node]) -> Result<(), LineError> {
+    let values = |node: &&'n Node| {
+        node.scalars()
+            .or(node.scalar().map(|it| vec![it]))
+            .into_iter()
+            .flatten()
+            .map(|it| (it, node.line))
+    };
+    let (truths, others): (Vec<_>, Vec<_>) =
+        loose.iter().flat_map(values).partition(|it| is_truth_word(it.0));
+    let numbers: Vec<_> = others.into_iter().filter(|it| whole_number(it.0).is_ok()).collect();
+    let is_question = draft.has(Field::M) && draft.has_target();
+    let lacks_both = !draft.has(Field::M) && !draft.has_target();
+    match (&numbers[..], &truths[..]) {
+        (&[(m, m_line), (t, t_line)], [_] | [])
+            if lacks_both && draft.has(Field::Expected) == truths.is_empty() =>
+        {
+            draft.set(Field::M, m, m_line)?;
+            draft.set(Field::T, t, t_line)?;
+        }
+        _ if is_question && !draft.has_claim() && truths.len() == 1 => {}
+        _ => return Ok(()),
+    }
+    truths.into_iter().try_for_each(|(truth, line)| draft.set(Field::Expected, truth, line))
+}
+
+fn text_drafts(text: &str, line: usize) -> Result<Vec<Draft<'static>>, LineError> {
     let mut drafts = Vec::new();
-    prose::drafts(text, line, &mut |draft| {
+    statement::drafts(&format!("Input: {text}"), line, &mut |draft| {
         drafts.push(draft);
         Ok(())
     })?;

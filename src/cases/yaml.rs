@@ -5,10 +5,10 @@ use std::{borrow::Cow, collections::HashMap};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::{
-    Case, Failure,
-    tree::{Collector, Kind, Node, check_depth},
+    case::Cases,
+    tree::{Collector, Failure, Kind, Node, check_depth},
 };
-use crate::{game::Rules, text::LineError};
+use crate::text::LineError;
 
 /// How much aliases may add to a file: one for each value, and one for each byte of text.
 const MAX_ALIAS_EXPANSION: usize = 10_000_000;
@@ -22,22 +22,32 @@ pub(super) fn looks_like(text: &str) -> bool {
     lines.iter().any(is_item) || lines.iter().any(has_anchor) || lines.windows(2).any(opens_block)
 }
 
-pub(super) fn read(text: &str, rules: Option<&Rules>) -> Result<Vec<Case>, Failure> {
-    let mut builder = Builder::default();
-    for event in Parser::new_from_str(text) {
+pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), Failure> {
+    let (text, mut builder, mut collector) =
+        (prepared(text), Builder::default(), Collector::new(cases));
+    for event in Parser::new_from_str(&text) {
         let (event, span) = event.map_err(|error| {
             Failure::Syntax(LineError::new(
                 error.marker().line(),
                 format!("this is not valid YAML: {}", error.info()),
             ))
         })?;
-        builder.take(event, span.start.line()).map_err(Failure::Content)?;
+        builder.take(event, span.start.line(), &mut collector).map_err(Failure::Content)?;
     }
-    let mut collector = Collector::new(rules);
-    for document in builder.documents {
-        collector.visit_items([document].into_iter()).map_err(Failure::Content)?;
+    collector.finish().map_err(Failure::Content)
+}
+
+fn prepared(text: &str) -> Cow<'_, str> {
+    let (first_line, rest) = text.split_once('\n').unwrap_or((text, ""));
+    if text.starts_with(['[', '{']) {
+        // Otherwise it could be a key, and the parser would hold all its tokens until it knew.
+        format!("--- {text}").into()
+    } else if first_line.contains(['/', '.']) && !first_line.trim().contains([' ', ':', '#']) {
+        // The file's own path, which comes along when it is copied from a web page.
+        format!("\n{rest}").into()
+    } else {
+        text.into()
     }
-    Ok(collector.into_cases())
 }
 
 /// A node, with the size and depth that it has once its aliases are expanded.
@@ -52,6 +62,7 @@ struct Measured<'a> {
 struct Open<'a> {
     line: usize,
     anchor: usize,
+    is_list: bool,
     children: Vec<Node<'a>>,
     size: usize,
     depth: usize,
@@ -62,18 +73,30 @@ struct Builder<'a> {
     open: Vec<Open<'a>>,
     anchors: HashMap<usize, Measured<'a>>,
     expansion: usize,
-    documents: Vec<Node<'a>>,
 }
 
 impl<'a> Builder<'a> {
-    fn take(&mut self, event: Event<'a>, line: usize) -> Result<(), LineError> {
+    fn take(
+        &mut self,
+        event: Event<'a>,
+        line: usize,
+        collector: &mut Collector,
+    ) -> Result<(), LineError> {
         let (anchor, done) = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                self.open.push(Open { line, anchor, children: Vec::new(), size: 1, depth: 1 });
+                let is_list = matches!(event, Event::SequenceStart(..));
+                self.open.push(Open {
+                    line,
+                    anchor,
+                    is_list,
+                    children: Vec::new(),
+                    size: 1,
+                    depth: 1,
+                });
                 return check_depth(self.open.len(), line);
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let Some(Open { line, anchor, children, size, depth }) = self.open.pop() else {
+                let Some(Open { line, anchor, children, size, depth, .. }) = self.open.pop() else {
                     return Ok(());
                 };
                 let kind = if event == Event::MappingEnd {
@@ -96,13 +119,19 @@ impl<'a> Builder<'a> {
         if anchor != 0 {
             self.anchors.insert(anchor, done.clone());
         }
+        collector.hold(line)?;
+        // An alias would need the items again.
+        let is_anchored = self.open.iter().any(|open| open.anchor != 0);
         match self.open.last_mut() {
             Some(parent) => {
                 (parent.size, parent.depth) =
                     (parent.size + done.size, parent.depth.max(done.depth + 1));
                 parent.children.push(done.node);
+                if parent.is_list && !is_anchored {
+                    collector.read_ahead(&mut parent.children)?;
+                }
             }
-            None => self.documents.push(done.node),
+            None => collector.visit_items(&[done.node])?,
         }
         Ok(())
     }

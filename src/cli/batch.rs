@@ -1,19 +1,24 @@
 use std::{
-    collections::HashMap,
     fmt::{Display, Write as _},
     io::{self, Write},
 };
 
+use anyhow::ensure;
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
 use super::{
-    console::{self, Bar, Out, json_line},
-    questions::{QuestionArgs, Questions, unsolvable},
+    console::{self, Out, counted, json_line},
+    questions::{Answers, QuestionArgs, Questions},
 };
 use crate::{
-    cases::Case,
-    game::{Outcome, Position},
-    lookup::{self, Answer, Verdict},
+    game::{Copies, Outcome, Position},
+    lookup::{Ask, Verdict},
     table::List,
 };
+
+/// Files ask about the same few games again and again, so this many rows are remembered.
+const REMEMBERED_ROWS: usize = 1 << 13;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,82 +26,114 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Mark the questions that are too large, and answer the rest
+    #[arg(long)]
+    keep_going: bool,
+
     #[command(flatten)]
     questions: QuestionArgs,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let questions = args.questions.read()?;
-    if args.json {
-        return print_json(&questions);
-    }
-    let verdicts = questions.verdicts()?;
-    console::print(|out| {
-        write_csv(out, &questions.cases, &verdicts).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
-    })
+    let questions = args.questions.read(false)?;
+    let answers = questions
+        .solve(if args.json { Ask::PLIES_IF_THEY_FIT } else { Ask::VERDICT }, args.keep_going)?;
+    console::print(|out| match args.json {
+        true => {
+            questions.cases().try_for_each(|(_, case)| write_json(out, &case.position, &answers))
+        }
+        false => write_csv(out, &questions, &answers, args.keep_going),
+    })?;
+    let refused = answers.refusals.len();
+    ensure!(
+        refused == 0,
+        "{} could not be answered; `error` says why",
+        counted(refused, "question")
+    );
+    Ok(())
 }
 
-fn write_csv(out: impl Write, cases: &[Case], verdicts: &[Verdict]) -> csv::Result<()> {
-    let has_picks = cases.iter().any(|case| !case.position.picked().is_empty());
-    let has_rules = cases.iter().any(|case| !case.position.game().rules().is_standard());
-    let shown = [true, true, true, true, true, has_picks, has_rules, has_rules, has_rules];
-    let names =
-        ["m", "t", "can_win", "outcome", "winning_moves", "picked", "rule", "copies", "numbers"];
-    let mut writer = csv::Writer::from_writer(out);
-    writer
-        .write_record(names.iter().zip(shown).filter_map(|(name, shown)| shown.then_some(name)))?;
+fn write_json(out: &mut Out, position: &Position, answers: &Answers) -> io::Result<()> {
+    let (game, picked) = (position.game(), position.picked());
+    match answers.answer(position) {
+        Ok(answer) => json_line(out, &answer),
+        Err(error) => {
+            json_line(out, &json!({"m": game.m(), "t": game.t(), "picked": picked, "error": error}))
+        }
+    }
+}
+
+fn write_csv(
+    out: &mut Out,
+    questions: &Questions,
+    answers: &Answers,
+    has_errors: bool,
+) -> io::Result<()> {
+    let positions = || questions.cases().map(|(_, case)| &case.position);
+    let has_picks = positions().any(|position| !position.picked().is_empty());
+    let has_rules = positions().any(|position| !position.game().rules().is_standard());
+    let columns = [
+        ("m", true),
+        ("t", true),
+        ("can_win", true),
+        ("outcome", true),
+        ("winning_moves", true),
+        ("picked", has_picks),
+        ("rule", has_rules),
+        ("copies", has_rules),
+        ("numbers", has_rules),
+        ("complete", !answers.are_complete()),
+        ("error", has_errors),
+    ];
+    let mut writer = csv::WriterBuilder::new();
+    writer.buffer_capacity(256);
     let mut text = String::new();
-    for (Case { position, .. }, Verdict { outcome, winning_moves }) in cases.iter().zip(verdicts) {
-        let (game, rules) = (position.game(), position.game().rules());
-        let cells: [&dyn Display; 9] = [
-            &game.m(),
-            &game.t(),
-            &(*outcome == Outcome::Win),
-            outcome,
-            &List(winning_moves),
-            &List(position.picked()),
-            &rules.end(),
-            &rules.copies(),
-            &List(rules.numbers().unwrap_or_default()),
-        ];
-        for (cell, _) in cells.iter().zip(shown).filter(|&(_, shown)| shown) {
+    let mut row = |cells: [&dyn Display; 11]| {
+        let mut writer = writer.from_writer(Vec::new());
+        for (cell, _) in cells.iter().zip(columns).filter(|(_, (_, is_shown))| *is_shown) {
             text.clear();
             write!(text, "{cell}").map_err(io::Error::other)?;
             writer.write_field(&text)?;
         }
         writer.write_record(None::<&[u8]>)?;
-    }
-    Ok(writer.flush()?)
-}
+        writer.into_inner().map_err(csv::IntoInnerError::into_error)
+    };
+    out.write_all(&row(columns.each_ref().map(|(name, _)| name as &dyn Display))?)?;
 
-/// Whatever can fail is answered before the first line is printed. The rest is made as it is
-/// printed, so that answers are never all in memory.
-fn print_json(questions: &Questions) -> anyhow::Result<()> {
-    let mut answered: HashMap<&Position, Answer> = HashMap::new();
-    for case in &questions.cases {
-        let (position, table) = (&case.position, questions.table_for(case));
-        if table.is_none() && questions.oracle.is_quick(position) || answered.contains_key(position)
-        {
+    let mut remembered: FxHashMap<&Position, Vec<u8>> = FxHashMap::default();
+    for position in positions() {
+        if let Some(bytes) = remembered.get(position) {
+            out.write_all(bytes)?;
             continue;
         }
-        let answer = match table {
-            Some(table) => lookup::look_up(table, position.game())
-                .map_err(|error| questions.no_cell(case, error))?,
-            None => {
-                let bar = Bar::new("Solving");
-                let answer =
-                    questions.oracle.answer_with_progress(position, &|progress| bar.show(progress));
-                answer.map_err(|error| questions.at(case, unsolvable(position, &error)))?
+        let (game, rules, verdict) =
+            (position.game(), position.game().rules(), answers.verdict(position));
+        let [can_win, outcome, winning_moves, complete, error]: [&dyn Display; 5] = match &verdict {
+            Ok(Verdict { outcome, winning_moves, complete }) => {
+                [&(*outcome == Outcome::Win), outcome, &List(winning_moves), complete, &""]
             }
+            Err(error) if has_errors => [&"", &"", &"", &"", error],
+            Err(error) => return Err(io::Error::other(error.clone())),
         };
-        answered.insert(position, answer);
+        let (picked, numbers) =
+            (List(position.picked()), List(rules.numbers().unwrap_or_default()));
+        let bytes = row([
+            &game.m(),
+            &game.t(),
+            can_win,
+            outcome,
+            winning_moves,
+            &picked,
+            &rules.end(),
+            &Copies(rules.copies()),
+            &numbers,
+            complete,
+            error,
+        ])?;
+        out.write_all(&bytes)?;
+        if remembered.len() < REMEMBERED_ROWS {
+            remembered.insert(position, bytes);
+        }
     }
-    let print = |out: &mut Out, Case { position, .. }: &Case| match answered.get(position) {
-        Some(answer) => json_line(out, answer),
-        None => json_line(out, &questions.oracle.answer(position).map_err(io::Error::other)?),
-    };
-    console::print(|out| questions.cases.iter().try_for_each(|case| print(out, case)))
+    Ok(())
 }

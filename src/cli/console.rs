@@ -37,9 +37,20 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Each of some ascending numbers, or in a long list, each run of them.
+pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
+    const LONGEST_PLAIN_LIST: usize = 40;
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b && numbers.len() > LONGEST_PLAIN_LIST);
+    let words = |run: &[u32]| match run {
+        [first, _, .., last] => vec![format!("{first} to {last}")],
+        _ => run.iter().map(u32::to_string).collect(),
+    };
+    runs.flat_map(words).collect()
+}
+
 /// `1`, `1 or 2`, `1, 2 or 5`.
 pub(super) fn either(picks: &[u32]) -> String {
-    let words: Vec<String> = picks.iter().map(u32::to_string).collect();
+    let words = listed(picks);
     match words.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
         _ => words.concat(),

@@ -1,9 +1,12 @@
 //! The command line: one file for each subcommand, with its arguments and its printing.
 
+mod advice;
 mod analyze;
 mod batch;
 mod check;
 mod console;
+mod explain;
+mod export;
 mod merge;
 mod options;
 mod plot;
@@ -14,11 +17,12 @@ mod serve;
 mod sweep;
 mod verify;
 
-use std::{io::Write, process::ExitCode};
+use std::{io::Write, panic::PanicHookInfo, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::note;
+use crate::table;
 
 /// A tablebase for the game "Can I Win".
 ///
@@ -50,9 +54,9 @@ enum Command {
     Verify(verify::Args),
     /// Tell who wins a position, and how
     Query(query::Args),
-    /// Answer a file of questions
+    /// Answer files of questions
     Batch(batch::Args),
-    /// Find the wrong expected values in a file of test cases
+    /// Find the wrong expected values in test cases, source code and problem statements
     Check(check::Args),
     /// Answer over HTTP, and serve a page to explore and play on
     Serve(serve::Args),
@@ -60,6 +64,8 @@ enum Command {
     Plot(plot::Args),
     /// Report a stored table's statistics, laws and conjectures
     Analyze(analyze::Args),
+    /// Write a stored table as CSV or Parquet
+    Export(export::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -74,25 +80,27 @@ enum Finding {
 /// The binary's entry point. It is not part of the library's interface.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    // A damaged Parquet file panics inside polars. That is caught and reported as an error, so
-    // the panic's own message would only be noise.
-    std::panic::set_hook(Box::new(|_| ()));
+    std::panic::set_hook(Box::new(report_panic));
     match std::panic::catch_unwind(|| run(command)) {
         Ok(Ok(Finding::Answer)) => return ExitCode::SUCCESS,
         Ok(Ok(Finding::WrongValue)) => return ExitCode::from(1),
         Ok(Err(error)) => note(format!("error: {error:#}")),
-        Err(panic) => {
-            let message = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref().copied());
-            note(format!(
-                "error: a bug in can-i-win, worth reporting: {}",
-                message.unwrap_or("no details")
-            ));
-        }
+        Err(_) => {}
     }
     ExitCode::from(2)
+}
+
+/// A damaged Parquet file panics inside polars. That becomes an error, so its message is only noise.
+fn report_panic(panic: &PanicHookInfo) {
+    let (message, place) = (panic.payload_as_str().unwrap_or("no details"), panic.location());
+    let place = place.map(ToString::to_string).unwrap_or_default();
+    match tracing::enabled!(tracing::Level::ERROR) {
+        _ if table::is_reading_parquet() => {}
+        true => tracing::error!(place, ?message, "a bug in can-i-win, worth reporting"),
+        false => {
+            note(format!("error: a bug in can-i-win, worth reporting: {message} (at {place})"))
+        }
+    }
 }
 
 fn run(command: Command) -> anyhow::Result<Finding> {
@@ -106,6 +114,7 @@ fn run(command: Command) -> anyhow::Result<Finding> {
         Command::Serve(args) => serve::run(&args),
         Command::Plot(args) => plot::run(&args),
         Command::Analyze(args) => analyze::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Completions { shell } => {
             // The generator panics on a failed write, so it gets one that cannot fail.
             let mut script = Vec::new();

@@ -1,17 +1,51 @@
 //! Options that several subcommands share.
 
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, bail};
 use bytesize::ByteSize;
 
 use crate::{
-    game::{EndRule, POOL_LIMIT, Rules},
+    game::{Copies, EndRule, POOL_LIMIT, Rules},
+    limits::{PROGRAM_BYTES, shortfall},
+    lookup::StoredGrid,
     solver::Solver,
-    table::Table,
+    stored::frontier_table,
+    table::{Inspection, Table, TableError},
+    text,
 };
 
-const MAX_THREADS: u32 = 1024;
+pub(super) const MAX_THREADS: u32 = 1024;
+/// Holds the table of every position of a small pool, and what it takes to solve it.
+const LEAST_WORKING_BYTES: u64 = 2 << 20;
+
+/// A table's file, or `@frontier`.
+#[derive(Clone)]
+pub(super) struct TableArg(pub PathBuf);
+
+impl From<OsString> for TableArg {
+    fn from(name: OsString) -> Self {
+        Self(name.into())
+    }
+}
+
+impl TableArg {
+    pub fn is_frontier(&self) -> bool {
+        self.0.as_os_str() == "@frontier"
+    }
+
+    pub fn open(&self) -> Result<Table, TableError> {
+        if self.is_frontier() { Ok(frontier_table()) } else { Table::open(&self.0) }
+    }
+
+    pub fn inspect(&self) -> Result<Inspection, TableError> {
+        if self.is_frontier() {
+            Ok(Inspection::of(frontier_table()))
+        } else {
+            Table::inspect(&self.0)
+        }
+    }
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -21,9 +55,9 @@ pub(super) struct RuleArgs {
     #[arg(long, value_name = "reach|exact")]
     rule: Option<EndRule>,
 
-    /// Put each number in the pool K times [default: 1]
-    #[arg(long, value_name = "K", value_parser = within(1, POOL_LIMIT), allow_negative_numbers = true)]
-    copies: Option<u32>,
+    /// Put each number in the pool K times, or `unlimited` times [default: 1]
+    #[arg(long, value_name = "K", value_parser = text::copies, allow_negative_numbers = true)]
+    copies: Option<Copies>,
 
     /// Use the first M of these numbers, in place of 1 to M
     #[arg(long, value_name = "2,3,5,7", value_delimiter = ',', value_parser = within(1, POOL_LIMIT), allow_hyphen_values = true)]
@@ -38,7 +72,7 @@ impl RuleArgs {
             rules = rules.with_end(end);
         }
         if let Some(copies) = self.copies {
-            rules = rules.with_copies(copies).context("--copies")?;
+            rules = rules.with(copies).context("--copies")?;
         }
         if let Some(numbers) = &self.numbers {
             rules = rules.with_numbers(numbers).context("--numbers")?;
@@ -67,19 +101,23 @@ impl ResourceArgs {
     /// Starts the threads, and gives a solver with the memory limit.
     pub fn start(&self) -> anyhow::Result<Solver> {
         if let Some(threads) = self.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize);
-            pool.build_global().context("cannot start the threads; lower --threads")?;
+            start_threads(threads as usize)?;
         }
         Ok(self.memory.map_or_else(Solver::default, Solver::with_memory))
     }
 }
 
+pub(super) fn start_threads(threads: usize) -> anyhow::Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    pool.build_global().context("cannot start the threads; lower --threads")
+}
+
 /// Where answers come from, and under which rules.
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
-    /// Answer from this stored grid, under its rules, in place of solving
+    /// Also answer from this stored grid, and follow its rules
     #[arg(long)]
-    table: Option<PathBuf>,
+    table: Option<TableArg>,
 
     #[command(flatten)]
     rules: RuleArgs,
@@ -89,8 +127,11 @@ pub(super) struct SourceArgs {
 }
 
 pub(super) struct Source {
+    /// With the memory that the program and the table leave.
     pub solver: Solver,
-    pub table: Option<Table>,
+    /// The memory of the whole process.
+    pub limit: u64,
+    pub grid: Option<Arc<dyn StoredGrid>>,
     /// `None` where neither a flag nor a table names any.
     pub rules: Option<Rules>,
 }
@@ -98,7 +139,7 @@ pub(super) struct Source {
 impl SourceArgs {
     pub fn open(&self) -> anyhow::Result<Source> {
         let solver = self.resources.start()?;
-        let table = self.table.as_ref().map(Table::open).transpose()?;
+        let table = self.table.as_ref().map(TableArg::open).transpose()?;
         let rules = self
             .rules
             .over(table.as_ref().map(|table| table.rules().clone()).unwrap_or_default())?;
@@ -115,7 +156,13 @@ impl SourceArgs {
             );
         }
         let rules = (self.rules.any_given() || table.is_some()).then_some(rules);
-        Ok(Source { solver, table, rules })
+        let (limit, needed) =
+            (solver.memory(), PROGRAM_BYTES + table.as_ref().map_or(0, Table::bytes));
+        if limit < needed + LEAST_WORKING_BYTES {
+            bail!("a lookup {}; raise --memory", shortfall(needed + LEAST_WORKING_BYTES, limit));
+        }
+        let grid = table.map(|table| Arc::new(table) as _);
+        Ok(Source { solver: solver.reserving(needed), limit, grid, rules })
     }
 }
 
@@ -127,7 +174,7 @@ pub(super) fn within(low: u32, high: u32) -> impl Fn(&str) -> Result<u32, String
     }
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub(super) fn size(text: &str) -> Result<u64, &'static str> {
     match text.parse() {
         Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
         _ => Err("write a size such as 512M or 4GiB"),

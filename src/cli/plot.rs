@@ -2,17 +2,16 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Context;
 
-use super::console;
+use super::{console, options::TableArg};
 use crate::{
     files,
-    plot::{self, ImageFormat, Parity, Span, Value, View, XAxis},
-    table::Table,
+    plot::{self, ImageFormat, Parity, Size, Span, Value, View, XAxis},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A grid, as CSV or Parquet
-    table: PathBuf,
+    /// A grid, as CSV or Parquet, or @frontier for the built-in one
+    table: TableArg,
 
     /// The picture to write
     #[arg(long, value_name = "FILE.png|FILE.svg")]
@@ -41,6 +40,14 @@ pub(super) struct Args {
     /// Draw only these slacks
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     slack: Option<Span>,
+
+    /// The picture's size in pixels [default: one that gives every cell the same whole number]
+    #[arg(long, value_name = "1200x700")]
+    size: Option<Size>,
+
+    /// The heading, in place of the usual one
+    #[arg(long, value_name = "TEXT", value_parser = title)]
+    title: Option<String>,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -52,8 +59,25 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         format!("--out must end in .png or .svg, but it is {}", args.out.display())
     })?;
     let [m, t, slack] = [args.m, args.t, args.slack].map(Option::unwrap_or_default);
-    let view = View { value: args.value, x: args.x, rows: args.rows, m, t, slack };
-    let figure = plot::heatmap(&Table::open(&args.table)?, &view)?;
+    let view = View {
+        value: args.value,
+        x: args.x,
+        rows: args.rows,
+        m,
+        t,
+        slack,
+        size: args.size,
+        title: args.title.clone(),
+    };
+    let figure = plot::heatmap(&args.table.open()?, &view)?;
     files::replace(&args.out, &figure.encode(format)?)?;
     console::print(|out| writeln!(out, "{}", args.out.display()))
+}
+
+fn title(text: &str) -> Result<String, &'static str> {
+    if text.chars().count() <= 200 {
+        Ok(text.to_owned())
+    } else {
+        Err("it must have at most 200 characters")
+    }
 }

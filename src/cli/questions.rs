@@ -1,110 +1,192 @@
-//! A file of questions and their answers: what `batch` and `check` have in common.
+//! Files of questions and their answers: what `batch` and `check` have in common.
 
 use std::{
+    collections::HashMap,
     fmt::Display,
     io::IsTerminal,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 
 use super::{
-    console::{Bar, note},
+    advice::{announce, unsolvable},
+    console::{Bar, counted, note},
     options::{Source, SourceArgs},
 };
 use crate::{
-    cases::{self, Case},
+    cases::{self, Case, CaseError, Kind, Reading},
     files,
     game::Position,
-    limits::SolveError,
-    lookup::{Oracle, Verdict},
-    table::Table,
+    lookup::{Answer, Ask, Evaluation, Oracle, Unanswered, Verdict, Worked},
 };
 
-pub(super) const NO_CELL_REMEDY: &str = "drop --table to solve it, or sweep a larger grid";
+const SHOWN_REFUSALS: usize = 20;
+/// A file is in memory twice while its encoding or line endings are changed.
+const TEXT_COPIES: u64 = 2;
 
 #[derive(clap::Args)]
 pub(super) struct QuestionArgs {
-    /// A table, JSON, YAML or text with M and T in it, or - for standard input
-    file: PathBuf,
+    /// Files or folders with M and T in them, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// What the files are [default: by their extension, and then by their contents]
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    format: Option<Kind>,
 
     #[command(flatten)]
     source: SourceArgs,
 }
 
 pub(super) struct Questions {
-    /// The file, as messages name it.
-    pub name: String,
-    pub cases: Vec<Case>,
-    pub oracle: Oracle,
-    table: Option<Table>,
+    /// Each file as messages name it, with its cases.
+    files: Vec<(String, Vec<Case>)>,
+    oracle: Oracle,
+    limit: u64,
+}
+
+/// The questions, with all the work that could fail behind them.
+pub(super) struct Answers<'a> {
+    oracle: &'a Oracle,
+    ask: Ask,
+    worked: Worked<'a>,
+    pub refusals: HashMap<&'a Position, String>,
 }
 
 impl QuestionArgs {
-    pub fn read(&self) -> anyhow::Result<Questions> {
-        let Source { solver, table, rules } = self.source.open()?;
-        let (name, bytes) = if self.file == Path::new("-") {
-            if std::io::stdin().is_terminal() {
-                note("Type the cases, such as `4 6 true`, one on each line, and end with Ctrl-D.");
+    pub fn read(&self, needs_claims: bool) -> anyhow::Result<Questions> {
+        let Source { mut solver, grid, rules, limit } = self.source.open()?;
+        let (mut found, mut barren) = (Vec::new(), 0);
+        for given in &self.files {
+            let paths = if given.is_dir() {
+                files::walk(given, cases::may_hold_cases)?
+            } else {
+                vec![given.clone()]
+            };
+            for path in &paths {
+                let (name, bytes) = contents(path, solver.memory() / TEXT_COPIES)?;
+                let room = solver.memory() - TEXT_COPIES * bytes.len() as u64;
+                match cases::read(
+                    &bytes,
+                    path,
+                    self.format,
+                    Reading { rules: rules.as_ref(), needs_claims, bytes: room },
+                ) {
+                    Err(CaseError::NoCases) if path != given => barren += 1,
+                    cases => {
+                        let cases = cases.with_context(|| name.clone())?;
+                        solver = solver.reserving(cases.iter().map(Case::bytes).sum());
+                        found.push((name, cases));
+                    }
+                }
             }
-            let bytes = files::read_limited(std::io::stdin().lock(), 0)
-                .context("cannot read standard input")?;
-            ("standard input".to_owned(), bytes)
-        } else {
-            (self.file.display().to_string(), files::read(&self.file)?)
+        }
+        let Some((_, first)) = found.first() else {
+            bail!(
+                "no case was found in any of the {}; name a file to see why",
+                counted(barren, "file")
+            );
         };
-        let cases =
-            cases::read(&bytes, &self.file, rules.as_ref()).with_context(|| name.clone())?;
-        let oracle = Oracle::new(solver, cases[0].position.game().rules());
-        Ok(Questions { name, cases, oracle, table })
+        if barren > 0 {
+            note(format!("note: no case was found in {}", counted(barren, "other file")));
+        }
+        let oracle = Oracle::new(solver, first[0].position.game().rules()).with_grid(grid);
+        Ok(Questions { files: found, oracle, limit })
     }
+}
+
+fn contents(path: &Path, max_bytes: u64) -> anyhow::Result<(String, Vec<u8>)> {
+    if path != Path::new("-") {
+        return Ok((path.display().to_string(), files::read_within(path, max_bytes)?));
+    }
+    if std::io::stdin().is_terminal() {
+        note("Type the cases, such as `4 6 true`, one on each line, and end with Ctrl-D.");
+    }
+    let bytes = files::read_limited(std::io::stdin().lock(), 0, max_bytes);
+    Ok(("standard input".to_owned(), bytes.context("cannot read standard input")?))
 }
 
 impl Questions {
-    /// The table to answer a case from. It holds only the starts of games.
-    pub fn table_for(&self, case: &Case) -> Option<&Table> {
-        self.table.as_ref().filter(|_| case.position.picked().is_empty())
+    /// Each case with its file's name, in the order asked.
+    pub fn cases(&self) -> impl Iterator<Item = (&str, &Case)> {
+        self.files
+            .iter()
+            .flat_map(|(name, cases)| cases.iter().map(move |case| (name.as_str(), case)))
     }
 
-    pub fn verdicts(&self) -> anyhow::Result<Vec<Verdict>> {
-        let to_solve = || self.cases.iter().filter(|case| self.table_for(case).is_none());
-        let bar = Bar::new("Solving");
-        let solved = self
-            .oracle
-            .verdicts(to_solve().map(|case| &case.position), &|progress| bar.show(progress));
-        let solved = solved.map_err(|failure| {
-            let case =
-                to_solve().nth(failure.index).expect("the index is of a position that was asked");
-            self.at(case, unsolvable(&case.position, &failure.source))
-        })?;
-        if self.table.is_none() {
-            return Ok(solved);
+    /// Finds every question that must be refused, and only then solves.
+    pub fn solve(&self, ask: Ask, keep_going: bool) -> anyhow::Result<Answers<'_>> {
+        let mut agenda = self.oracle.agenda(self.cases().map(|(_, case)| &case.position), ask);
+        let mut refused = std::mem::take(&mut agenda.refused);
+        let mut worked = Worked::default();
+        if keep_going || refused.is_empty() {
+            let ((cost, may_end_early), bar) = (agenda.cost(), Bar::new("Solving"));
+            let _notice = announce(cost, may_end_early, None);
+            let mut on_failure = |failure| {
+                if !keep_going {
+                    return Err(failure);
+                }
+                refused.push(failure);
+                Ok(())
+            };
+            match self.oracle.work(agenda, &|progress| bar.show(progress), &mut on_failure) {
+                Ok(done) => worked = done,
+                Err(failure) => refused.push(failure),
+            }
         }
-        let mut solved = solved.into_iter();
-        let verdict = |case: &Case| match self.table_for(case) {
-            Some(table) => Verdict::look_up(table, case.position.game())
-                .map_err(|error| self.no_cell(case, error)),
-            None => Ok(solved.next().expect("each other case was solved")),
-        };
-        self.cases.iter().map(verdict).collect()
-    }
 
-    pub fn no_cell(&self, case: &Case, error: impl Display) -> anyhow::Error {
-        self.at(case, format!("{error}; {NO_CELL_REMEDY}"))
-    }
-
-    pub fn at(&self, case: &Case, problem: impl Display) -> anyhow::Error {
-        anyhow!("{}: line {}: {problem}", self.name, case.line)
+        let mut refused: HashMap<usize, Unanswered> =
+            refused.into_iter().map(|it| (it.index, it)).collect();
+        let (mut refusals, mut lines) = (HashMap::new(), Vec::new());
+        for (index, (file, case)) in
+            self.cases().enumerate().take(refused.keys().max().map_or(0, |last| last + 1))
+        {
+            let Some(Unanswered { source, .. }) = refused.remove(&index) else { continue };
+            let problem = unsolvable(&case.position, source, self.limit);
+            lines.push(at(file, case, &problem));
+            refusals.insert(&case.position, problem);
+        }
+        if !keep_going && !lines.is_empty() {
+            let more = lines.len().saturating_sub(SHOWN_REFUSALS);
+            lines.truncate(SHOWN_REFUSALS);
+            lines.extend((more > 0).then(|| format!("and {more} more")));
+            return Err(anyhow!(lines.join("\n       ")));
+        }
+        Ok(Answers { oracle: &self.oracle, ask, worked, refusals })
     }
 }
 
-pub(super) fn unsolvable(position: &Position, error: &SolveError) -> anyhow::Error {
-    let (m, t) = (position.game().m(), position.game().t());
-    let remedy = match error {
-        SolveError::OutOfMemory { .. } => {
-            "raise --memory, or answer from a stored grid with --table"
+impl Answers<'_> {
+    /// False where a law has told who wins, but not the value of every pick.
+    pub fn are_complete(&self) -> bool {
+        self.worked.is_complete()
+    }
+
+    pub fn verdict(&self, position: &Position) -> Result<Verdict, String> {
+        self.recall(position, |evaluation| Verdict::new(position, &evaluation))
+    }
+
+    pub fn answer(&self, position: &Position) -> Result<Answer, String> {
+        self.recall(position, |evaluation| Answer::new(position, evaluation))
+    }
+
+    fn recall<T>(
+        &self,
+        position: &Position,
+        shape: impl FnOnce(Evaluation) -> T,
+    ) -> Result<T, String> {
+        match self.refusals.get(position) {
+            Some(problem) => Err(problem.clone()),
+            None => self
+                .oracle
+                .recall(&self.worked, position, self.ask)
+                .map(shape)
+                .map_err(|error| error.to_string()),
         }
-        _ => "ask about a smaller pool",
-    };
-    anyhow!("cannot solve M = {m}, T = {t}: {error}; {remedy}")
+    }
+}
+
+pub(super) fn at(file: &str, case: &Case, problem: impl Display) -> String {
+    format!("{file}: line {}: {problem}", case.line)
 }

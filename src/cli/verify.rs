@@ -1,8 +1,9 @@
-use std::{io::Write, path::PathBuf};
+use std::io::Write;
 
 use super::{
     Finding,
     console::{self, Bar, counted},
+    options::TableArg,
 };
 use crate::{limits::Progress, verify};
 
@@ -10,14 +11,14 @@ const SHOWN_PROBLEMS: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A grid, as CSV or Parquet
-    table: PathBuf,
+    /// A grid, as CSV or Parquet, or @frontier for the built-in one
+    table: TableArg,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let found = {
         let bar = Bar::new("Solving again");
-        verify::verify(&args.table, &|done, total| bar.show(Progress { done, total }))?
+        verify::verify(args.table.inspect()?, &|done, total| bar.show(Progress { done, total }))
     };
     let problems: usize = found.checks.iter().map(|check| check.problems.len()).sum();
     console::print(|out| {
@@ -25,7 +26,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
         writeln!(
             out,
             "{}: {}, under {}\n\nChecked",
-            args.table.display(),
+            args.table.0.display(),
             table.describe_extent(),
             table.rules()
         )?;

@@ -1,4 +1,4 @@
-use super::POOL_LIMIT;
+use super::{MAX_T, POOL_LIMIT};
 
 /// Why a game or a position cannot exist.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -9,7 +9,7 @@ pub enum GameError {
     SizeOutOfRange { m: i64, limit: u32 },
     #[error("M is {m}, but only {count} numbers are listed; lower M or list more numbers")]
     TooFewNumbers { m: i64, count: usize },
-    #[error("copies must be from 1 to {POOL_LIMIT}, but it is {0}")]
+    #[error("copies must be from 1 to {POOL_LIMIT}, or unlimited, but it is {0}")]
     CopiesOutOfRange(u32),
     #[error("each number must be from 1 to {POOL_LIMIT}, but one is {0}")]
     NumberOutOfRange(u32),
@@ -17,7 +17,7 @@ pub enum GameError {
     RepeatedNumber(u32),
     #[error("the list of numbers is empty; list at least one")]
     NoNumbers,
-    #[error("there is no rule {0:?}; use reach or exact")]
+    #[error("there is no rule {0:?}; use reach or exact{hint}", hint = misere_hint(.0))]
     UnknownRule(String),
     #[error("{pick} is not in the pool; pick from {pool}")]
     NotInPool { pick: u32, pool: String },
@@ -27,4 +27,13 @@ pub enum GameError {
     GameOver { pick: u32, total: u32, t: i64 },
     #[error("{pick} takes the total from {total} past {t}, which the exact rule forbids")]
     Overshoot { pick: u32, total: u32, t: i64 },
+    #[error("with unlimited copies T must be at most {MAX_T}, but it is {0}")]
+    TargetTooLarge(i64),
+}
+
+fn misere_hint(name: &str) -> &'static str {
+    match name.to_lowercase().replace('è', "e").as_str() {
+        "misere" => ". Misère play to T has the same winner as the exact rule to T-1",
+        _ => "",
+    }
 }

@@ -1,21 +1,22 @@
 //! Rules, games and positions. Invalid ones cannot be built.
-
-#[cfg(feature = "full")]
+mod board;
 mod chance;
 mod error;
 mod outcome;
 mod position;
 mod rules;
-
-#[cfg(feature = "full")]
+pub(crate) use board::Board;
 pub(crate) use chance::{MAX_CHANCE_NUMBERS, random_wins};
 pub use error::GameError;
 pub use outcome::{Outcome, Player};
 pub use position::Position;
+pub(crate) use rules::Copies;
 pub use rules::{EndRule, Rules};
 
 /// The most numbers that a pool may hold, and the largest of them.
 pub(crate) const POOL_LIMIT: u32 = 1000;
+/// The largest target of a table, and of a game with unlimited copies.
+pub(crate) const MAX_T: u32 = 100_000;
 
 /// One game: a pool of size M, a target T, and the rules.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -29,20 +30,30 @@ impl Game {
     /// The standard game with the numbers 1 to `m` and the target `t`.
     ///
     /// A negative target counts as reached before the first pick, like a target of 0.
+    ///
+    /// # Errors
+    ///
+    /// Unless `m` is from 1 to 1,000.
     pub fn new(m: u32, t: i64) -> Result<Self, GameError> {
         Self::with_rules(m, t, Rules::default())
     }
 
     /// A game with the first `m` numbers of `rules`.
+    ///
+    /// # Errors
+    ///
+    /// If the pool would be empty or hold more than 1,000 numbers, if the rules list fewer than
+    /// `m`, or if copies are unlimited and `t` is above 100,000.
     pub fn with_rules(m: u32, t: i64, rules: Rules) -> Result<Self, GameError> {
-        rules.check_size(m.into())?;
-        Ok(Self { m, t, rules })
+        Self::from_input(m.into(), t, rules)
     }
 
     /// Like [`Game::with_rules`], for an M as read from a file or a request.
-    #[cfg(feature = "full")]
     pub(crate) fn from_input(m: i64, t: i64, rules: Rules) -> Result<Self, GameError> {
         let m = rules.check_size(m)?;
+        if rules.has_unlimited_copies() && t > MAX_T.into() {
+            return Err(GameError::TargetTooLarge(t));
+        }
         Ok(Self { m, t, rules })
     }
 
@@ -72,6 +83,10 @@ impl Game {
     }
 
     /// The position after `picks`, made in that order.
+    ///
+    /// # Errors
+    ///
+    /// At the first pick that is not legal.
     pub fn after(&self, picks: &[u32]) -> Result<Position, GameError> {
         let mut position = Position::start(self.clone(), picks.len());
         picks.iter().try_for_each(|&pick| position.play(pick))?;

@@ -2,11 +2,6 @@ use std::fmt;
 
 /// How a game ends under perfect play, for the player to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "full",
-    derive(serde::Serialize, utoipa::ToSchema),
-    serde(rename_all = "lowercase")
-)]
 pub enum Outcome {
     /// The player to move can force a win.
     Win,
@@ -19,6 +14,13 @@ pub enum Outcome {
 impl Outcome {
     pub(crate) fn decided(wins: bool) -> Self {
         if wins { Self::Win } else { Self::Loss }
+    }
+
+    /// In any letter case.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        [Self::Win, Self::Loss, Self::Draw]
+            .into_iter()
+            .find(|it| name.eq_ignore_ascii_case(it.name()))
     }
 
     /// `win`, `loss` or `draw`.
@@ -39,11 +41,6 @@ impl fmt::Display for Outcome {
 
 /// One of the two players.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "full",
-    derive(serde::Serialize, utoipa::ToSchema),
-    serde(rename_all = "lowercase")
-)]
 pub enum Player {
     /// Makes the first pick.
     First,

@@ -1,18 +1,23 @@
-use super::{Game, GameError, Outcome, Player};
+use super::{Board, Game, GameError, Outcome, Player};
 
 /// A game and the picks made in it so far.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Position {
     game: Game,
     picked: Vec<u32>,
+    total: u32,
 }
 
 impl Position {
     pub(super) fn start(game: Game, picks_to_come: usize) -> Self {
-        Self { game, picked: Vec::with_capacity(picks_to_come) }
+        Self { game, picked: Vec::with_capacity(picks_to_come), total: 0 }
     }
 
-    /// Makes a pick. An illegal one leaves the position as it was.
+    /// Makes a pick.
+    ///
+    /// # Errors
+    ///
+    /// If the pick is not legal. The position is then as it was.
     pub fn play(&mut self, pick: u32) -> Result<(), GameError> {
         let Game { m, t, ref rules } = self.game;
         let total = self.total();
@@ -29,6 +34,7 @@ impl Position {
             return Err(GameError::Overshoot { pick, total, t });
         }
         self.picked.push(pick);
+        self.total += pick;
         Ok(())
     }
 
@@ -44,7 +50,7 @@ impl Position {
 
     /// The sum of the picks so far.
     pub fn total(&self) -> u32 {
-        self.picked.iter().sum()
+        self.total
     }
 
     /// Whose turn it is.
@@ -68,9 +74,35 @@ impl Position {
         self.game.t - i64::from(self.total())
     }
 
+    pub(crate) fn has_any_left(&self, is_wanted: impl Fn(u32) -> bool) -> bool {
+        self.game
+            .rules
+            .distinct(self.game.m)
+            .any(|number| is_wanted(number) && self.has_left(number))
+    }
+
+    pub(crate) fn board(&self) -> Board {
+        Board { numbers: self.available(), gap: self.remaining(), end: self.game.rules.end() }
+    }
+
+    /// The board of a standard game that is under way, with its target in reach.
+    pub(crate) fn standard_board(&self) -> Option<Board> {
+        let is_under_way = self.remaining() > 0 && self.game.slack() >= 0;
+        (self.game.rules.is_standard() && is_under_way).then(|| self.board())
+    }
+
     /// The numbers still in the pool, copies included, ascending.
+    ///
+    /// Of unlimited copies, it has enough of each number to fill the gap.
     pub(crate) fn available(&self) -> Vec<u32> {
-        let mut pool = self.game.rules.pool(self.game.m);
+        let (rules, gap) = (&self.game.rules, self.remaining().max(0) as usize);
+        if rules.has_unlimited_copies() {
+            let mut numbers: Vec<u32> = rules.distinct(self.game.m).collect();
+            numbers.sort_unstable();
+            let enough = |number| std::iter::repeat_n(number, gap.div_ceil(number as usize));
+            return numbers.into_iter().flat_map(enough).collect();
+        }
+        let mut pool = rules.pool(self.game.m);
         pool.sort_unstable();
         for pick in &self.picked {
             if let Ok(index) = pool.binary_search(pick) {
@@ -90,7 +122,8 @@ impl Position {
     }
 
     fn has_left(&self, number: u32) -> bool {
-        let taken = self.picked.iter().filter(|&&pick| pick == number).count();
-        taken < self.game.rules.copies() as usize
+        let copies = self.game.rules.copies() as usize;
+        self.picked.len() < copies
+            || self.picked.iter().filter(|&&pick| pick == number).count() < copies
     }
 }

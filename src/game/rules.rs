@@ -4,11 +4,6 @@ use super::{GameError, POOL_LIMIT, comma_list};
 
 /// How a game ends.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "full",
-    derive(serde::Serialize, utoipa::ToSchema),
-    serde(rename_all = "lowercase")
-)]
 #[non_exhaustive]
 pub enum EndRule {
     /// Whoever brings the total to the target or more wins.
@@ -73,6 +68,20 @@ impl FromStr for EndRule {
     }
 }
 
+/// A count of copies, as people write it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Copies(pub u32);
+
+impl Copies {
+    pub const UNLIMITED: Self = Self(u32::MAX);
+}
+
+impl fmt::Display for Copies {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::UNLIMITED { f.pad("unlimited") } else { self.0.fmt(f) }
+    }
+}
+
 /// What the pool holds and how the game ends. The default is the standard game.
 ///
 /// ```
@@ -104,6 +113,10 @@ impl Rules {
     }
 
     /// Puts each number in the pool `copies` times.
+    ///
+    /// # Errors
+    ///
+    /// Unless `copies` is from 1 to 1,000.
     pub fn with_copies(self, copies: u32) -> Result<Self, GameError> {
         if !(1..=POOL_LIMIT).contains(&copies) {
             return Err(GameError::CopiesOutOfRange(copies));
@@ -111,7 +124,25 @@ impl Rules {
         Ok(Self { copies, ..self })
     }
 
+    /// Lets every number be picked again and again, as in the "100 game".
+    #[must_use]
+    pub fn with_unlimited_copies(self) -> Self {
+        Self { copies: Copies::UNLIMITED.0, ..self }
+    }
+
+    pub(crate) fn with(self, copies: Copies) -> Result<Self, GameError> {
+        if copies == Copies::UNLIMITED {
+            Ok(self.with_unlimited_copies())
+        } else {
+            self.with_copies(copies.0)
+        }
+    }
+
     /// Makes the pool of size M the first M of `numbers`, in place of 1 to M.
+    ///
+    /// # Errors
+    ///
+    /// If there are none, or one is repeated or is not from 1 to 1,000.
     pub fn with_numbers(self, numbers: &[u32]) -> Result<Self, GameError> {
         if numbers.is_empty() {
             return Err(GameError::NoNumbers);
@@ -132,7 +163,7 @@ impl Rules {
         self.end
     }
 
-    /// How many times each number is in the pool.
+    /// How many times each number is in the pool. `u32::MAX` is without limit.
     pub fn copies(&self) -> u32 {
         self.copies
     }
@@ -147,8 +178,12 @@ impl Rules {
         *self == Self::default()
     }
 
+    pub(crate) fn has_unlimited_copies(&self) -> bool {
+        self.copies == Copies::UNLIMITED.0
+    }
+
     pub(crate) fn check_size(&self, m: i64) -> Result<u32, GameError> {
-        let limit = POOL_LIMIT / self.copies;
+        let limit = POOL_LIMIT / if self.has_unlimited_copies() { 1 } else { self.copies };
         match (u32::try_from(m), self.numbers()) {
             (Ok(size), Some(numbers)) if size as usize > numbers.len() => {
                 Err(GameError::TooFewNumbers { m, count: numbers.len() })
@@ -164,19 +199,21 @@ impl Rules {
     }
 
     /// The different numbers that may open a game, as listed.
-    #[cfg(feature = "full")]
     pub(crate) fn first_picks(&self, m: u32, t: u32) -> impl Iterator<Item = u32> + '_ {
         self.distinct(m).filter(move |&pick| self.end.allows(pick, t.into()))
     }
 
     /// The pool of size `m`, copies side by side. Each smaller pool is a prefix of it.
     pub(crate) fn pool(&self, m: u32) -> Vec<u32> {
+        assert!(m == 0 || !self.has_unlimited_copies());
         let copies = self.copies as usize;
         self.distinct(m).flat_map(|number| std::iter::repeat_n(number, copies)).collect()
     }
 
     pub(crate) fn sum(&self, m: u32) -> u32 {
-        self.distinct(m).sum::<u32>() * self.copies
+        let once =
+            self.numbers().map_or(m * (m + 1) / 2, |numbers| numbers[..m as usize].iter().sum());
+        once.saturating_mul(self.copies)
     }
 
     pub(crate) fn describe_pool(&self, m: u32) -> String {
@@ -186,15 +223,10 @@ impl Rules {
         }
     }
 
-    /// The command-line flags that select these rules, each after a space.
-    #[cfg(feature = "full")]
-    pub(crate) fn flags(&self) -> String {
-        self.differences().iter().map(|difference| format!(" --{difference}")).collect()
-    }
-
-    fn differences(&self) -> Vec<String> {
+    /// Each way in which they are not the standard rules, as a name and a value.
+    pub(crate) fn differences(&self) -> Vec<String> {
         let end = (self.end != EndRule::default()).then(|| format!("rule {}", self.end));
-        let copies = (self.copies > 1).then(|| format!("copies {}", self.copies));
+        let copies = (self.copies > 1).then(|| format!("copies {}", Copies(self.copies)));
         let numbers = self.numbers().map(|numbers| format!("numbers {}", comma_list(numbers)));
         [end, copies, numbers].into_iter().flatten().collect()
     }

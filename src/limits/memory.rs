@@ -8,6 +8,8 @@ use sysinfo::System;
 pub(crate) const PROGRAM_BYTES: u64 = 20 << 20;
 /// Where the system does not tell.
 const ASSUMED_FREE_BYTES: u64 = 4 << 30;
+/// What glibc reserves for each thread to allocate from.
+const ARENA_BYTES: u64 = 64 << 20;
 
 /// Nine tenths of the memory that is free now, within every limit on this process.
 pub(crate) fn spare_memory() -> u64 {
@@ -63,10 +65,11 @@ fn address_rooms(root: &Path) -> Vec<u64> {
     let limits = read(&root.join("proc/self/limits"));
     let room = |(limit, usage)| {
         let limit = number_after(&limits, limit)?;
-        // Each thread reserves a stack, and room to allocate from, when it first needs them.
+        // Each thread reserves a stack and an arena when it first needs them.
         rayon::broadcast(|_| drop(std::hint::black_box(Box::new(0))));
         let used = number_after(&read(&root.join("proc/self/status")), usage)? << 10;
-        Some(limit.saturating_sub(used))
+        // The allocator falls back on such an arena, so one of them is still room.
+        Some(limit.saturating_sub(used).max(ARENA_BYTES.min(limit / 3)))
     };
     [("Max address space", "VmSize:"), ("Max data size", "VmData:")]
         .into_iter()

@@ -1,8 +1,10 @@
-use crate::game::{EndRule, Outcome, Player, Position, Rules};
+use crate::{
+    game::{EndRule, Outcome, Player, Position, Rules},
+    laws::Ruling,
+};
 
 /// All that is known about a position. Every value is from the view of the player to move.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "full", derive(serde::Serialize, utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Answer {
     /// How many different numbers the pool holds.
@@ -20,24 +22,73 @@ pub struct Answer {
     /// How the game ends under perfect play.
     pub outcome: Outcome,
     /// The picks still to come, when the winner hurries and the loser delays. None in a draw, or
-    /// where a stored table does not tell.
-    #[cfg_attr(feature = "full", schema(required))]
+    /// where they were not worked out.
     pub plies: Option<u32>,
     /// The picks that win, ascending.
     pub winning_moves: Vec<u32>,
     /// Every legal pick, best first: the quickest win, then the slowest loss, ties to the smaller.
     pub moves: Vec<Move>,
-    /// The rest of the game when both always take their first move. None from a stored table.
-    #[cfg_attr(feature = "full", schema(required))]
+    /// The rest of the game when both always take their first move. None where the moves have
+    /// no plies.
     pub line: Option<Vec<u32>>,
     /// The rules, where they are not the standard ones.
-    #[cfg_attr(feature = "full", serde(skip_serializing_if = "Option::is_none"))]
     pub rules: Option<Variant>,
+    /// Where the answer came from.
+    pub source: Source,
+    /// The name of a proved law that covers the position, whatever the source.
+    pub law: Option<&'static str>,
+    /// False where only some picks' outcomes are known. The lists then hold only those.
+    pub complete: bool,
+}
+
+/// Where an answer came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Source {
+    /// A draw, a finished game, or a win in one pick.
+    Rules,
+    /// The built-in frontier, a stored grid, or a table of every position of a small pool.
+    Table,
+    /// The memoised search.
+    Search,
+    /// The walk over every set of the numbers left.
+    Solver,
+    /// A proved law.
+    Law,
+}
+
+impl Source {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Rules => "rules",
+            Self::Table => "table",
+            Self::Search => "search",
+            Self::Solver => "solver",
+            Self::Law => "law",
+        }
+    }
+}
+
+/// What one source has found.
+#[derive(Clone)]
+pub(crate) struct Evaluation {
+    pub source: Source,
+    /// The legal moves that are known, ascending.
+    pub moves: Vec<Move>,
+    pub complete: bool,
+    /// Where the moves do not tell.
+    pub plies: Option<u32>,
+    pub line: Option<Vec<u32>>,
+}
+
+impl Evaluation {
+    pub(super) fn new(source: Source, moves: Vec<Move>) -> Self {
+        Self { source, moves, complete: true, plies: None, line: None }
+    }
 }
 
 /// A pick and where it leads, for the player who makes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "full", derive(serde::Serialize, utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Move {
     /// The number.
@@ -45,21 +96,18 @@ pub struct Move {
     /// How the game ends after it, under perfect play.
     pub outcome: Outcome,
     /// The picks still to come, this one included.
-    #[cfg_attr(feature = "full", schema(required))]
     pub plies: Option<u32>,
 }
 
 /// Rules other than the standard ones.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "full", derive(serde::Serialize, utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Variant {
     /// How the game ends.
     pub rule: EndRule,
-    /// How many times each number is in the pool.
+    /// How many times each number is in the pool. `u32::MAX` is without limit.
     pub copies: u32,
     /// The numbers whose first M make the pool, if they are not 1 to M.
-    #[cfg_attr(feature = "full", schema(required))]
     pub numbers: Option<Vec<u32>>,
 }
 
@@ -71,14 +119,20 @@ pub struct Verdict {
     pub outcome: Outcome,
     /// The picks that win, ascending.
     pub winning_moves: Vec<u32>,
+    /// False where other picks may win too.
+    pub complete: bool,
 }
 
 impl Move {
+    pub(super) fn decided(pick: u32, wins: bool) -> Self {
+        Self { pick, outcome: Outcome::decided(wins), plies: None }
+    }
+
     /// The pick that leaves the opponent a position with `plies` picks to go.
-    pub(super) fn leaving(pick: u32, plies: u8) -> Self {
+    pub(super) fn leaving(pick: u32, plies: u32) -> Self {
         // The winner makes the last pick.
         let outcome = Outcome::decided(plies.is_multiple_of(2));
-        Self { pick, outcome, plies: Some(u32::from(plies) + 1) }
+        Self { pick, outcome, plies: Some(plies + 1) }
     }
 
     /// Lowest for the best move.
@@ -89,18 +143,24 @@ impl Move {
 }
 
 impl Verdict {
-    /// From the legal moves, ascending.
-    pub(super) fn new(position: &Position, moves: &[Move]) -> Self {
-        let winning = moves.iter().filter(|step| step.outcome == Outcome::Win);
+    pub(crate) fn new(position: &Position, evaluation: &Evaluation) -> Self {
+        let winning = evaluation.moves.iter().filter(|step| step.outcome == Outcome::Win);
         let winning_moves: Vec<u32> = winning.map(|step| step.pick).collect();
-        Self { outcome: position.outcome(!winning_moves.is_empty()), winning_moves }
+        Self {
+            outcome: position.outcome(!winning_moves.is_empty()),
+            winning_moves,
+            complete: evaluation.complete,
+        }
     }
 }
 
 impl Answer {
-    /// From the legal moves, ascending.
-    pub(super) fn new(position: &Position, mut moves: Vec<Move>, line: Option<Vec<u32>>) -> Self {
-        let Verdict { outcome, winning_moves } = Verdict::new(position, &moves);
+    pub(crate) fn new(position: &Position, evaluation: Evaluation) -> Self {
+        let Verdict { outcome, winning_moves, complete } = Verdict::new(position, &evaluation);
+        let Evaluation { source, mut moves, plies, line, .. } = evaluation;
+        let ruling = position
+            .standard_board()
+            .and_then(|it| Ruling::among(&it, winning_moves.iter().copied()));
         moves.sort_unstable_by_key(Move::rank);
         let game = position.game();
         Self {
@@ -111,18 +171,31 @@ impl Answer {
             to_move: position.to_move(),
             can_win: outcome == Outcome::Win,
             outcome,
-            plies: moves.first().map_or((outcome != Outcome::Draw).then_some(0), |best| best.plies),
+            plies: plies.or(moves
+                .first()
+                .map_or((outcome != Outcome::Draw).then_some(0), |best| best.plies)),
             winning_moves,
             moves,
             line,
             rules: Variant::of(game.rules()),
+            source,
+            law: ruling.map(|ruling| ruling.law.name),
+            complete,
         }
     }
 }
 
 impl Variant {
-    fn of(rules: &Rules) -> Option<Self> {
-        let numbers = rules.numbers().map(<[u32]>::to_vec);
-        (!rules.is_standard()).then(|| Self { rule: rules.end(), copies: rules.copies(), numbers })
+    /// `None` for the standard rules.
+    pub(crate) fn of(rules: &Rules) -> Option<Self> {
+        (!rules.is_standard()).then(|| Self::spelling(rules))
+    }
+
+    pub(crate) fn spelling(rules: &Rules) -> Self {
+        Self {
+            rule: rules.end(),
+            copies: rules.copies(),
+            numbers: rules.numbers().map(<[u32]>::to_vec),
+        }
     }
 }

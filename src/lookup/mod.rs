@@ -1,25 +1,35 @@
-//! Answers about positions: solved on demand, or read from a stored table.
+//! Answers about positions, from the cheapest source that knows.
+//!
+//! `route` decides which sources to try for a position, `oracle` tries them, and `sources` puts
+//! each behind one face. Commands and the service ask the oracle, and hold no routing of their own.
 
 mod answer;
-#[cfg(feature = "full")]
-mod json;
+mod kept;
+mod many;
 mod oracle;
-#[cfg(feature = "full")]
-mod stored;
-mod tablebase;
-mod verdicts;
+mod route;
+mod sources;
 
-pub use answer::{Answer, Move, Variant, Verdict};
+pub use answer::{Answer, Move, Source, Variant, Verdict};
+pub use many::Unanswered;
 pub use oracle::Oracle;
-#[cfg(feature = "full")]
-pub use stored::{NotInTable, look_up};
-pub use verdicts::Unanswered;
+pub(crate) use {
+    answer::Evaluation,
+    many::Worked,
+    oracle::StoredGrid,
+    route::{Ask, Cost, Route},
+    sources::Stored,
+};
 
 use crate::{game::Position, limits::SolveError, solver::Solver};
 
-/// Solves one position, with the value of every move and the best line.
+/// Answers one position, with the value of every move and the best line where memory allows.
 ///
 /// For many positions, one [`Oracle`] shares the work among them.
+///
+/// # Errors
+///
+/// If no source can tell who wins within the memory that is free.
 pub fn solve(position: &Position) -> Result<Answer, SolveError> {
     Oracle::forgetful(Solver::default()).answer(position)
 }

@@ -1,170 +1,244 @@
+use std::{cell::Cell, sync::Arc, time::Duration};
+
 use super::{
-    Answer, Move,
-    tablebase::{self, SMALL_POOL, Tablebase, WholeTable},
+    answer::{Answer, Evaluation},
+    kept::Kept,
+    route::{self, Ask, Attempt, Plies, Route},
+    sources::{self, ByRules, Follower, Searched, Stored, Tabulated, Walked},
 };
 use crate::{
-    game::{EndRule, Outcome, Position, Rules},
-    limits::{MAX_NUMBERS, Progress, SolveError},
-    solver::{Job, Measure, Probe, Solver, first_numbers},
+    frontier,
+    game::{Game, Position, Rules},
+    laws::{self, Ruling},
+    limits::{Cancel, Progress, SolveError},
+    search::{Endless, Search},
+    solver::{Measure, Solver, first_numbers},
 };
+
+/// A grid that was solved earlier.
+pub(crate) trait StoredGrid: Send + Sync + std::panic::RefUnwindSafe {
+    fn start_of(&self, game: &Game) -> Option<Stored>;
+}
 
 /// Answers positions, and keeps what it has solved of the games with up to 20 numbers.
 ///
-/// That store grows by up to 2 MiB for each slack asked about, to 256 MiB at most. It comes on top
-/// of the solver's memory limit.
+/// That store grows by up to 1 MiB for each slack asked about. It takes at most half of the
+/// solver's memory, and at most 256 MiB.
 pub struct Oracle {
-    pub(super) solver: Solver,
-    tablebase: Tablebase,
+    solver: Solver,
+    kept: Arc<Kept>,
+    grid: Option<Arc<dyn StoredGrid>>,
 }
-
-/// A position's moves, ascending, and the best line where that came at no extra cost.
-type Evaluation = (Vec<Move>, Option<Vec<u32>>);
 
 impl Oracle {
     /// An oracle for games under `rules`. It answers other games too, but keeps nothing of them.
     pub fn new(solver: Solver, rules: &Rules) -> Self {
-        Self { solver, tablebase: Tablebase::new(rules, SMALL_POOL) }
+        Self { kept: Arc::new(Kept::new(rules, solver.memory() / 2)), solver, grid: None }
     }
 
     /// An oracle that keeps nothing, and so solves no more than each question needs.
     pub(crate) fn forgetful(solver: Solver) -> Self {
-        Self { solver, tablebase: Tablebase::new(&Rules::default(), 0) }
+        Self { solver, kept: Arc::new(Kept::new(&Rules::default(), 0)), grid: None }
+    }
+
+    pub(crate) fn with_grid(self, grid: Option<Arc<dyn StoredGrid>>) -> Self {
+        Self { grid, ..self }
+    }
+
+    /// The same knowledge, with `bytes` for each solve and its own way to stop.
+    pub(crate) fn limited(&self, bytes: u64, cancel: Cancel) -> Self {
+        let solver = Solver::with_memory(bytes + self.kept.bytes()).cancelled_by(cancel);
+        Self { solver, kept: self.kept.clone(), grid: self.grid.clone() }
     }
 
     /// Solves all the games that it keeps now, rather than when first asked.
     pub fn precompute(&self) {
-        self.tablebase.solve_all(&self.solver);
+        self.kept.solve_all(&self.solver);
     }
 
     /// The value of the position and of every move, and the best line.
+    ///
+    /// Where plies do not fit in memory, the answer has outcomes alone.
+    ///
+    /// # Errors
+    ///
+    /// If no source can tell who wins within the solver's memory, or the solver is cancelled.
     pub fn answer(&self, position: &Position) -> Result<Answer, SolveError> {
         self.answer_with_progress(position, &|_| ())
     }
 
     /// Like [`Oracle::answer`], with reports while a large pool is solved.
+    ///
+    /// # Errors
+    ///
+    /// As [`Oracle::answer`].
     pub fn answer_with_progress(
         &self,
         position: &Position,
         report: &dyn Fn(Progress),
     ) -> Result<Answer, SolveError> {
-        // Each pick of the line is a solve of its own, shorter than the one before.
-        let stage = |picks: usize| {
-            move |Progress { done, total }| {
-                const WHOLE: u64 = 1 << 32;
-                // Worked out here, since a lookup reports nothing and should not pay for it.
-                let shrink = work_left_by_a_pick(position);
-                let within = (1.0 - shrink) * done as f64 / total as f64;
-                let left = shrink.powi(picks as i32) * (1.0 - within);
-                report(Progress { done: (WHOLE as f64 * (1.0 - left)) as u64, total: WHOLE });
-            }
-        };
-        let (moves, line) = self.evaluate(position, &stage(0))?;
-        if line.is_some() {
-            return Ok(Answer::new(position, moves, line));
-        }
-        let mut answer = Answer::new(position, moves, None);
-        let (mut here, mut line, mut best) =
-            (position.clone(), Vec::new(), answer.moves.first().copied());
-        while let Some(Move { pick, .. }) = best {
-            here.play(pick).expect("moves are legal");
-            line.push(pick);
-            let (moves, rest) = self.evaluate(&here, &stage(line.len()))?;
-            best = moves.into_iter().min_by_key(Move::rank).filter(|_| rest.is_none());
-            line.extend(rest.unwrap_or_default());
-        }
-        answer.line = Some(line);
-        Ok(answer)
-    }
-
-    /// Whether the answer takes no solving beyond the games that are kept.
-    #[cfg(feature = "full")]
-    pub(crate) fn is_quick(&self, position: &Position) -> bool {
-        self.tablebase.locate(&self.solver, position).is_some()
-            || without_solving(position).is_some()
+        self.follow(position, &self.route(position, Ask::PLIES_IF_THEY_FIT)?, report)
     }
 
     /// The largest M of the games that are kept.
-    #[cfg(feature = "full")]
-    pub(crate) fn max_kept_m(&self) -> u32 {
-        self.tablebase.max_m()
+    pub(crate) fn kept_m(&self) -> u32 {
+        self.kept.max_m()
     }
 
-    /// The position's moves, ascending.
-    pub(super) fn moves(
-        &self,
-        position: &Position,
-        report: &dyn Fn(Progress),
-    ) -> Result<Vec<Move>, SolveError> {
-        match self.tablebase.locate(&self.solver, position) {
-            Some((table, set)) => Ok(tablebase::moves(table, set)),
-            None => Ok(self.evaluate(position, report)?.0),
+    /// The answer, if it takes nothing but a few reads from memory.
+    pub(crate) fn instant(&self, position: &Position) -> Option<Answer> {
+        let evaluation = self.evaluate_instantly(position, true)?;
+        Some(Answer::new(position, evaluation))
+    }
+
+    /// Who wins and by which picks, if a stored grid tells.
+    pub(crate) fn stored(&self, position: &Position) -> Option<Answer> {
+        let stored = self.given(position).or_else(|| in_frontier(position))?;
+        Some(Answer::new(position, stored.evaluate(position)))
+    }
+
+    fn given(&self, position: &Position) -> Option<Stored> {
+        self.grid.as_ref().filter(|_| position.picked().is_empty())?.start_of(position.game())
+    }
+
+    /// Decides how to answer, or refuses. It takes a few milliseconds at most.
+    pub(crate) fn route(&self, position: &Position, ask: Ask) -> Result<Route, SolveError> {
+        if ByRules::apply_to(position) {
+            return Ok(Route::only(ask, Attempt::Instant));
         }
+        let given = self.given(position);
+        let is_given = given.is_some();
+        let stored = given.or_else(|| in_frontier(position));
+        let prefers_stored = stored.is_some() && ask.plies == Plies::Unwanted;
+        if !prefers_stored && self.kept.locate(&self.solver, position).is_some() {
+            return Ok(Route::only(ask, Attempt::Instant));
+        }
+        Route::choose(
+            &position.board().trimmed(),
+            ask,
+            &self.free_solver(),
+            (stored, is_given),
+            || ruling(position),
+        )
     }
 
-    fn evaluate(
+    pub(crate) fn follow(
         &self,
         position: &Position,
+        route: &Route,
+        report: &dyn Fn(Progress),
+    ) -> Result<Answer, SolveError> {
+        Ok(Answer::new(position, self.evaluate(position, route, report)?))
+    }
+
+    /// Whether this position and every later one can be solved within `time`, with no luck needed.
+    pub(crate) fn can_solve(&self, position: &Position, time: Duration) -> bool {
+        let walk =
+            || route::walk(&position.board().trimmed(), &self.free_solver(), Measure::Outcome);
+        ByRules::apply_to(position)
+            || Endless::suits(&position.board())
+            || walk().is_ok_and(|(cost, _)| cost.time <= time)
+    }
+
+    /// A winning reply to each pick of a lost position, as far as a moment's work finds them.
+    pub(crate) fn replies(&self, position: &Position) -> Vec<(u32, u32)> {
+        let by_law = ruling(position).map(|_| position.board());
+        let reply = |pick| {
+            if let Some(board) = &by_law {
+                return laws::reply(board, pick);
+            }
+            let mut after = position.clone();
+            after.play(pick).ok()?;
+            let moves =
+                self.evaluate(&after, &self.route(&after, Ask::GLANCE).ok()?, &|_| ()).ok()?.moves;
+            moves.into_iter().min_by_key(|step| step.rank()).map(|step| step.pick)
+        };
+        // Larger picks leave less to solve, so once one is too dear, the rest are too.
+        let picks = position.legal_picks().into_iter().rev();
+        let mut replies: Vec<_> = picks.map_while(|pick| Some((pick, reply(pick)?))).collect();
+        replies.reverse();
+        replies
+    }
+
+    /// Whether its game is one of those that are kept.
+    pub(super) fn keeps(&self, position: &Position) -> bool {
+        self.kept.holds(position.game())
+    }
+
+    /// With the memory that the kept tables leave.
+    pub(super) fn free_solver(&self) -> Solver {
+        self.solver.reserving(self.kept.bytes())
+    }
+
+    pub(crate) fn evaluate(
+        &self,
+        position: &Position,
+        route: &Route,
         report: &dyn Fn(Progress),
     ) -> Result<Evaluation, SolveError> {
-        if let Some((table, set)) = self.tablebase.locate(&self.solver, position) {
-            return Ok(from_table(table, set));
+        let mut result = Err(SolveError::Cancelled);
+        for attempt in &route.attempts {
+            result = self.attempt(position, attempt, route.ask.plies != Plies::Unwanted, report);
+            if !matches!(result, Err(SolveError::SearchGaveUp { .. })) {
+                break;
+            }
         }
-        if let Some(evaluation) = without_solving(position) {
-            return Ok(evaluation);
+        result
+    }
+
+    fn evaluate_instantly(&self, position: &Position, with_line: bool) -> Option<Evaluation> {
+        match ByRules::apply_to(position) {
+            true => ByRules::of(position, with_line),
+            false => self.kept.locate(&self.solver, position)?.evaluate(with_line).ok(),
         }
-        // A number that overshoots now always will. If the rest fall short, all of them get picked.
-        let (end, remaining) = (position.game().rules().end(), position.remaining());
-        let mut pool = position.available();
-        pool.retain(|&number| end.allows(number, remaining));
-        let slack = pool.iter().sum::<u32>().saturating_sub(remaining as u32);
-        if pool.len() > MAX_NUMBERS {
-            return Err(SolveError::TooManyNumbers(pool.len()));
+    }
+
+    fn attempt(
+        &self,
+        position: &Position,
+        attempt: &Attempt,
+        with_line: bool,
+        report: &dyn Fn(Progress),
+    ) -> Result<Evaluation, SolveError> {
+        let (solver, board) = (&self.free_solver(), || position.board().trimmed());
+        match *attempt {
+            Attempt::Instant => {
+                Ok(self.evaluate_instantly(position, with_line).expect("the route found it"))
+            }
+            Attempt::Stored(ref stored) => Ok(stored.evaluate(position)),
+            Attempt::Law(ruling) => Ok(sources::by_law(&board(), ruling)),
+            Attempt::Endless => Endless::solve(&board(), solver.cancel())?.evaluate(with_line),
+            Attempt::Tabulate => {
+                let board = board();
+                let (pool, end, gap) = (&board.numbers, board.end, board.gap);
+                let subsets = &solver.subsets(pool, end, board.slack())?;
+                Tabulated { pool, end, subsets, set: first_numbers(pool.len()), gap }
+                    .evaluate(with_line)
+            }
+            Attempt::Search { with_plies, steps, cost } => {
+                let (board, bytes) = (board(), cost.bytes.min(solver.memory()));
+                let search = Search::new(&board, steps, bytes, solver.cancel().clone());
+                Searched { board, search, with_plies }.evaluate(with_plies)
+            }
+            Attempt::Walk { measure, work, .. } => {
+                let progress = Cell::new(Progress { done: 0, total: work });
+                Walked { board: board(), solver, measure, report, progress }
+                    .evaluate(measure == Measure::Plies)
+            }
         }
-        let everything = first_numbers(pool.len());
-        if pool.len() <= SMALL_POOL {
-            let subsets = &self.solver.subsets(&pool, end, slack)?;
-            return Ok(from_table(WholeTable { pool: &pool, end, slack, subsets }, everything));
-        }
-        let probes: Vec<Probe> =
-            (0..pool.len()).map(|index| Probe { slack, set: everything ^ 1 << index }).collect();
-        let job = Job { pool: &pool, end, measure: Measure::Plies, probes: &probes };
-        let plies = self.solver.values((&job, &self.solver.plan(&job)?), report)?;
-        let mut moves: Vec<Move> = pool
-            .iter()
-            .zip(plies)
-            .map(|(&pick, plies)| Move::leaving(pick, plies.number()))
-            .collect();
-        moves.dedup();
-        Ok((moves, None))
     }
 }
 
-/// Roughly: a half if all the numbers play differently, and more if many are alike.
-fn work_left_by_a_pick(position: &Position) -> f64 {
-    let slack = position.game().slack();
-    let mut kinds = position.available();
-    let numbers = kinds.len().max(1) as f64;
-    kinds.dedup_by_key(|number| i64::from(*number).min(slack + 1));
-    1.0 - kinds.len() as f64 / numbers / 2.0
+/// A position whose numbers are 1 to k is the start of a smaller game.
+fn in_frontier(position: &Position) -> Option<Stored> {
+    let game = position.game();
+    let m = game.m().saturating_sub(position.picked().len() as u32);
+    let is_start = game.rules().is_standard() && position.picked().iter().all(|&pick| pick > m);
+    let gap = u32::try_from(position.remaining()).ok().filter(|_| is_start)?;
+    frontier::winning_moves(m, gap).map(|winning_moves| Stored { winning_moves, plies: None })
 }
 
-fn from_table(table: WholeTable, set: u64) -> Evaluation {
-    (tablebase::moves(table, set), Some(tablebase::line(table, set)))
-}
-
-/// Draws, finished games and wins in one pick, which are plain to see in a pool of any size.
-pub(super) fn without_solving(position: &Position) -> Option<Evaluation> {
-    let (picks, remaining) = (position.legal_picks(), position.remaining());
-    if position.game().slack() < 0 {
-        let draw = |pick| Move { pick, outcome: Outcome::Draw, plies: None };
-        return Some((picks.into_iter().map(draw).collect(), Some(position.available())));
-    }
-    if picks.is_empty() {
-        return Some((Vec::new(), Some(Vec::new())));
-    }
-    let reaches = |pick: u32| i64::from(pick) >= remaining;
-    let winner = *picks.iter().find(|&&pick| reaches(pick))?;
-    // Any other pick leaves the winning number to the opponent, unless it would then overshoot.
-    let moves = picks.iter().map(|&pick| Move::leaving(pick, u8::from(!reaches(pick))));
-    (position.game().rules().end() == EndRule::Reach).then(|| (moves.collect(), Some(vec![winner])))
+/// What the laws say about a position.
+fn ruling(position: &Position) -> Option<Ruling> {
+    position.standard_board().and_then(|board| Ruling::of(&board))
 }

@@ -12,7 +12,9 @@ use super::{Figure, XAxis, label::Label};
 
 pub(super) const INK: RGBColor = RGBColor(0x44, 0x44, 0x44);
 pub(super) const LEFT: i32 = 104;
-const TOP: i32 = 108;
+pub(super) const TOP: i32 = 108;
+/// The room for the ticks and the caption under the cells.
+pub(super) const BELOW: i32 = 80;
 const WIDTH: f64 = 1400.0;
 /// Past this many columns, several share a pixel.
 const MAX_WIDTH: f64 = 4000.0;
@@ -25,18 +27,24 @@ pub(super) struct Axes {
     pixels_per_unit: f64,
     /// One row each, from the bottom up.
     ms: Vec<u32>,
-    row_height: i32,
+    row_height: f64,
 }
 
 impl Axes {
-    pub fn new(kind: XAxis, x: Range<f64>, ms: Vec<u32>) -> Self {
+    /// `area` is the width and height of the cells together, where those are given.
+    pub fn new(kind: XAxis, x: Range<f64>, ms: Vec<u32>, area: Option<(i32, i32)>) -> Self {
         let span = x.end - x.start;
+        if let Some((width, height)) = area {
+            let (pixels_per_unit, row_height) =
+                (f64::from(width) / span, f64::from(height) / ms.len() as f64);
+            return Self { kind, x, pixels_per_unit, ms, row_height };
+        }
         let pixels_per_unit = match kind {
             XAxis::Rounds => WIDTH / span,
             // A whole number of pixels, so that all cells are equally wide.
             _ => (WIDTH / span).round().clamp(1.0, 160.0).min(MAX_WIDTH / span),
         };
-        let row_height = (640 / ms.len() as i32).clamp(4, 72);
+        let row_height = (640 / ms.len() as i32).clamp(4, 72).into();
         Self { kind, x, pixels_per_unit, ms, row_height }
     }
 
@@ -46,10 +54,12 @@ impl Axes {
     }
 
     pub fn row_pixels(&self, m: u32) -> Range<i32> {
-        let top = TOP
-            + self.row_height
-                * (self.ms.len() - 1 - self.ms.partition_point(|&below| below < m)) as i32;
-        top..top + self.row_height
+        let above = self.ms.len() - 1 - self.ms.partition_point(|&below| below < m);
+        self.y_pixel(above)..self.y_pixel(above + 1)
+    }
+
+    fn y_pixel(&self, rows_above: usize) -> i32 {
+        TOP + (self.row_height * rows_above as f64).round() as i32
     }
 
     pub fn right(&self) -> i32 {
@@ -58,12 +68,12 @@ impl Axes {
 
     /// Whether cells are large enough to be parted by lines.
     pub fn has_large_cells(&self) -> bool {
-        self.kind != XAxis::Rounds && self.pixels_per_unit >= 12.0
+        self.kind != XAxis::Rounds && self.pixels_per_unit >= 12.0 && self.row_height >= 4.0
     }
 
     /// Returns where the drawing ends at the bottom.
     pub fn draw(&self, figure: &mut Figure) -> i32 {
-        let bottom = TOP + self.row_height * self.ms.len() as i32;
+        let bottom = self.y_pixel(self.ms.len());
         frame(figure, LEFT..self.right(), TOP..bottom);
         for tick in self.x_ticks() {
             let x = self.x_pixel(tick as f64);
@@ -73,8 +83,8 @@ impl Axes {
         figure.write(self.kind.label(), CAPTION, (LEFT.midpoint(self.right()), bottom + 60));
 
         // Counted from the top, so that the largest M is always named.
-        for &m in self.ms.iter().rev().step_by(26usize.div_ceil(self.row_height as usize)) {
-            let y = self.row_pixels(m).start + self.row_height / 2;
+        for &m in self.ms.iter().rev().step_by((26.0 / self.row_height).ceil() as usize) {
+            let y = self.row_pixels(m).start + self.row_height as i32 / 2;
             figure.fill(LEFT - 8..LEFT, y..y + 1, INK);
             figure.write(m.to_string(), Label::new(TICK_SIZE, HPos::Right), (LEFT - 14, y));
         }
@@ -83,7 +93,7 @@ impl Axes {
             Label { upright: false, ..CAPTION },
             (32, TOP.midpoint(bottom)),
         );
-        bottom + 80
+        bottom + BELOW
     }
 
     fn x_ticks(&self) -> Vec<i64> {

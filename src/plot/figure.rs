@@ -47,7 +47,26 @@ impl Figure {
         self.texts.push((text.into(), label, at));
     }
 
+    pub(super) fn scale(&mut self, factor: f64) {
+        let scaled = |at: i32| (f64::from(at) * factor).round() as i32;
+        // A hairline must not vanish.
+        let stretched = |range: &Range<i32>| {
+            scaled(range.start)..scaled(range.end).max(scaled(range.start) + 1)
+        };
+        for (x, y, _) in &mut self.boxes {
+            (*x, *y) = (stretched(x), stretched(y));
+        }
+        for (_, label, (x, y)) in &mut self.texts {
+            (label.size, *x, *y) = (label.size * factor as f32, scaled(*x), scaled(*y));
+        }
+    }
+
     pub fn encode(&self, format: ImageFormat) -> Result<Vec<u8>, PlotError> {
+        let missing =
+            self.texts.iter().flat_map(|text| text.0.chars()).find(|&it| !Label::can_draw(it));
+        if let (Some(character), ImageFormat::Png) = (missing, format) {
+            return Err(PlotError::MissingGlyph(character));
+        }
         let encoded = match format {
             ImageFormat::Png => self.to_png(),
             ImageFormat::Svg => self.to_svg(),

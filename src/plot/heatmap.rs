@@ -6,11 +6,11 @@ use plotters::style::RGBColor;
 use plotters_backend::text_anchor::HPos;
 
 use super::{
-    Figure, Parity, PlotError, View, XAxis,
-    axes::{Axes, LEFT},
+    Figure, Parity, PlotError, Size, View, XAxis,
+    axes::{Axes, BELOW, LEFT, TOP},
     label::Label,
     legend,
-    palette::{Key, Palette},
+    palette::{Key, Swatch, paint},
 };
 use crate::{
     game::{Outcome, Rules},
@@ -21,6 +21,9 @@ const TITLE: Label = Label::new(32.0, HPos::Left);
 const SUBTITLE: Label = Label::new(20.0, HPos::Left);
 const LEAST_RIGHT: i32 = 1100;
 const MARGIN: i32 = 40;
+const ABOVE_LEGEND: i32 = 12;
+/// A picture of a given size is laid out at least this large, and then scaled.
+const LAYOUT_SIZE: (f64, f64) = (1400.0, 800.0);
 
 pub(crate) fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
     view.value.check(table)?;
@@ -31,30 +34,43 @@ pub(crate) fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
     ms.dedup();
     let has_gaps =
         view.x == XAxis::T && (rows.len() as f64) < (extent.end - extent.start) * ms.len() as f64;
-    let axes = Axes::new(view.x, extent, ms);
-    let palette = Palette::new(view.value, &rows);
+    let (colours, mut keys) = paint(view.value, &rows);
+    keys.extend(has_gaps.then_some(Key::Swatch(Swatch("No cell", RGBColor(255, 255, 255)))));
+    let layout = view.size.map(|size| layout(size, &keys));
+    let axes = Axes::new(view.x, extent, ms, layout.map(|(area, _)| area));
 
     let mut figure = Figure::default();
     let gap = i32::from(axes.has_large_cells());
-    for row in &rows {
+    for (row, colour) in rows.iter().zip(colours) {
         let (x, y) = (view.x.edges(rules, row), axes.row_pixels(row.m));
-        figure.fill(
-            axes.x_pixel(x.start)..axes.x_pixel(x.end) - gap,
-            y.start..y.end - gap,
-            palette.colour(row),
-        );
+        figure.fill(axes.x_pixel(x.start)..axes.x_pixel(x.end) - gap, y.start..y.end - gap, colour);
     }
+    let title = view.title.as_deref().unwrap_or(view.value.title()).replace(char::is_control, " ");
     let subtitle = subtitle(rules, view.rows);
-    figure.write(palette.title(), TITLE, (LEFT, 42));
-    figure.write(&subtitle, SUBTITLE, (LEFT, 80));
+    let right = match layout {
+        Some(_) => axes.right(),
+        None => axes.right().max(LEAST_RIGHT).max(LEFT + SUBTITLE.width(&subtitle)),
+    };
+    figure.write(&title, TITLE.fitted(&title, right - LEFT), (LEFT, 42));
+    figure.write(&subtitle, SUBTITLE.fitted(&subtitle, right - LEFT), (LEFT, 80));
 
-    let mut keys = palette.keys();
-    keys.extend(has_gaps.then_some(Key::Swatch("No cell", RGBColor(255, 255, 255))));
-    let right = axes.right().max(LEAST_RIGHT).max(LEFT + SUBTITLE.width(&subtitle));
     let bottom = axes.draw(&mut figure);
-    let bottom = legend::draw(&mut figure, &keys, LEFT..right, bottom + 12);
+    let bottom = legend::draw(&mut figure, &keys, LEFT..right, bottom + ABOVE_LEGEND);
     figure.size = ((right + MARGIN).cast_unsigned(), (bottom + MARGIN / 2).cast_unsigned());
+    if let Some((Size(width, height), (_, scale))) = view.size.zip(layout) {
+        figure.scale(scale);
+        figure.size = (width, height);
+    }
     Ok(figure)
+}
+
+/// The area that is left for the cells, and the factor that takes the layout to the given size.
+fn layout(Size(width, height): Size, keys: &[Key]) -> ((i32, i32), f64) {
+    let (width, height) = (f64::from(width), f64::from(height));
+    let scale = (width / LAYOUT_SIZE.0).min(height / LAYOUT_SIZE.1);
+    let right = (width / scale) as i32 - MARGIN;
+    let legend = legend::draw(&mut Figure::default(), keys, LEFT..right, ABOVE_LEGEND);
+    ((right - LEFT, (height / scale) as i32 - TOP - BELOW - legend - MARGIN / 2), scale)
 }
 
 /// The stretch of the horizontal axis that the cells cover.

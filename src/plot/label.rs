@@ -32,6 +32,15 @@ impl Label {
         Self { size, align, upright: true }
     }
 
+    /// The same, or smaller, so that `text` takes at most `width`.
+    pub fn fitted(self, text: &str, width: i32) -> Self {
+        Self { size: self.size * (width as f32 / self.width(text).max(1) as f32).min(1.0), ..self }
+    }
+
+    pub fn can_draw(character: char) -> bool {
+        FONT.glyph_id(character).0 != 0
+    }
+
     pub fn width(&self, text: &str) -> i32 {
         self.lay_out(text).1.ceil() as i32
     }

@@ -10,7 +10,8 @@ mod view;
 
 pub(crate) use figure::{Figure, ImageFormat};
 pub(crate) use heatmap::heatmap;
-pub(crate) use view::{Parity, Span, Value, View, XAxis};
+pub(crate) use palette::{Key, Swatch, paint};
+pub(crate) use view::{Parity, Size, Span, Value, View, XAxis};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlotError {
@@ -20,6 +21,10 @@ pub(crate) enum PlotError {
     NotUnderTheseRules { value: Value, rules: crate::game::Rules },
     #[error("--m, --t, --slack and --rows leave no cell to draw; the table holds {0}")]
     NothingToDraw(String),
+    #[error(
+        "the built-in font has no {0:?}; change --title, or write an SVG, whose viewer brings its own fonts"
+    )]
+    MissingGlyph(char),
     #[error("cannot draw the plot: {0}")]
     Drawing(String),
 }

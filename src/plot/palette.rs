@@ -1,154 +1,211 @@
-//! Colours, and the legend that explains them.
+//! Colours, and the legend that explains them. The plots and the explorer both take them from here.
 //!
 //! Wins are blue and losses orange, and the classes also differ in lightness, so that they stay
 //! apart for colour-blind readers and in grey print.
 
 use plotters::style::RGBColor;
 
-use super::Value;
-use crate::{game::Outcome, table::Row};
+use super::view::Value;
+use crate::{
+    game::{Board, Outcome},
+    laws::{Kind, Ruling},
+    table::Row,
+};
 
-const LOSS: RGBColor = RGBColor(0xb8, 0x3a, 0x00);
-const WIN: RGBColor = RGBColor(0x7f, 0xb8, 0xe0);
-const ONLY_MOVE: RGBColor = RGBColor(0x0b, 0x25, 0x52);
-const UNREACHABLE: RGBColor = RGBColor(0xe6, 0xe6, 0xe6);
-const ACCENT: RGBColor = RGBColor(0xf5, 0xc7, 0x10);
-const NO_VALUE: RGBColor = RGBColor(0x8c, 0x8c, 0x8c);
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Swatch(pub &'static str, pub RGBColor);
 
-pub(super) enum Key {
-    Swatch(&'static str, RGBColor),
+const BLUE: RGBColor = RGBColor(0x6a, 0xa9, 0xd8);
+const ORANGE: RGBColor = RGBColor(0xa8, 0x32, 0x00);
+const NAVY: RGBColor = RGBColor(0x0b, 0x25, 0x52);
+const GREY: RGBColor = RGBColor(0x8c, 0x8c, 0x8c);
+
+const WIN: Swatch = Swatch("First player wins", BLUE);
+const ONE_OPENING: Swatch = Swatch("Only one first pick wins", RGBColor(0xfa, 0xd6, 0x3c));
+const LOSS: Swatch = Swatch("First player loses", ORANGE);
+const WIN_OF_UNKNOWN_LENGTH: Swatch = Swatch("Win, length not known", RGBColor(0xc9, 0xe4, 0xc5));
+const LOSS_OF_UNKNOWN_LENGTH: Swatch = Swatch("Loss, length not known", RGBColor(0x7b, 0x5e, 0x96));
+const WIN_IN_BOTH: Swatch = Swatch("Win in both", BLUE);
+const LOSS_IN_BOTH: Swatch = Swatch("Loss in both", NAVY);
+const LOSS_WITHOUT_REUSE: Swatch = Swatch("Loss only without reuse", ORANGE);
+const LOSS_WITH_REUSE: Swatch = Swatch("Loss only with reuse", RGBColor(0xf4, 0xc7, 0xe4));
+const SHORT_GAME: Swatch = Swatch("Proved: short game", RGBColor(0x56, 0xb4, 0xe9));
+const PAIRS: Swatch = Swatch("Proved: pairs", NAVY);
+const SMALL_SLACK: Swatch = Swatch("Proved: small slack", RGBColor(0x00, 0x9e, 0x73));
+const HALVING: Swatch = Swatch("Proved: halving", RGBColor(0xb0, 0x3a, 0x8a));
+const OPEN_WIN: Swatch = Swatch("Open: first player wins", RGBColor(0xff, 0xf1, 0xd0));
+const OPEN_LOSS: Swatch = Swatch("Open: first player loses", RGBColor(0xe6, 0x9f, 0x00));
+const NO_PICK: Swatch = Swatch("T = 0: over before any pick", GREY);
+const DRAW: Swatch = Swatch("Target out of reach", RGBColor(0xe6, 0xe6, 0xe6));
+/// Most chances are near a half, where that map is as pale as the usual grey.
+const DARK_DRAW: Swatch = Swatch(DRAW.0, GREY);
+
+/// In the order of a legend.
+const SWATCHES: [Swatch; 18] = [
+    WIN,
+    ONE_OPENING,
+    LOSS,
+    WIN_OF_UNKNOWN_LENGTH,
+    LOSS_OF_UNKNOWN_LENGTH,
+    WIN_IN_BOTH,
+    LOSS_IN_BOTH,
+    LOSS_WITHOUT_REUSE,
+    LOSS_WITH_REUSE,
+    SHORT_GAME,
+    PAIRS,
+    SMALL_SLACK,
+    HALVING,
+    OPEN_WIN,
+    OPEN_LOSS,
+    NO_PICK,
+    DRAW,
+    DARK_DRAW,
+];
+
+pub(crate) enum Key {
+    Swatch(Swatch),
     Bar(Scale),
 }
 
 /// A stretch of a colour map, over the values from `low` to `high`.
 #[derive(Clone, Copy)]
-pub(super) struct Scale {
+pub(crate) struct Scale {
     pub caption: &'static str,
-    pub low: f64,
-    pub high: f64,
+    low: f64,
+    high: f64,
     /// The gap between values, where they are whole numbers.
-    pub step: Option<f64>,
+    step: Option<f64>,
     map: colorous::Gradient,
     /// The palest end of a map is too close to the grey of a draw.
     palest: f64,
 }
 
 impl Scale {
-    pub fn colour(&self, value: f64) -> RGBColor {
+    fn colour(&self, value: f64) -> RGBColor {
         let share =
             if self.high > self.low { (value - self.low) / (self.high - self.low) } else { 0.5 };
         let colour = self.map.eval_continuous(self.palest + (1.0 - self.palest) * share);
         RGBColor(colour.r, colour.g, colour.b)
     }
-}
 
-pub(super) struct Palette {
-    value: Value,
-    wins: Scale,
-    losses: Scale,
-}
-
-impl Palette {
-    pub fn new(value: Value, rows: &[&Row]) -> Self {
-        let scale = |caption, map, low: f64, step, value: &dyn Fn(&Row) -> Option<u32>| {
-            let high =
-                rows.iter().filter_map(|row| value(row)).max().map_or(1.0, f64::from).max(low);
-            Scale { caption, low, high, step, map, palest: 0.3 }
-        };
-        let plies_of = |outcome| move |row: &Row| row.plies.filter(|_| row.outcome == outcome);
-        let share = |caption, map| scale(caption, map, 0.0, None, &|_| None);
-        let wins = match value {
-            Value::Plies => scale(
-                "Win: picks to the end",
-                colorous::BLUES,
-                1.0,
-                Some(2.0),
-                &plies_of(Outcome::Win),
-            ),
-            Value::Grundy => {
-                scale("Win: Grundy value", colorous::YELLOW_GREEN_BLUE, 1.0, Some(1.0), &|row| {
-                    row.grundy
-                })
-            }
-            Value::RandomWin => Scale {
-                palest: 0.0,
-                ..share("The first player's chance", colorous::RED_YELLOW_BLUE)
-            },
-            _ => share("Share of first picks that win", colorous::BLUES),
-        };
-        let losses = scale(
-            "Loss: picks to the end",
-            colorous::ORANGES,
-            2.0,
-            Some(2.0),
-            &plies_of(Outcome::Loss),
-        );
-        Self { value, wins, losses }
+    fn values(&self) -> Vec<f64> {
+        const SMOOTH_STEPS: u32 = 120;
+        let range = self.high - self.low;
+        let steps = self.step.map_or(SMOOTH_STEPS, |step| (range / step) as u32);
+        (0..=steps)
+            .map(|step| self.low + range * f64::from(step) / f64::from(steps.max(1)))
+            .collect()
     }
 
-    pub fn title(&self) -> &'static str {
-        match self.value {
-            Value::Outcome => "Can the first player force a win?",
-            Value::Advantage => "First-player advantage",
-            Value::Plies => "Length of the game under perfect play",
-            Value::RandomWin => "The first player's chance under random play",
-            Value::Grundy => "Sprague-Grundy values",
-            Value::Reuse => "Where the outcome changes if numbers may be reused",
+    /// The colours of a bar's equal steps.
+    pub fn colours(&self) -> Vec<RGBColor> {
+        self.values().into_iter().map(|value| self.colour(value)).collect()
+    }
+
+    /// The values to write under a bar, each with its share of the way along.
+    pub fn ticks(&self) -> Vec<(f64, f64)> {
+        let values = self.values();
+        let middle =
+            |(at, value): (usize, &f64)| ((at as f64 + 0.5) / values.len() as f64, value.round());
+        match self.step {
+            Some(_) => {
+                values.iter().enumerate().step_by(values.len().div_ceil(10)).map(middle).collect()
+            }
+            None => [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| (share, share)).into(),
         }
     }
+}
 
-    pub fn colour(&self, row: &Row) -> RGBColor {
-        let (wins, only_move) = (row.outcome == Outcome::Win, row.winning_moves.len() == 1);
-        let plies = f64::from(row.plies.unwrap_or(0));
-        match self.value {
-            _ if row.outcome == Outcome::Draw => self.unreachable(),
-            Value::RandomWin => self.wins.colour(row.random_win.unwrap_or(0.0)),
-            Value::Plies | Value::Grundy if row.t == 0 => NO_VALUE,
-            Value::Plies => if wins { self.wins } else { self.losses }.colour(plies),
-            Value::Reuse => match (wins, row.t > 0 && row.t.is_multiple_of(row.m + 1)) {
-                (true, false) => WIN,
-                (false, true) => ONLY_MOVE,
-                (false, false) => LOSS,
-                (true, true) => ACCENT,
-            },
-            _ if !wins => LOSS,
-            Value::Outcome if only_move => ONLY_MOVE,
-            Value::Outcome => WIN,
-            Value::Advantage if only_move => ACCENT,
-            Value::Advantage => self.wins.colour(row.advantage),
-            Value::Grundy => self.wins.colour(row.grundy.unwrap_or(1).into()),
+#[derive(Clone, Copy, PartialEq)]
+enum Paint {
+    Flat(Swatch),
+    OnWins(f64),
+    OnLosses(f64),
+}
+
+/// The colour of each of some rows, and a key to every colour that is used.
+pub(crate) fn paint(value: Value, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
+    let paints: Vec<Paint> = rows.iter().map(|row| paint_of(value, row)).collect();
+    let scale = |caption, map, low: f64, step: Option<f64>, used: fn(&Paint) -> Option<f64>| {
+        let highest = paints.iter().filter_map(used).reduce(f64::max)?;
+        Some(Scale {
+            caption,
+            low,
+            high: step.map_or(1.0, |_| highest.max(low)),
+            step,
+            map,
+            palest: 0.3,
+        })
+    };
+    let on_wins =
+        |paint: &Paint| if let Paint::OnWins(value) = *paint { Some(value) } else { None };
+    let on_losses =
+        |paint: &Paint| if let Paint::OnLosses(value) = *paint { Some(value) } else { None };
+    let wins = match value {
+        Value::Plies => {
+            scale("First player wins: picks to the end", colorous::BLUES, 1.0, Some(2.0), on_wins)
         }
-    }
+        Value::Grundy => scale(
+            "First player wins: Grundy value",
+            colorous::YELLOW_GREEN_BLUE,
+            1.0,
+            Some(1.0),
+            on_wins,
+        ),
+        Value::RandomWin => {
+            scale("The first player's chance", colorous::RED_YELLOW_BLUE, 0.0, None, on_wins)
+                .map(|scale| Scale { palest: 0.0, ..scale })
+        }
+        Value::Advantage => {
+            scale("Share of first picks that win", colorous::BLUES, 0.0, None, on_wins)
+        }
+        Value::Outcome | Value::Reuse | Value::Laws => None,
+    };
+    let losses =
+        scale("First player loses: picks to the end", colorous::ORANGES, 2.0, Some(2.0), on_losses);
+    let colour = |paint: &Paint| match *paint {
+        Paint::Flat(Swatch(_, colour)) => colour,
+        Paint::OnWins(value) => wins.map_or(GREY, |scale| scale.colour(value)),
+        Paint::OnLosses(value) => losses.map_or(GREY, |scale| scale.colour(value)),
+    };
+    let swatches = SWATCHES.into_iter().filter(|&swatch| paints.contains(&Paint::Flat(swatch)));
+    let keys = [wins, losses].into_iter().flatten().map(Key::Bar).chain(swatches.map(Key::Swatch));
+    (paints.iter().map(colour).collect(), keys.collect())
+}
 
-    fn unreachable(&self) -> RGBColor {
-        // Most chances are near a half, where that map is as pale as the usual grey.
-        if self.value == Value::RandomWin { NO_VALUE } else { UNREACHABLE }
-    }
-
-    pub fn keys(&self) -> Vec<Key> {
-        use Key::{Bar, Swatch};
-        let mut keys = match self.value {
-            Value::Outcome => vec![
-                Swatch("Win", WIN),
-                Swatch("Win by a single move", ONLY_MOVE),
-                Swatch("Loss", LOSS),
-            ],
-            Value::Advantage => {
-                vec![Bar(self.wins), Swatch("Win by a single move", ACCENT), Swatch("Loss", LOSS)]
+fn paint_of(value: Value, row: &Row) -> Paint {
+    let (wins, by_one_opening) = (row.outcome == Outcome::Win, row.winning_moves.len() == 1);
+    Paint::Flat(match value {
+        Value::RandomWin if row.outcome == Outcome::Draw => DARK_DRAW,
+        _ if row.outcome == Outcome::Draw => DRAW,
+        Value::RandomWin => return Paint::OnWins(row.random_win.unwrap_or(0.0)),
+        Value::Plies | Value::Grundy | Value::Laws if row.t == 0 => NO_PICK,
+        Value::Plies => match (row.plies, wins) {
+            (Some(plies), true) => return Paint::OnWins(plies.into()),
+            (Some(plies), false) => return Paint::OnLosses(plies.into()),
+            (None, true) => WIN_OF_UNKNOWN_LENGTH,
+            (None, false) => LOSS_OF_UNKNOWN_LENGTH,
+        },
+        Value::Reuse => match (wins, row.t > 0 && row.t.is_multiple_of(row.m + 1)) {
+            (true, false) => WIN_IN_BOTH,
+            (false, true) => LOSS_IN_BOTH,
+            (false, false) => LOSS_WITHOUT_REUSE,
+            (true, true) => LOSS_WITH_REUSE,
+        },
+        Value::Laws => {
+            match Ruling::of(&Board::standard(row.m, row.t)).map(|ruling| ruling.law.kind) {
+                Some(Kind::ShortGame) => SHORT_GAME,
+                Some(Kind::Pairs) => PAIRS,
+                Some(Kind::SmallSlack) => SMALL_SLACK,
+                Some(Kind::Halving) => HALVING,
+                None if wins => OPEN_WIN,
+                None => OPEN_LOSS,
             }
-            Value::Plies => vec![Bar(self.wins), Bar(self.losses), Swatch("T = 0", NO_VALUE)],
-            Value::RandomWin => vec![Bar(self.wins)],
-            Value::Grundy => {
-                vec![Bar(self.wins), Swatch("Loss (0)", LOSS), Swatch("T = 0", NO_VALUE)]
-            }
-            Value::Reuse => vec![
-                Swatch("Win in both", WIN),
-                Swatch("Loss in both", ONLY_MOVE),
-                Swatch("Loss only without reuse", LOSS),
-                Swatch("Loss only with reuse", ACCENT),
-            ],
-        };
-        keys.push(Swatch("Target out of reach", self.unreachable()));
-        keys
-    }
+        }
+        Value::Outcome | Value::Advantage | Value::Grundy if !wins => LOSS,
+        Value::Outcome | Value::Advantage if by_one_opening => ONE_OPENING,
+        Value::Outcome => WIN,
+        Value::Advantage => return Paint::OnWins(row.advantage),
+        Value::Grundy => return Paint::OnWins(row.grundy.unwrap_or(1).into()),
+    })
 }

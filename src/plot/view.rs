@@ -27,6 +27,8 @@ pub(crate) enum Value {
     Grundy,
     /// Where the outcome differs from the game in which numbers may be reused
     Reuse,
+    /// Which cells a law proves, and which are open
+    Laws,
 }
 
 impl Value {
@@ -34,11 +36,23 @@ impl Value {
     pub const OF_A_SWEEP: [Self; 5] =
         [Self::Outcome, Self::Advantage, Self::Plies, Self::RandomWin, Self::Grundy];
 
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Outcome => "Can the first player force a win?",
+            Self::Advantage => "First-player advantage",
+            Self::Plies => "Length of the game under perfect play",
+            Self::RandomWin => "The first player's chance under random play",
+            Self::Grundy => "Sprague-Grundy values",
+            Self::Reuse => "Where the outcome changes if numbers may be reused",
+            Self::Laws => "Which games the laws settle",
+        }
+    }
+
     pub fn check(self, table: &Table) -> Result<(), PlotError> {
         let rules = table.rules();
         let (column, defined) = match self {
             Self::Outcome | Self::Advantage => (Column::Outcome, true),
-            Self::Reuse => (Column::Outcome, rules.is_standard()),
+            Self::Reuse | Self::Laws => (Column::Outcome, rules.is_standard()),
             Self::RandomWin => (Column::RandomWin, rules.end().has_random_play()),
             Self::Plies => (Column::Plies, true),
             Self::Grundy => (Column::Grundy, true),
@@ -55,7 +69,7 @@ impl Value {
         let (max_m, max_t) = (*table.m_range().end(), *table.t_range().end());
         let options = format!(
             "--max-m {max_m} --max-t {max_t} --measures outcome{measures}{}",
-            rules.flags()
+            crate::text::flags(rules)
         );
         Err(PlotError::MissingValue { value: self, options })
     }
@@ -119,7 +133,26 @@ impl FromStr for Span {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+/// A picture's width and height, in pixels.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Size(pub u32, pub u32);
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let side =
+            |text: &str| text.trim().parse().ok().filter(|pixels| (200..=8000).contains(pixels));
+        let sides = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| side(width).zip(side(height)));
+        sides
+            .map(|(width, height)| Self(width, height))
+            .ok_or("write a width and a height from 200 to 8000, such as 1200x700")
+    }
+}
+
+#[derive(Debug, Clone, Default)]
 pub(crate) struct View {
     pub value: Value,
     pub x: XAxis,
@@ -127,11 +160,13 @@ pub(crate) struct View {
     pub m: Span,
     pub t: Span,
     pub slack: Span,
+    pub size: Option<Size>,
+    pub title: Option<String>,
 }
 
 impl View {
     /// The cells to draw. Unless T is given an end, most of the expanse of draws is left out.
-    pub(super) fn select<'a>(&self, table: &'a Table) -> Vec<&'a Row> {
+    pub fn select<'a>(&self, table: &'a Table) -> Vec<&'a Row> {
         let rules = table.rules();
         let in_view = |row: &&Row| {
             self.rows != [Parity::Odd, Parity::Even][row.m as usize % 2]

@@ -9,7 +9,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(any(test, feature = "full"))]
+pub(crate) mod grid;
 pub(crate) mod values;
 
 use crate::game::{EndRule, Position};
@@ -34,7 +34,9 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// Takes a position with at most 30 numbers left.
+    /// # Errors
+    ///
+    /// If more than 30 numbers are left.
     pub fn new(position: &Position) -> Result<Self, TooLarge> {
         let puzzle = Self::of_any_size(position);
         match puzzle.numbers.len() {

@@ -32,6 +32,7 @@ pub(crate) type Replies = Vec<(u32, Value)>;
 
 impl Puzzle {
     /// Fills in every set. The target must be positive and in reach.
+    #[cfg(test)]
     pub(crate) fn replies_bottom_up(&self) -> Replies {
         let mut values = vec![Value::default(); 1 << self.numbers.len()];
         for (set, remaining) in self.sets().filter(|&(_, remaining)| remaining > 0) {
@@ -79,7 +80,6 @@ impl Puzzle {
 }
 
 /// For each target in `0..=max_t`, the chance that random play ends on the first player's pick.
-#[cfg(feature = "full")]
 pub(crate) fn random_wins(pool: &[u32], max_t: usize) -> Vec<f64> {
     // chance[k][s]: that k cards drawn from those seen so far add up to s.
     let mut chance = vec![vec![0.0; max_t + 1]; pool.len() + 1];

@@ -1,48 +1,142 @@
 //! Accepts connections, drops those that stall, and stops gracefully.
 
-use std::{io, pin::pin, time::Duration};
+use std::{
+    convert::Infallible,
+    io::{self, IoSlice},
+    pin::{Pin, pin},
+    task::{Context, Poll, ready},
+    time::Duration,
+};
 
-use axum::Router;
-use hyper::server::conn::http1;
+use axum::{
+    Router,
+    http::{StatusCode, header},
+};
+use hyper::{
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     server::graceful::GracefulShutdown,
     service::TowerToHyperService,
 };
-use tokio::net::TcpListener;
+use tokio::{
+    io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::{TcpListener, TcpStream},
+    time::Sleep,
+};
 use tokio_io_timeout::TimeoutStream;
 
-/// How long a client may sit idle, take over a request's head or body, or leave a reply unread.
-pub(super) const CLIENT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a client may take over a request's body.
+pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long it may leave a reply unread.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long it still gets replies after it has closed its side.
+const HALF_CLOSE_GRACE: Duration = Duration::from_millis(500);
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_HEAD_BYTES: usize = 64 << 10;
 
-pub(super) async fn serve(listener: TcpListener, router: Router, stop: impl Future<Output = ()>) {
+pub(super) async fn serve(
+    listener: TcpListener,
+    router: Router,
+    idle_timeout: Duration,
+    stop: impl Future<Output = ()>,
+) {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new())
-        .header_read_timeout(CLIENT_TIMEOUT)
-        .max_buf_size(MAX_HEAD_BYTES)
-        .half_close(true);
-    let open = GracefulShutdown::new();
-    let mut stop = pin!(stop);
+    http.timer(TokioTimer::new()).header_read_timeout(idle_timeout).max_buf_size(MAX_HEAD_BYTES);
+    let (open, mut stop) = (GracefulShutdown::new(), pin!(stop));
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
             () = &mut stop => break,
         };
-        let Ok((stream, _)) = accepted else {
-            // Out of open files, most likely. Timeouts will free some.
-            tokio::time::sleep(Duration::from_millis(50)).await;
-            continue;
+        let stream = match accepted {
+            Ok((stream, _)) => stream,
+            Err(error) => {
+                // Out of open files, most likely. Timeouts will free some.
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(Duration::from_millis(200)).await;
+                continue;
+            }
         };
         let _ = stream.set_nodelay(true);
-        let mut stream = TimeoutStream::new(stream);
-        stream.set_write_timeout(Some(CLIENT_TIMEOUT));
-        let service = TowerToHyperService::new(router.clone());
+        // Otherwise Linux calls a socket writable only once megabytes have drained, and a steady
+        // slow reader looks stalled.
+        #[cfg(target_os = "linux")]
+        let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(64 << 10);
+        let mut stream = TimeoutStream::new(LateEnd { stream, grace: None });
+        stream.set_write_timeout(Some(WRITE_TIMEOUT));
+        let router = TowerToHyperService::new(router.clone());
+        let service = service_fn(move |request| {
+            let response = router.call(request);
+            async {
+                let mut response = response.await?;
+                // axum gives every empty body a length, but a 304 stands for one that is not empty.
+                if response.status() == StatusCode::NOT_MODIFIED {
+                    response.headers_mut().remove(header::CONTENT_LENGTH);
+                }
+                Ok::<_, Infallible>(response)
+            }
+        });
         tokio::spawn(open.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service)));
     }
     drop(listener);
     let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, open.shutdown()).await;
+}
+
+/// Reports the end of the client's input late. A client that has only closed its sending side, as
+/// `nc` does, looks like one that has gone: the first gets its reply, and the second's solve stops.
+struct LateEnd {
+    stream: TcpStream,
+    grace: Option<Pin<Box<Sleep>>>,
+}
+
+impl AsyncRead for LateEnd {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let before = buffer.remaining();
+        ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
+        if buffer.remaining() == before {
+            let grace =
+                self.grace.get_or_insert_with(|| Box::pin(tokio::time::sleep(HALF_CLOSE_GRACE)));
+            ready!(grace.as_mut().poll(context));
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl AsyncWrite for LateEnd {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write(context, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        parts: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write_vectored(context, parts)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.stream.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(context)
+    }
 }
 
 /// Listens from now on, so that a signal just after the start is not missed.

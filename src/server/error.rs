@@ -6,16 +6,16 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{game::GameError, limits::SolveError};
+use crate::{game::GameError, limits::SolveError, lookup::Ask};
 
 /// Every way in which a request fails.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub(super) enum ApiError {
     #[error("{0}")]
     BadRequest(String),
     #[error(transparent)]
     Game(#[from] GameError),
-    #[error("there is no such route; /openapi.json lists them")]
+    #[error("there is no such route; /docs lists them")]
     NotFound,
     #[error("this route does not take that method; the Allow header lists those that it does")]
     WrongMethod,
@@ -23,10 +23,10 @@ pub(super) enum ApiError {
     Timeout,
     #[error("{0}; split the batch")]
     TooLarge(String),
-    #[error(
-        "this position is too large to solve for a request: {0}; try `can-i-win query`, or more picks"
-    )]
-    TooCostly(#[from] SolveError),
+    #[error("that range lies outside the file")]
+    BadRange,
+    #[error("this position is too large for this service: {0}")]
+    TooCostly(String),
     #[error("this batch has used up its time for solving large positions; ask for this one again")]
     BatchTimeUsed,
     #[error("the service is busy solving other requests; try again in a moment")]
@@ -42,6 +42,28 @@ pub(super) struct Failure {
 }
 
 impl ApiError {
+    pub fn unsolvable(error: &SolveError, ask: Ask) -> Self {
+        let remedy = if ask == Ask::PLIES {
+            "drop measures=plies, or ask after more picks"
+        } else {
+            "ask after more picks"
+        };
+        match error {
+            SolveError::Cancelled => Self::too_slow(),
+            SolveError::Allocation { .. } | SolveError::SelfCheck { .. } => {
+                tracing::error!(%error, "a solve failed");
+                Self::Internal
+            }
+            _ => Self::TooCostly(format!("{error}; {remedy}")),
+        }
+    }
+
+    pub fn too_slow() -> Self {
+        Self::TooCostly(
+            "it takes longer than the limit in /v1/info; ask after more picks".to_owned(),
+        )
+    }
+
     fn status(&self) -> StatusCode {
         match self {
             Self::BadRequest(_) | Self::Game(_) => StatusCode::BAD_REQUEST,
@@ -49,6 +71,7 @@ impl ApiError {
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::Timeout => StatusCode::REQUEST_TIMEOUT,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::BadRange => StatusCode::RANGE_NOT_SATISFIABLE,
             Self::TooCostly(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::BatchTimeUsed | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
@@ -65,7 +88,19 @@ impl From<ApiError> for Failure {
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let retry = matches!(self, Self::Busy).then_some([(header::RETRY_AFTER, "1")]);
-        (self.status(), retry, [(header::CACHE_CONTROL, "no-store")], Json(Failure::from(self)))
+        let close = matches!(self, Self::Timeout).then_some([(header::CONNECTION, "close")]);
+        match self {
+            Self::Internal => tracing::error!("a request failed"),
+            Self::Busy => tracing::warn!("a request was turned away, as the service is busy"),
+            _ => {}
+        }
+        (
+            self.status(),
+            retry,
+            close,
+            [(header::CACHE_CONTROL, "no-store")],
+            Json(Failure::from(self)),
+        )
             .into_response()
     }
 }

@@ -1,15 +1,23 @@
 //! The HTTP service and its explorer. `docs/service.md` describes the routes.
 
+mod atlas;
+mod batch;
+mod budget;
 mod connections;
 mod error;
+mod info;
+mod lane;
+mod manual;
+mod metrics;
 mod requests;
 mod responses;
 mod routes;
 mod service;
+mod solves;
 
 use std::{io, net::TcpListener, sync::Arc};
 
-pub(crate) use service::Service;
+pub(crate) use {budget::Settings, service::Service};
 
 /// Serves until SIGTERM or Ctrl-C, and then finishes the requests in flight.
 pub(crate) fn run(
@@ -20,12 +28,19 @@ pub(crate) fn run(
     // Each connection is an open file, and the usual limit of 1,024 is soon used up by idle ones.
     let _ = rlimit::increase_nofile_limit(1 << 16);
     listener.set_nonblocking(true)?;
-    let router = routes::router(Arc::new(service));
-    tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
+    let (settings, service) = (service.settings, Arc::new(service));
+    let router = routes::router(service.clone());
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    runtime.worker_threads(settings.threads).enable_all().build()?.block_on(async {
         let (listener, stop) =
             (tokio::net::TcpListener::from_std(listener)?, connections::stop_signal()?);
         on_ready();
-        connections::serve(listener, router, stop).await;
+        let (memory, playable_m) =
+            (bytesize::ByteSize(settings.memory), service.info.limits.playable_m);
+        let (version, rules) = (env!("CARGO_PKG_VERSION"), service.rules().to_string());
+        tracing::info!(version, rules, %memory, threads = settings.threads, playable_m, "started");
+        connections::serve(listener, router, settings.idle_timeout, stop).await;
+        tracing::info!("stopped");
         Ok(())
     })
 }

@@ -1,45 +1,111 @@
 //! Questions, as they come in a URL or a body.
 
-use axum::{
-    body::{Body, Bytes, HttpBody},
-    http::Uri,
+use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+use utoipa::{
+    IntoParams, PartialSchema, ToSchema,
+    openapi::{ObjectBuilder, RefOr, Schema, Type},
 };
-use serde::Deserialize;
-use serde_json::value::RawValue;
-use utoipa::ToSchema;
 
-use super::{connections::CLIENT_TIMEOUT, error::ApiError};
+use super::error::ApiError;
 use crate::{
-    game::{Game, Position, Rules},
+    game::{Copies, EndRule, Game, Position, Rules},
+    lookup::Ask,
     text,
+    wire::copies_schema,
 };
-
-const MAX_BATCH_QUESTIONS: usize = 20_000;
-const MAX_BODY_BYTES: usize = 4 << 20;
 
 /// A position. Unknown fields are refused, since a misspelt `picked` would change the answer.
-#[derive(Deserialize, ToSchema)]
+#[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Question {
     /// The pool's size.
-    #[schema(minimum = 1, maximum = 1000, example = 10)]
-    m: i64,
+    #[schema(value_type = u32, minimum = 1, maximum = 1000, example = 10)]
+    m: Whole,
     /// The target.
-    #[schema(example = 40)]
-    t: i64,
+    #[schema(value_type = i64, example = 40)]
+    t: Whole,
     /// The picks made so far, in order.
-    #[schema(example = json!([3, 7]))]
-    picked: Option<Vec<u32>>,
+    #[schema(inline, value_type = Option<Vec<Number>>, example = json!([3, 7]))]
+    picked: Option<Vec<Whole>>,
+    #[schema(value_type = Option<EndRule>)]
+    rule: Option<String>,
+    #[schema(schema_with = copies_schema, required = false)]
+    copies: Option<Value>,
+    /// The pool is the first M of these, in place of 1 to M.
+    #[schema(inline, value_type = Option<Vec<Number>>)]
+    numbers: Option<Vec<Whole>>,
+    #[schema(value_type = Option<Measures>)]
+    measures: Option<String>,
+}
+
+/// The same fields as parameters of a URL, for the OpenAPI document.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Query)]
+#[expect(dead_code, reason = "they are read as pairs, so that a list may be repeated")]
+pub(super) struct Parameters {
+    /// The picks made so far, in order
+    #[param(inline, explode = false, nullable = false, example = json!([3, 7]))]
+    picked: Option<Vec<Number>>,
+    /// How the game ends. By default, as in `/v1/info`
+    #[param(inline, nullable = false)]
+    rule: Option<EndRule>,
+    /// How many times each number is in the pool
+    #[param(schema_with = copies_schema, required = false)]
+    copies: Option<String>,
+    /// The pool is the first M of these, in place of 1 to M
+    #[param(inline, explode = false, nullable = false)]
+    numbers: Option<Vec<Number>>,
+    /// `outcome` may leave out the plies, and `plies` insists on them. By default they come where they are cheap
+    #[param(inline, nullable = false)]
+    measures: Option<Measures>,
+}
+
+/// A number of a pool, for the OpenAPI document.
+struct Number;
+
+impl PartialSchema for Number {
+    fn schema() -> RefOr<Schema> {
+        let integer = ObjectBuilder::new().schema_type(Type::Integer);
+        integer.minimum(Some(1)).maximum(Some(1000)).into()
+    }
+}
+
+impl ToSchema for Number {}
+
+/// What to work out.
+#[derive(ToSchema)]
+#[schema(rename_all = "lowercase")]
+#[expect(dead_code, reason = "only the OpenAPI document has it as a type")]
+enum Measures {
+    Outcome,
+    Plies,
+}
+
+/// An integer, also when written as `4.0`, which JSON Schema takes for one.
+#[derive(Clone, Copy, Default)]
+struct Whole(i64);
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = serde_json::Number::deserialize(deserializer)?;
+        let whole = number.as_i64().map_or_else(|| text::whole_number(&number.to_string()), Ok);
+        whole.map(Self).map_err(de::Error::custom)
+    }
+}
+
+fn bad(name: &str) -> impl Fn(String) -> ApiError {
+    move |problem| ApiError::BadRequest(format!("{name}: {problem}"))
 }
 
 impl Question {
-    pub fn from_json(item: &RawValue) -> Result<Self, ApiError> {
+    pub fn from_json(item: &[u8]) -> Result<Self, ApiError> {
         const FORM: &str = r#"a question is an object such as {"m":10,"t":40,"picked":[3,7]}"#;
         // serde would also take a list for the fields in order.
-        if !item.get().starts_with('{') {
+        if !item.starts_with(b"{") {
             return Err(ApiError::BadRequest(FORM.to_owned()));
         }
-        serde_json::from_str(item.get()).map_err(|error| {
+        serde_json::from_slice(item).map_err(|error| {
             let error = error.to_string();
             ApiError::BadRequest(format!(
                 "{}; {FORM}",
@@ -48,76 +114,74 @@ impl Question {
         })
     }
 
-    pub fn position(&self, rules: &Rules) -> Result<Position, ApiError> {
-        Ok(Game::from_input(self.m, self.t, rules.clone())?
-            .after(self.picked.as_deref().unwrap_or_default())?)
+    /// An empty parameter is as good as none.
+    pub fn from_url(
+        [m, t]: [String; 2],
+        parameters: Vec<(String, String)>,
+    ) -> Result<Self, ApiError> {
+        let whole = |name, text: &str| text::whole_number(text).map(Whole).map_err(bad(name));
+        let mut question = Self { m: whole("m", &m)?, t: whole("t", &t)?, ..Self::default() };
+        for (name, value) in parameters {
+            let list = || {
+                text::number_list(&value)
+                    .map(|list| list.into_iter().map(|it| Whole(it.into())))
+                    .map_err(bad(&name))
+            };
+            let given = || Some(value.clone()).filter(|value| !value.is_empty());
+            match name.as_str() {
+                "picked" => question.picked.get_or_insert_default().extend(list()?),
+                "numbers" => question.numbers.get_or_insert_default().extend(list()?),
+                "rule" if question.rule.is_none() => question.rule = given(),
+                "copies" if question.copies.is_none() => {
+                    question.copies = given().map(Value::String)
+                }
+                "measures" if question.measures.is_none() => question.measures = given(),
+                _ => {
+                    let known = "the parameters are picked, rule, copies, numbers and measures";
+                    return Err(ApiError::BadRequest(format!(
+                        "{} is unknown or repeated; {known}",
+                        text::quote(&name)
+                    )));
+                }
+            }
+        }
+        Ok(question)
     }
 
-    /// From `/v1/games/{m}/{t}?picked=3,7`. axum's extractors would take longer than the lookup.
-    pub fn from_uri(uri: &Uri) -> Result<Self, ApiError> {
-        let bad =
-            |name: &'static str| move |problem| ApiError::BadRequest(format!("{name}: {problem}"));
-        let mut segments = uri.path().rsplit('/');
-        let mut number =
-            |name| text::whole_number(segments.next().unwrap_or_default()).map_err(bad(name));
-        let (t, m, mut picked) = (number("t")?, number("m")?, None);
-        let pairs = axum::extract::Query::<Vec<(String, String)>>::try_from_uri(uri);
-        for (name, value) in pairs.map_err(|error| ApiError::BadRequest(error.body_text()))?.0 {
-            if name != "picked" || picked.is_some() {
-                let name = text::quote(&name);
-                return Err(ApiError::BadRequest(format!(
-                    "{name} is unknown or repeated; write the picks as ?picked=3,7"
+    /// Under `rules`, with whatever the question changes.
+    pub fn position(&self, rules: &Rules) -> Result<(Position, Ask), ApiError> {
+        let mut rules = rules.clone();
+        if let Some(rule) = &self.rule {
+            rules = rules.with_end(rule.parse()?);
+        }
+        if let Some(copies) = &self.copies {
+            let copies: Copies =
+                text::copies(&copies.as_str().map_or_else(|| copies.to_string(), str::to_owned))
+                    .map_err(bad("copies"))?;
+            rules = rules.with(copies)?;
+        }
+        if let numbers @ [_, ..] = &unsigned("numbers", self.numbers.as_deref())?[..] {
+            rules = rules.with_numbers(numbers)?;
+        }
+        let ask = match self.measures.as_deref() {
+            None => Ask::CHEAP_PLIES,
+            Some("outcome") => Ask::OUTCOME,
+            Some("plies" | "outcome,plies") => Ask::PLIES,
+            Some(other) => {
+                return Err(bad("measures")(format!(
+                    "{} is not outcome or plies",
+                    text::quote(other)
                 )));
             }
-            picked = Some(text::number_list(&value).map_err(bad("picked"))?);
-        }
-        Ok(Self { m, t, picked })
+        };
+        let game = Game::from_input(self.m.0, self.t.0, rules)?;
+        Ok((game.after(&unsigned("picked", self.picked.as_deref())?)?, ask))
     }
 }
 
-pub(super) async fn read_body(body: Body) -> Result<Bytes, ApiError> {
-    let too_large = || {
-        ApiError::TooLarge(format!(
-            "the body is larger than the limit of {} MiB",
-            MAX_BODY_BYTES >> 20
-        ))
+fn unsigned(name: &str, list: Option<&[Whole]>) -> Result<Vec<u32>, ApiError> {
+    let unsigned = |&Whole(number)| {
+        u32::try_from(number).map_err(|_| bad(name)(format!("{number} is in no pool")))
     };
-    // A client that is still sending would miss an early refusal, so a body a little too large is read.
-    if body.size_hint().lower() > 16 * MAX_BODY_BYTES as u64 {
-        return Err(too_large());
-    }
-    let read = async {
-        let (mut body, mut bytes, mut length) = (std::pin::pin!(body), Vec::new(), 0);
-        while let Some(frame) =
-            std::future::poll_fn(|context| body.as_mut().poll_frame(context)).await
-        {
-            let frame = frame.map_err(|error| {
-                ApiError::BadRequest(format!("the body cannot be read: {error}"))
-            })?;
-            let data = frame.into_data().unwrap_or_default();
-            length += data.len();
-            match length {
-                ..=MAX_BODY_BYTES => bytes.extend_from_slice(&data),
-                _ if length > 16 * MAX_BODY_BYTES => break,
-                _ => {}
-            }
-        }
-        if length > MAX_BODY_BYTES { Err(too_large()) } else { Ok(bytes.into()) }
-    };
-    tokio::time::timeout(CLIENT_TIMEOUT, read).await.map_err(|_| ApiError::Timeout)?
-}
-
-pub(super) fn batch_items(body: &[u8]) -> Result<Vec<&RawValue>, ApiError> {
-    let items: Vec<&RawValue> = serde_json::from_slice(
-        body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body),
-    )
-    .map_err(|error| {
-        ApiError::BadRequest(format!("the body must be a JSON array of questions: {error}"))
-    })?;
-    match items.len() {
-        ..=MAX_BATCH_QUESTIONS => Ok(items),
-        count => Err(ApiError::TooLarge(format!(
-            "{count} questions are more than the limit of {MAX_BATCH_QUESTIONS}"
-        ))),
-    }
+    list.unwrap_or_default().iter().map(unsigned).collect()
 }

@@ -3,12 +3,12 @@
 use axum::{
     body::{Body, Bytes},
     http::{HeaderMap, HeaderValue, StatusCode, header},
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::error::Failure;
+use super::error::{ApiError, Failure};
 use crate::lookup::Answer;
 
 pub(super) const JSON: &str = "application/json";
@@ -25,32 +25,58 @@ pub(super) enum BatchItem {
 #[derive(Serialize, ToSchema)]
 pub(super) struct Health {
     #[schema(example = "ok")]
-    pub status: &'static str,
+    status: &'static str,
 }
 
-/// A body that a client may keep, tagged with its hash.
+impl Health {
+    pub const OK: Self = Self { status: "ok" };
+}
+
+/// A body tagged with its hash. It changes with the rules, the table and the version, so a client
+/// may keep it, but asks each time whether it has.
 #[derive(Clone)]
 pub(super) struct Cached {
     content_type: &'static str,
-    cache_control: &'static str,
     body: Bytes,
     etag: HeaderValue,
 }
 
 impl Cached {
-    /// An answer changes only if the service is restarted under other rules.
     pub fn answer(answer: &Answer) -> Self {
         let mut body = Vec::with_capacity(1024);
-        answer.write_json(&mut body);
-        Self { cache_control: "public, max-age=3600", ..Self::file(JSON, body) }
+        serde_json::to_writer(&mut body, answer).expect("an answer is plain data");
+        Self::file(JSON, body)
     }
 
-    /// A file changes with the table or the version, so a client asks each time whether it has.
     pub fn file(content_type: &'static str, body: impl Into<Bytes>) -> Self {
         let body = body.into();
         let etag = format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(&body));
         let etag = HeaderValue::try_from(etag).expect("digits are a valid header");
-        Self { content_type, cache_control: "public, no-cache", body, etag }
+        Self { content_type, body, etag }
+    }
+
+    /// Like [`Cached::reply_to`], and gives one range of bytes if asked.
+    pub fn reply_in_parts(self, request: &HeaderMap) -> Response {
+        let (body, is_current) =
+            (self.body.clone(), request.get(header::IF_RANGE).is_none_or(|tag| tag == self.etag));
+        let mut whole = self.reply_to(request);
+        whole.headers_mut().insert(header::ACCEPT_RANGES, HeaderValue::from_static("bytes"));
+        let asked =
+            request.get(header::RANGE).filter(|_| is_current && whole.status() == StatusCode::OK);
+        let ranges = asked
+            .and_then(|range| http_range_header::parse_range_header(range.to_str().ok()?).ok());
+        let content_range =
+            |range: String| [(header::CONTENT_RANGE, format!("bytes {range}/{}", body.len()))];
+        match ranges.filter(|it| it.len() == 1).map(|it| it.validate(body.len() as u64)) {
+            None => whole,
+            Some(Err(_)) => (content_range("*".to_owned()), ApiError::BadRange).into_response(),
+            Some(Ok(ranges)) => {
+                let (first, last) = (*ranges[0].start() as usize, *ranges[0].end() as usize);
+                let part = whole.map(|_| Body::from(body.slice(first..=last)));
+                (StatusCode::PARTIAL_CONTENT, content_range(format!("{first}-{last}")), part)
+                    .into_response()
+            }
+        }
     }
 
     pub fn reply_to(self, request: &HeaderMap) -> Response {
@@ -63,7 +89,10 @@ impl Cached {
         *response.status_mut() = if unchanged { StatusCode::NOT_MODIFIED } else { StatusCode::OK };
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(self.content_type));
-        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static(self.cache_control));
+        headers.insert(
+            header::CACHE_CONTROL,
+            HeaderValue::from_static("public, max-age=0, must-revalidate"),
+        );
         headers.insert(header::ETAG, self.etag);
         response
     }

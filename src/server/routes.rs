@@ -1,84 +1,223 @@
 //! The routes, and the OpenAPI document that is generated from them.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use axum::{
     Json, Router,
     body::Body,
-    extract::{Request, State},
-    http::{HeaderMap, HeaderValue, Method, header},
+    extract::{FromRequestParts, MatchedPath, Path, Query, Request, State},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, header, request::Parts},
+    middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post},
 };
-use tower_http::cors::{Any, CorsLayer};
+use serde_json::json;
+use tower_http::{
+    CompressionLevel,
+    compression::{
+        CompressionLayer, Predicate,
+        predicate::{NotForContentType, SizeAbove},
+    },
+    cors::{Any, CorsLayer},
+};
 use utoipa::OpenApi;
 
 use super::{
-    Service,
+    batch,
     error::{ApiError, Failure},
-    requests::{self, Question},
+    info::Info,
+    manual::{self, Sample},
+    metrics,
+    requests::{Parameters, Question},
     responses::{BatchItem, Cached, Health, JSON},
+    service::Service,
 };
-use crate::lookup::Answer;
+use crate::{
+    game::{Game, Position},
+    lookup::{Answer, Ask},
+};
 
 type Shared = State<Arc<Service>>;
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const EXPLORER: [(&str, &str, &str); 9] = [
-    ("/", "text/html; charset=utf-8", include_str!("explorer/index.html")),
-    ("/explorer/icon.svg", "image/svg+xml", include_str!("explorer/icon.svg")),
-    ("/explorer/style.css", "text/css; charset=utf-8", include_str!("explorer/style.css")),
-    ("/explorer/main.js", SCRIPT, include_str!("explorer/main.js")),
-    ("/explorer/api.js", SCRIPT, include_str!("explorer/api.js")),
-    ("/explorer/board.js", SCRIPT, include_str!("explorer/board.js")),
-    ("/explorer/dom.js", SCRIPT, include_str!("explorer/dom.js")),
-    ("/explorer/heatmap.js", SCRIPT, include_str!("explorer/heatmap.js")),
-    ("/explorer/palette.js", SCRIPT, include_str!("explorer/palette.js")),
-];
+const HTML: &str = "text/html; charset=utf-8";
+/// The hash is that of the one inline script in `index.html`.
+const POLICY: &str =
+    "default-src 'self'; script-src 'self' 'sha256-X+w4V/9DI0r8hVwtgDVuEJ4Dvqhi13wK4Fp3WfcbkOo='";
+/// A smaller reply fits one packet anyway.
+const LEAST_COMPRESSED_BYTES: u16 = 1400;
+
+macro_rules! page_files {
+    ($($type:literal: $($name:literal)*;)*) => {
+        [$($((concat!("/explorer/", $name), $type, include_str!(concat!("explorer/", $name))),)*)*]
+    };
+}
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "can-i-win", description = "Exact answers for the game Can I Win."),
-    paths(game, batch, grid_csv, grid_parquet, health)
+    servers((url = ".", description = "Where this document is, behind any prefix")),
+    paths(game, batch, grid_csv, grid_parquet, info, prometheus, health)
 )]
 struct Api;
 
 pub(super) fn router(service: Arc<Service>) -> Router {
-    let openapi = serde_json::to_vec(&Api::openapi()).expect("the document is plain data");
+    let document = serde_json::to_value(Api::openapi()).expect("the document is plain data");
+    let mut routes: Vec<(&'static str, MethodRouter<Arc<Service>>)> = vec![
+        ("/v1/games/{m}/{t}", get(game)),
+        ("/v1/batch", post(batch)),
+        ("/v1/grid.csv", get(grid_csv)),
+        ("/v1/grid.parquet", get(grid_parquet)),
+        ("/v1/info", get(info)),
+        ("/metrics", get(prometheus)),
+        ("/healthz", get(health)),
+        ("/openapi.json", fixed(Cached::file(JSON, document.to_string()))),
+        ("/docs", fixed(Cached::file(HTML, manual::page(&document, &samples(&service))))),
+        ("/", fixed(Cached::file(HTML, include_str!("explorer/index.html")))),
+        ("/explorer/cells", get(cells)),
+        ("/explorer/views/{value}", get(view)),
+        ("/explorer/playable/{m}/{t}", get(playable)),
+    ];
+    let files = page_files! {
+        "image/svg+xml": "icon.svg";
+        "text/css; charset=utf-8": "style.css";
+        "text/javascript; charset=utf-8":
+            "api.js" "board.js" "camera.js" "docs.js" "dom.js" "game.js" "gestures.js" "grid.js" "heatmap.js"
+            "legend.js" "link.js" "main.js" "painter.js";
+    };
+    routes.extend(
+        files.map(|(path, content_type, text)| (path, fixed(Cached::file(content_type, text)))),
+    );
+
     let cors = CorsLayer::new()
         .allow_origin(Any)
         .allow_methods([Method::GET, Method::HEAD, Method::POST])
-        .allow_headers(Any)
-        .expose_headers([header::ETAG])
+        // The wildcard covers every header but this one.
+        .allow_headers(tower_http::cors::AllowHeaders::list([
+            HeaderName::from_static("*"),
+            header::AUTHORIZATION,
+        ]))
+        .expose_headers([
+            header::ETAG,
+            header::RETRY_AFTER,
+            header::CONTENT_RANGE,
+            header::ACCEPT_RANGES,
+        ])
         .max_age(Duration::from_secs(3600));
-    let api = Router::new()
-        .route("/v1/games/{m}/{t}", get(game))
-        .route("/v1/batch", post(batch))
-        .route("/v1/grid.csv", get(grid_csv))
-        .route("/v1/grid.parquet", get(grid_parquet))
-        .route("/healthz", get(health))
-        .route("/openapi.json", fixed(Cached::file(JSON, openapi)));
-    let add = |router: Router<_>, (path, content_type, text)| {
-        router.route(path, fixed(Cached::file(content_type, text)))
-    };
-    EXPLORER
-        .into_iter()
-        .fold(api, add)
+    let is_worth_it = SizeAbove::new(LEAST_COMPRESSED_BYTES.into())
+        .and(NotForContentType::const_new("application/vnd.apache.parquet"));
+    let labels: Arc<[&'static str]> = routes.iter().map(|route| route.0).collect();
+    (routes.into_iter().fold(Router::new(), |router, (path, route)| router.route(path, route)))
         .fallback(async || ApiError::NotFound)
         .method_not_allowed_fallback(async || ApiError::WrongMethod)
-        .layer(cors)
+        .layer((
+            middleware::from_fn_with_state((service.clone(), labels), observe),
+            cors,
+            CompressionLayer::new()
+                .quality(CompressionLevel::Precise(2))
+                .compress_when(is_worth_it),
+        ))
         .with_state(service)
+}
+
+async fn observe(
+    State((service, labels)): State<(Arc<Service>, Arc<[&'static str]>)>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let matched = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
+    let route = labels.iter().copied().find(|&label| Some(label) == matched).unwrap_or("other");
+    let asked = metrics::logs_access().then(|| (request.method().clone(), request.uri().clone()));
+    let started = Instant::now();
+    let response = next.run(request).await;
+    let (status, time) = (response.status(), started.elapsed());
+    service.metrics.record(route, status, response.extensions().get().copied(), time);
+    if let Some((method, uri)) = asked {
+        metrics::log_access(&method, &uri, status, time);
+    }
+    response
 }
 
 fn fixed(file: Cached) -> MethodRouter<Arc<Service>> {
     get(async move |headers: HeaderMap| {
-        let mut response = file.reply_to(&headers);
-        response.headers_mut().insert(
-            header::CONTENT_SECURITY_POLICY,
-            HeaderValue::from_static("default-src 'self'"),
-        );
-        response
+        (
+            [(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY))],
+            file.reply_to(&headers),
+        )
     })
+}
+
+/// The examples of `/docs`, with the replies that they really get.
+fn samples(service: &Service) -> Vec<Sample> {
+    let rules = service.rules();
+    let answer = |m, t| {
+        Game::with_rules(m, t, rules.clone())
+            .ok()
+            .and_then(|game| service.look_up(&game.start(), Ask::OUTCOME))
+    };
+    let sample = |route, path, reply: Option<String>| Sample { route, path, body: None, reply };
+    let plain = |route| sample(route, route, None);
+    vec![
+        sample(
+            "/v1/games/{m}/{t}",
+            "/v1/games/4/6",
+            answer(4, 6).and_then(|it| serde_json::to_string(&it).ok()),
+        ),
+        Sample {
+            body: Some(r#"[{"m":2,"t":3},{"m":3,"t":4}]"#),
+            ..sample(
+                "/v1/batch",
+                "/v1/batch",
+                answer(2, 3).zip(answer(3, 4)).and_then(|it| serde_json::to_string(&it).ok()),
+            )
+        },
+        plain("/v1/grid.csv"),
+        plain("/v1/grid.parquet"),
+        sample("/v1/info", "/v1/info", serde_json::to_string(&service.info).ok()),
+        plain("/metrics"),
+        sample("/healthz", "/healthz", serde_json::to_string(&Health::OK).ok()),
+    ]
+}
+
+/// The position that a URL names.
+struct Asked(Position, Ask);
+
+impl FromRequestParts<Arc<Service>> for Asked {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        service: &Arc<Service>,
+    ) -> Result<Self, ApiError> {
+        let Path((m, t)) = Path::from_request_parts(parts, service)
+            .await
+            .map_err(|it| ApiError::BadRequest(it.body_text()))?;
+        let Query(parameters) =
+            Query::try_from_uri(&parts.uri).map_err(|it| ApiError::BadRequest(it.body_text()))?;
+        let (position, ask) = Question::from_url([m, t], parameters)?.position(service.rules())?;
+        Ok(Self(position, ask))
+    }
+}
+
+impl batch::Answers for Service {
+    fn position(&self, question: &Question) -> Result<(Position, Ask), ApiError> {
+        question.position(self.rules())
+    }
+
+    fn without_solving(&self, position: &Position, ask: Ask) -> Result<Answer, ApiError> {
+        self.look_up(position, ask)
+            .map_or_else(|| self.stored_in_place_of(ApiError::BatchTimeUsed, position, ask), Ok)
+    }
+
+    fn answer(
+        &self,
+        position: &Position,
+        ask: Ask,
+    ) -> impl Future<Output = Result<Answer, ApiError>> + Send {
+        Self::answer(self, position, ask)
+    }
 }
 
 /// The answer for one position.
@@ -88,23 +227,25 @@ fn fixed(file: Cached) -> MethodRouter<Arc<Service>> {
     params(
         ("m" = u32, Path, description = "The pool's size", minimum = 1, maximum = 1000, example = 10),
         ("t" = i64, Path, description = "The target", example = 40),
-        ("picked" = Option<String>, Query, description = "The picks made so far, in order", example = "3,7"),
+        Parameters,
     ),
     responses(
         (status = 200, description = "The answer", body = Answer),
         (status = 304, description = "The answer still has the ETag given in If-None-Match"),
         (status = 400, description = "A bad number, pick or parameter", body = Failure),
-        (status = 422, description = "The position is too large to solve for a request", body = Failure),
-        (status = 503, description = "Too many large positions are waiting to be solved", body = Failure),
+        (status = 422, description = "The position is too large for this service", body = Failure),
+        (status = 503, description = "Too many positions are waiting to be solved", body = Failure),
     )
 )]
-async fn game(State(service): Shared, request: Request) -> Result<Response, ApiError> {
-    let position = Question::from_uri(request.uri())?.position(service.rules())?;
-    let answer = match service.look_up(&position) {
-        Some(answer) => answer,
-        None => service.clone().solves.run(move || service.solve(&position)).await?,
-    };
-    Ok(Cached::answer(&answer).reply_to(request.headers()))
+async fn game(
+    State(service): Shared,
+    Asked(position, ask): Asked,
+    request: Request,
+) -> Result<Response, ApiError> {
+    let answer = service.answer(&position, ask).await?;
+    let mut response = Cached::answer(&answer).reply_to(request.headers());
+    response.extensions_mut().insert(answer.source);
+    Ok(response)
 }
 
 /// The answers for up to 20,000 positions, in order.
@@ -113,37 +254,80 @@ async fn game(State(service): Shared, request: Request) -> Result<Response, ApiE
     path = "/v1/batch",
     request_body = Vec<Question>,
     responses(
-        (status = 200, description = "An answer for each question, or an error in its place", body = Vec<BatchItem>),
+        (status = 200, description = "An `Answer` for each `Question`, or a `Failure` in its place", body = Vec<BatchItem>),
         (status = 400, description = "The body is not a JSON array", body = Failure),
         (status = 408, description = "The body came too slowly", body = Failure),
-        (status = 413, description = "More than 20,000 questions or 4 MiB, or 48 MiB of answers", body = Failure),
-        (status = 503, description = "Too many batches are waiting", body = Failure),
+        (status = 413, description = "More than 20,000 questions or 4 MiB", body = Failure),
+        (status = 503, description = "Too many batches are in flight", body = Failure),
     )
 )]
 async fn batch(State(service): Shared, body: Body) -> Result<Response, ApiError> {
-    let body = requests::read_body(body).await?;
-    let reply = service.clone().batches.run(move || service.answer_batch(&body)).await?;
+    let reply = batch::reply(body, &service.batch_room, service.clone()).await?;
     Ok(([(header::CONTENT_TYPE, JSON)], reply).into_response())
 }
 
-/// The table being served, as CSV.
-#[utoipa::path(get, path = "/v1/grid.csv", responses((status = 200, description = "The table", content_type = "text/csv")))]
+/// The table given with `--table`, or else every game up to M = 20, as CSV.
+#[utoipa::path(
+    get,
+    path = "/v1/grid.csv",
+    responses(
+        (status = 200, description = "The table", content_type = "text/csv"),
+        (status = 206, description = "The part of it that Range asks for", content_type = "text/csv"),
+        (status = 304, description = "It still has the ETag given in If-None-Match"),
+        (status = 416, description = "The range lies outside it", body = Failure),
+    )
+)]
 async fn grid_csv(State(service): Shared, headers: HeaderMap) -> Response {
-    service.csv.clone().reply_to(&headers)
+    service.csv.clone().reply_in_parts(&headers)
 }
 
-/// The table being served, as Parquet.
+/// The same table, as Parquet.
 #[utoipa::path(
     get,
     path = "/v1/grid.parquet",
-    responses((status = 200, description = "The table", content_type = "application/vnd.apache.parquet"))
+    responses(
+        (status = 200, description = "The table", content_type = "application/vnd.apache.parquet"),
+        (status = 206, description = "The part of it that Range asks for", content_type = "application/vnd.apache.parquet"),
+        (status = 304, description = "It still has the ETag given in If-None-Match"),
+        (status = 416, description = "The range lies outside it", body = Failure),
+    )
 )]
 async fn grid_parquet(State(service): Shared, headers: HeaderMap) -> Response {
-    service.parquet.clone().reply_to(&headers)
+    service.parquet.clone().reply_in_parts(&headers)
+}
+
+/// The version, the rules, the tables loaded and the limits in force.
+#[utoipa::path(get, path = "/v1/info", responses((status = 200, description = "All of those", body = Info)))]
+async fn info(State(service): Shared) -> Response {
+    Json(&service.info).into_response()
+}
+
+/// Requests, latency, queues, cache and memory, for Prometheus.
+#[utoipa::path(get, path = "/metrics", responses((status = 200, description = "The metrics", content_type = "text/plain")))]
+async fn prometheus(State(service): Shared) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], service.metrics.text())
 }
 
 /// Whether the service is up.
 #[utoipa::path(get, path = "/healthz", responses((status = 200, description = "It is", body = Health)))]
 async fn health() -> Json<Health> {
-    Json(Health { status: "ok" })
+    Json(Health::OK)
+}
+
+async fn cells(State(service): Shared, headers: HeaderMap) -> Result<Response, ApiError> {
+    let cells = tokio::task::spawn_blocking(move || service.atlas.cells()).await;
+    Ok(cells.map_err(|_| ApiError::Internal)?.reply_to(&headers))
+}
+
+async fn view(
+    State(service): Shared,
+    Path(value): Path<String>,
+    headers: HeaderMap,
+) -> Result<Response, ApiError> {
+    let view = tokio::task::spawn_blocking(move || service.atlas.view(&value)).await;
+    Ok(view.map_err(|_| ApiError::Internal)?.ok_or(ApiError::NotFound)?.reply_to(&headers))
+}
+
+async fn playable(State(service): Shared, Asked(position, _): Asked) -> Result<Response, ApiError> {
+    Ok(Json(json!({"playable": service.can_play(&position).await?})).into_response())
 }

@@ -1,130 +1,140 @@
-//! What the service knows, and how much work it takes on.
+//! What the service knows.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
+use anyhow::anyhow;
 use tokio::sync::Semaphore;
 
 use super::{
+    atlas::Atlas,
+    budget::{Budget, Settings},
     error::ApiError,
-    requests::{self, Question},
-    responses::{BatchItem, Cached},
+    info::{Info, TableInfo},
+    metrics::Metrics,
+    responses::Cached,
+    solves::Solves,
 };
 use crate::{
-    game::{Position, Rules},
-    lookup::{self, Answer, Oracle},
+    game::{Game, Position, Rules},
+    lookup::{Answer, Ask, Oracle, Source},
     solver::{Measure, Solver},
+    stored::frontier_table,
     sweep::Grid,
     table::Table,
 };
 
-/// What a request may solve. The memory bounds the time too: this is any position with up to 27
-/// numbers left, and the shortest and longest games of larger pools.
-const SOLVE_BYTES: u64 = 40 << 20;
-const BATCH_SOLVING_TIME: Duration = Duration::from_secs(5);
-/// Holds a full batch of games with up to 50 numbers. An answer grows with its pool.
-const MAX_REPLY_BYTES: usize = 48 << 20;
-const QUEUE_TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_QUEUED: usize = 64;
+/// The grid that is served when none is given.
+const DEFAULT_MAX_M: u32 = 20;
 
 pub(crate) struct Service {
+    pub(super) settings: Settings,
     oracle: Oracle,
-    table: Table,
+    rules: Rules,
+    pub(super) solves: Arc<Solves>,
+    /// A permit for each kibibyte.
+    pub(super) batch_room: Arc<Semaphore>,
     pub(super) csv: Cached,
     pub(super) parquet: Cached,
-    pub(super) solves: Gate,
-    /// Apart from `solves`, so that neither kind of request can starve the other.
-    pub(super) batches: Gate,
+    pub(super) atlas: Atlas,
+    pub(super) info: Info,
+    pub(super) metrics: Metrics,
 }
 
 impl Service {
     /// Precomputes every position of the small games, and the default grid unless given a table.
-    pub fn prepare(table: Option<Table>) -> anyhow::Result<Self> {
-        let rules = table.as_ref().map(|table| table.rules().clone()).unwrap_or_default();
-        let oracle = Oracle::new(Solver::with_memory(SOLVE_BYTES), &rules);
-        let table = match table {
+    pub fn prepare(given: Option<Table>, settings: Settings) -> anyhow::Result<Self> {
+        let budget = Budget::divide(settings.memory, given.as_ref().map_or(0, Table::bytes))
+            .map_err(|it| anyhow!(it))?;
+        let (is_given, frontier) = (given.is_some(), frontier_table());
+        let table = Arc::new(match given {
             Some(table) => table,
-            None => Grid::new(rules, oracle.max_kept_m(), None, &[Measure::Plies])?
-                .solve(&Solver::default())?,
-        };
+            None => Grid::new(Rules::default(), DEFAULT_MAX_M, None, &[Measure::Plies])?
+                .solve(&Solver::with_memory(settings.memory))?,
+        });
+        let rules = table.rules().clone();
+        let oracle = Oracle::new(Solver::with_memory(2 * budget.kept), &rules)
+            .with_grid(Some(table.clone()));
         let (parquet, ()) = rayon::join(|| table.to_parquet(), || oracle.precompute());
+
+        let solves = Arc::new(Solves::new(&oracle, budget, settings)?);
+        let tables = vec![
+            TableInfo::of(if is_given { "given" } else { "default" }, &table),
+            TableInfo::of("frontier", &frontier),
+        ];
+        let batch_room = Arc::new(Semaphore::new((budget.batches >> 10) as usize));
         Ok(Self {
             csv: Cached::file("text/csv; charset=utf-8", table.to_csv()),
             parquet: Cached::file("application/vnd.apache.parquet", parquet?),
+            atlas: Atlas::new(if is_given {
+                table
+            } else {
+                Arc::new(frontier.with_plies_of(&table))
+            }),
+            info: Info::new(&rules, tables, settings, oracle.kept_m(), playable_m(&solves, &rules)),
+            metrics: Metrics::new(&solves, settings.memory),
+            settings,
             oracle,
-            table,
-            solves: Gate::new(1),
-            batches: Gate::new(2),
+            rules,
+            solves,
+            batch_room,
         })
     }
 
     pub(super) fn rules(&self) -> &Rules {
-        self.table.rules()
+        &self.rules
     }
 
     /// The answer, if it takes no solving.
-    pub(super) fn look_up(&self, position: &Position) -> Option<Answer> {
-        if self.oracle.is_quick(position) {
-            return self.oracle.answer(position).ok();
+    pub(super) fn look_up(&self, position: &Position, ask: Ask) -> Option<Answer> {
+        self.oracle
+            .instant(position)
+            .or_else(|| self.oracle.stored(position).filter(|_| ask == Ask::OUTCOME))
+    }
+
+    pub(super) async fn answer(&self, position: &Position, ask: Ask) -> Result<Answer, ApiError> {
+        match self.look_up(position, ask) {
+            Some(answer) => Ok(answer),
+            None => self
+                .solves
+                .answer(position, ask)
+                .await
+                .or_else(|error| self.stored_in_place_of(error, position, ask)),
         }
-        position.picked().is_empty().then(|| lookup::look_up(&self.table, position.game()).ok())?
     }
 
-    pub(super) fn solve(&self, position: &Position) -> Result<Answer, ApiError> {
-        Ok(self.oracle.answer(position)?)
-    }
-
-    /// A JSON array with an item for each of the body's.
-    pub(super) fn answer_batch(&self, body: &[u8]) -> Result<Vec<u8>, ApiError> {
-        let deadline = Instant::now() + BATCH_SOLVING_TIME;
-        let answer = |item| {
-            let position = Question::from_json(item)?.position(self.rules())?;
-            match self.look_up(&position) {
-                Some(answer) => Ok(answer),
-                None if Instant::now() < deadline => self.solve(&position),
-                None => Err(ApiError::BatchTimeUsed),
-            }
-        };
-        let mut reply = vec![b'['];
-        for (index, item) in requests::batch_items(body)?.into_iter().enumerate() {
-            reply.extend((index > 0).then_some(b','));
-            let item = answer(item)
-                .map_or_else(|error| BatchItem::Failure(error.into()), BatchItem::Answer);
-            serde_json::to_writer(&mut reply, &item).map_err(|_| ApiError::Internal)?;
-            if reply.len() > MAX_REPLY_BYTES {
-                let limit = MAX_REPLY_BYTES >> 20;
-                return Err(ApiError::TooLarge(format!(
-                    "the answers come to more than the limit of {limit} MiB"
-                )));
-            }
-        }
-        reply.push(b']');
-        Ok(reply)
-    }
-}
-
-/// Runs a few blocking jobs at a time, off the request threads, and turns away a long queue.
-pub(super) struct Gate {
-    running: Arc<Semaphore>,
-    queue: Semaphore,
-}
-
-impl Gate {
-    fn new(at_once: usize) -> Self {
-        Self { running: Arc::new(Semaphore::new(at_once)), queue: Semaphore::new(MAX_QUEUED) }
-    }
-
-    pub async fn run<T: Send + 'static>(
+    /// A busy service still knows its tables.
+    pub(super) fn stored_in_place_of(
         &self,
-        job: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
-    ) -> Result<T, ApiError> {
-        let _place = self.queue.try_acquire().map_err(|_| ApiError::Busy)?;
-        let turn = tokio::time::timeout(QUEUE_TIMEOUT, self.running.clone().acquire_owned());
-        let turn = turn.await.map_err(|_| ApiError::Busy)?;
-        // The job holds its turn, since it runs on even if the client hangs up.
-        let finished = tokio::task::spawn_blocking(move || (job(), turn).0);
-        finished.await.map_err(|_| ApiError::Internal)?
+        error: ApiError,
+        position: &Position,
+        ask: Ask,
+    ) -> Result<Answer, ApiError> {
+        self.oracle.stored(position).filter(|_| ask != Ask::PLIES).ok_or(error)
     }
+
+    /// Whether every position that can follow this one will get the value of every pick.
+    pub(super) async fn can_play(&self, position: &Position) -> Result<bool, ApiError> {
+        let (solves, here) = (self.solves.clone(), position.clone());
+        if self.solves.lanes[0].run(move || solves.can_follow(&here)).await? {
+            return Ok(true);
+        }
+        // A search that has finished here finishes later on too.
+        match self.answer(position, Ask::CHEAP_PLIES).await {
+            Err(ApiError::TooCostly(_)) => Ok(false),
+            answer => Ok(matches!(answer?.source, Source::Search | Source::Rules)),
+        }
+    }
+}
+
+/// Games are dearest at a slack just above their largest number.
+fn playable_m(solves: &Solves, rules: &Rules) -> u32 {
+    let is_playable = |&m: &u32| {
+        let dearest = |_| i64::from(rules.sum(m)) - rules.distinct(m).max().map_or(0, i64::from);
+        let game = rules
+            .check_size(m.into())
+            .map(dearest)
+            .and_then(|t| Game::with_rules(m, t, rules.clone()));
+        game.is_ok_and(|game| solves.can_follow(&game.start()))
+    };
+    (1..).take_while(is_playable).last().unwrap_or(0)
 }

@@ -13,7 +13,7 @@ use super::{
 };
 
 // Costs are nanoseconds of one core with AVX2, fitted to the machine of `docs/benchmarks.md`.
-const TILE_COST: u64 = 480;
+const TILE_COST: u64 = 560;
 /// What a tile costs more each time that a column doubles beyond some size: L1, then L2.
 const COLUMN_SPILLS: [(u64, f64); 2] = [(40 << 10, 70.0), (400 << 10, 200.0)];
 /// The same for a block: L2, then a fair share of L3.

@@ -28,6 +28,8 @@ pub enum SweepError {
     NewerFormat { path: PathBuf, found: u32 },
     #[error("cannot merge:\n  {}", .0.join("\n  "))]
     Shares(Vec<String>),
+    #[error("a table takes a count of --copies; with unlimited ones, ask `query` or `batch`")]
+    UnlimitedCopies,
 }
 
 impl From<SolveError> for SweepError {

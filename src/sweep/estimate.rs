@@ -15,7 +15,7 @@ const PLOT_BYTES: u64 = 20 << 20;
 // Nanoseconds, on the machine of `docs/benchmarks.md`.
 const START_TIME: u64 = 10_000_000;
 const PROBE_TIME: u64 = 60;
-const CSV_CELL_TIME: u64 = 400;
+const CSV_CELL_TIME: u64 = 750;
 const PARQUET_CELL_TIME: u64 = 3_000;
 const PLOTS_TIME: u64 = 50_000_000;
 

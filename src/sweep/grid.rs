@@ -45,6 +45,9 @@ impl Grid {
         max_t: Option<u32>,
         measures: &[Measure],
     ) -> Result<Self, SweepError> {
+        if rules.has_unlimited_copies() {
+            return Err(SweepError::UnlimitedCopies);
+        }
         rules.check_size(max_m.into()).map_err(SweepError::Size)?;
         let mut measures = measures.to_vec();
         measures.retain(|&measure| column_of(measure).is_some());
@@ -154,7 +157,7 @@ impl fmt::Display for Grid {
             "--max-m {} --max-t {} --measures outcome{extras}{}",
             self.max_m,
             self.max_t,
-            self.rules.flags()
+            text::flags(&self.rules)
         )
     }
 }

@@ -13,7 +13,10 @@ pub enum TableError {
     File(#[from] FileError),
     #[error("{} is damaged or is not a table: {problem}; {REMEDY}", path.display())]
     Unreadable { path: PathBuf, problem: String },
-    #[error("{} does not match its content hash, so it was damaged or changed; {REMEDY}", path.display())]
+    #[error(
+        "{} does not match its content hash. If it is damaged, {REMEDY}. If it was changed on purpose, it must drop its hash: in pyarrow, write `table.replace_schema_metadata()`",
+        path.display()
+    )]
     HashMismatch { path: PathBuf },
     #[error("{} contradicts itself: {problem}; {REMEDY}", path.display())]
     Contradiction { path: PathBuf, problem: String },

@@ -1,5 +1,6 @@
 //! The answer grid, and its files. `docs/table.md` describes the format.
 
+mod cell;
 mod column;
 mod consistency;
 mod csv_file;
@@ -11,14 +12,14 @@ use std::{ops::RangeInclusive, path::Path};
 
 pub(crate) use column::{Column, List};
 pub use error::TableError;
+pub(crate) use parquet_file::is_reading_parquet;
+
+pub(crate) use crate::game::MAX_T;
 
 use crate::{
     files,
     game::{Outcome, Rules},
 };
-
-/// The largest target that a table may hold.
-pub(crate) const MAX_T: u32 = 100_000;
 
 /// The start of one game. Every value is from the first player's view.
 #[derive(Debug, Clone, PartialEq)]
@@ -94,6 +95,14 @@ pub(crate) struct Inspection {
     pub has_other_columns: bool,
 }
 
+impl Inspection {
+    /// For a table that came from no file.
+    pub fn of(table: Table) -> Self {
+        let contradictions = consistency::contradictions(&table);
+        Self { table, hash_matches: None, contradictions, has_other_columns: false }
+    }
+}
+
 impl Table {
     pub(crate) fn new(rules: Rules, extras: Vec<Column>, rows: Vec<Row>) -> Self {
         Self { rules, extras, rows }
@@ -101,7 +110,9 @@ impl Table {
 
     /// Opens a CSV or Parquet table, also one that another program has filtered or reordered.
     ///
-    /// Refuses one that is damaged, fails its hash, contradicts itself or has a newer format.
+    /// # Errors
+    ///
+    /// If it cannot be read, is damaged, fails its hash, contradicts itself or has a newer format.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, TableError> {
         let path = path.as_ref();
         let Inspection { table, hash_matches, contradictions, .. } = Self::inspect(path)?;
@@ -135,10 +146,16 @@ impl Table {
 
     /// The table as a CSV file.
     pub fn to_csv(&self) -> Vec<u8> {
-        csv_file::write(self)
+        let mut bytes = Vec::new();
+        csv_file::write(self, self.rows(), &mut bytes);
+        bytes
     }
 
     /// The table as a Parquet file, with its format version and content hash.
+    ///
+    /// # Errors
+    ///
+    /// If the encoder fails, which no known table makes it do.
     pub fn to_parquet(&self) -> Result<Vec<u8>, TableError> {
         parquet_file::write(self).map_err(|error| TableError::Encoding(error.to_string()))
     }
@@ -157,6 +174,23 @@ impl Table {
     pub fn get(&self, m: u32, t: u32) -> Option<&Row> {
         let index = self.rows.binary_search_by_key(&(m, t), |row| (row.m, row.t));
         index.ok().map(|index| &self.rows[index])
+    }
+
+    /// An upper bound on the memory that it takes, and that reading it has left behind.
+    pub(crate) fn bytes(&self) -> u64 {
+        const READER_BYTES: u64 = 28 << 20;
+        let row_bytes =
+            |row: &Row| 2 * (size_of::<Row>() + size_of_val(&row.winning_moves[..])) as u64;
+        READER_BYTES + self.rows.iter().map(row_bytes).sum::<u64>()
+    }
+
+    /// With the plies that `other` has. It is for showing, since a stored table has all or none.
+    pub(crate) fn with_plies_of(mut self, other: &Self) -> Self {
+        self.rows
+            .iter_mut()
+            .for_each(|row| row.plies = other.get(row.m, row.t).and_then(|it| it.plies));
+        self.extras.push(Column::Plies);
+        self
     }
 
     /// The rows of each M.

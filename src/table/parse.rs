@@ -1,6 +1,6 @@
-//! Rows from cells of text, whichever file and program they came through.
+//! Rows from cells, whichever file and program they came through.
 
-use super::{Column, Inspection, MAX_T, Row, Table, consistency};
+use super::{Column, Inspection, MAX_T, Row, Table, cell::Cell, consistency};
 use crate::{
     game::{Outcome, Rules},
     text,
@@ -42,32 +42,33 @@ impl Parser {
         })
     }
 
-    pub fn add(&mut self, cells: &[&str]) -> Result<(), String> {
+    pub fn add(&mut self, cells: &[Cell]) -> Result<(), String> {
         let cells = Cells { cells, places: &self.places };
-        let spelling = Column::RULES.map(|column| cells.text(column));
+        let spelling = Column::RULES.map(|column| cells.get(column).text());
+        let spelling = spelling.each_ref().map(|text| &**text);
         let (rules, first_spelling) = match &self.rules {
             Some(known) => known,
             None => self.rules.insert((text::rules(spelling)?, spelling.map(str::to_owned))),
         };
-        let (m, t) = (
-            cells.needed(Column::M, text::whole_number)?,
-            cells.needed(Column::T, text::whole_u32)?,
-        );
-        let m = rules.check_size(m).map_err(|error| error.to_string())?;
+        if rules.has_unlimited_copies() {
+            return Err("copies is unlimited, which no table can have".to_owned());
+        }
+        let (m, t) = (cells.needed(Column::M, Cell::whole)?, cells.needed(Column::T, Cell::whole)?);
+        let m = rules.check_size(m.into()).map_err(|error| error.to_string())?;
         if t > MAX_T {
             return Err(format!("t is {t}, and a table holds at most {MAX_T}"));
         }
-        let outcome = cells.needed(Column::Outcome, outcome)?;
+        let outcome = cells.needed(Column::Outcome, Cell::outcome)?;
         let mut row =
-            Row::new(rules, m, t, outcome, cells.needed(Column::WinningMoves, text::number_list)?);
-        row.advantage = cells.filled(Column::Advantage, text::decimal)?.unwrap_or(row.advantage);
-        row.random_win = cells.filled(Column::RandomWin, text::decimal)?;
-        row.plies = cells.optional(Column::Plies, text::whole_u32)?;
-        row.grundy = cells.optional(Column::Grundy, text::whole_u32)?;
+            Row::new(rules, m, t, outcome, cells.needed(Column::WinningMoves, Cell::list)?);
+        row.advantage = cells.filled(Column::Advantage, Cell::decimal)?.unwrap_or(row.advantage);
+        row.random_win = cells.filled(Column::RandomWin, Cell::decimal)?;
+        row.plies = cells.optional(Column::Plies, Cell::whole)?;
+        row.grundy = cells.optional(Column::Grundy, Cell::whole)?;
 
         let mut contradict =
             |problem: String| self.contradictions.push(consistency::at(&row, &problem));
-        if let Some(can_win) = cells.filled(Column::CanWin, text::boolean)?
+        if let Some(can_win) = cells.filled(Column::CanWin, Cell::boolean)?
             && can_win != (outcome == Outcome::Win)
         {
             contradict(format!("can_win is {can_win}, but outcome is {outcome}"));
@@ -85,7 +86,7 @@ impl Parser {
     pub fn finish(self) -> Result<Inspection, String> {
         let Self { places, rules, mut rows, mut contradictions, has_other_columns } = self;
         let (rules, _) = rules.ok_or("it has no rows")?;
-        rows.sort_by_key(|row| (row.m, row.t));
+        rows.sort_unstable_by_key(|row| (row.m, row.t));
         rows.dedup_by(|later, first| {
             let same_game = (later.m, later.t) == (first.m, first.t);
             if same_game && later != first {
@@ -101,39 +102,51 @@ impl Parser {
 }
 
 struct Cells<'a> {
-    cells: &'a [&'a str],
+    cells: &'a [Cell<'a>],
     places: &'a [Option<usize>],
 }
 
-type Read<T> = fn(&str) -> Result<T, String>;
+type Read<'a, T> = fn(Cell<'a>) -> Result<T, String>;
 
 impl<'a> Cells<'a> {
-    /// Empty for a missing column, and for other programs' spellings of a missing value.
-    fn text(&self, column: Column) -> &'a str {
-        let cell = self.places[column as usize].map_or("", |place| self.cells[place]);
-        let missing = ["na", "nan", "<na>", "n/a", "null", "none"];
-        if missing.iter().any(|word| cell.eq_ignore_ascii_case(word)) { "" } else { cell }
+    /// Empty for a missing column.
+    fn get(&self, column: Column) -> Cell<'a> {
+        let cell = |column: Column| {
+            self.places[column as usize].map_or(Cell::EMPTY, |place| self.cells[place])
+        };
+        // Only T can be in the thousands, and `12.000` is not if the row's shares have that point.
+        let has_decimal_mark = |text: &str| {
+            let shares =
+                [Column::M, Column::Advantage, Column::RandomWin].map(|it| cell(it).text());
+            ['.', ',']
+                .into_iter()
+                .any(|mark| text.contains(mark) && shares.iter().any(|it| it.contains(mark)))
+        };
+        match (column, cell(column)) {
+            (Column::M | Column::Plies | Column::Grundy | Column::Copies, cell) => {
+                cell.as_decimal()
+            }
+            (Column::T, cell @ Cell::Text(text))
+                if text.contains(['.', ',']) && has_decimal_mark(text) =>
+            {
+                cell.as_decimal()
+            }
+            (_, cell) => cell,
+        }
     }
 
-    fn optional<T>(&self, column: Column, read: Read<T>) -> Result<Option<T>, String> {
-        let cell = Some(self.text(column)).filter(|cell| !cell.is_empty());
+    fn optional<T>(&self, column: Column, read: Read<'a, T>) -> Result<Option<T>, String> {
+        let cell = Some(self.get(column)).filter(|cell| !cell.is_empty());
         cell.map(read).transpose().map_err(|problem| format!("{column}: {problem}"))
     }
 
-    fn needed<T>(&self, column: Column, read: Read<T>) -> Result<T, String> {
+    fn needed<T>(&self, column: Column, read: Read<'a, T>) -> Result<T, String> {
         self.optional(column, read)?
             .ok_or_else(|| format!("{column} is empty, as if the row were cut short"))
     }
 
     /// The column may be missing, but not its cell.
-    fn filled<T>(&self, column: Column, read: Read<T>) -> Result<Option<T>, String> {
+    fn filled<T>(&self, column: Column, read: Read<'a, T>) -> Result<Option<T>, String> {
         self.places[column as usize].map(|_| self.needed(column, read)).transpose()
     }
-}
-
-fn outcome(cell: &str) -> Result<Outcome, String> {
-    let named = [Outcome::Win, Outcome::Loss, Outcome::Draw]
-        .into_iter()
-        .find(|it| cell.eq_ignore_ascii_case(it.name()));
-    named.ok_or_else(|| format!("{} is not win, loss or draw", text::quote(cell)))
 }

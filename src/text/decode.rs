@@ -7,6 +7,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, &'static str> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err("this is a zip archive or a spreadsheet workbook, not text; save it as CSV");
     }
+    if bytes.starts_with(b"PAR1") && bytes.ends_with(b"PAR1") {
+        return Err(
+            "this is a Parquet file, not text; `can-i-win verify` checks a table, and `can-i-win export` turns one into CSV",
+        );
+    }
     let encoding =
         Encoding::for_bom(bytes).map_or_else(|| guess_encoding(bytes), |(encoding, _)| encoding);
     let (text, malformed) = encoding.decode_with_bom_removal(bytes);

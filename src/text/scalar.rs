@@ -1,6 +1,6 @@
 //! Single values. Each error says what is wrong with the text, to follow the field's name.
 
-use crate::game::Rules;
+use crate::game::{Copies, POOL_LIMIT, Rules};
 
 /// Users' text, shortened and escaped for a message.
 pub(crate) fn quote(text: &str) -> String {
@@ -82,6 +82,19 @@ pub(crate) fn number_list(text: &str) -> Result<Vec<u32>, String> {
     }
 }
 
+pub(crate) fn copies(text: &str) -> Result<Copies, String> {
+    match whole_u32(text.trim()) {
+        _ if text.trim().eq_ignore_ascii_case("unlimited") => Ok(Copies::UNLIMITED),
+        Ok(count @ 1..=POOL_LIMIT) => Ok(Copies(count)),
+        _ => Err(format!("it must be a whole number from 1 to {POOL_LIMIT}, or unlimited")),
+    }
+}
+
+/// The command-line flags that select these rules, each after a space.
+pub(crate) fn flags(rules: &Rules) -> String {
+    rules.differences().iter().map(|difference| format!(" --{difference}")).collect()
+}
+
 /// Rules from the cells `rule`, `copies` and `numbers`. An empty one is as in the standard game.
 pub(crate) fn rules([end, copies, numbers]: [&str; 3]) -> Result<Rules, String> {
     let mut rules = Rules::default();
@@ -89,8 +102,8 @@ pub(crate) fn rules([end, copies, numbers]: [&str; 3]) -> Result<Rules, String> 
         rules = rules.with_end(end.parse().map_err(|error| format!("{error}"))?);
     }
     if !copies.is_empty() {
-        let copies = whole_u32(copies).map_err(|problem| format!("copies: {problem}"))?;
-        rules = rules.with_copies(copies).map_err(|error| error.to_string())?;
+        let copies = self::copies(copies).map_err(|problem| format!("copies: {problem}"))?;
+        rules = rules.with(copies).map_err(|error| error.to_string())?;
     }
     match number_list(numbers).map_err(|problem| format!("numbers: {problem}"))?.as_slice() {
         [] => Ok(rules),

@@ -11,6 +11,7 @@ const MAX_HEADER_BYTES: usize = 64 << 10;
 pub(crate) struct Sheet<'a> {
     /// The text above the header.
     pub title: &'a str,
+    pub header: &'a str,
     /// The header's names, as by [`plain_name`].
     pub names: Vec<String>,
     pub header_line: usize,
@@ -21,26 +22,24 @@ pub(crate) struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     /// Finds the first line that some delimiter splits into names that `is_header` accepts.
     pub fn find(text: &'a str, is_header: impl Fn(&[String]) -> bool) -> Option<Self> {
-        let mut offset = 0;
+        let mut end = 0;
         let lines = text.split_inclusive('\n').zip(1..).map(|(line, number)| {
-            offset += line.len();
-            (line, number, offset)
+            end += line.len();
+            (end - line.len(), line, number)
         });
-        let candidates = lines.filter(|(line, ..)| line.chars().any(char::is_alphanumeric));
-        for (line, header_line, end) in candidates.take(MAX_TITLE_LINES + 1) {
-            if line.len() > MAX_HEADER_BYTES || line.contains('=') {
-                continue;
-            }
-            let body = &text[end..];
-            for (delimiter, names) in splits(line, body) {
-                if is_header(&names) {
-                    return Some(Self {
-                        title: &text[..end - line.len()],
-                        names,
-                        header_line,
-                        delimiter,
-                        body,
-                    });
+        let candidates = lines.filter(|(_, line, _)| line.chars().any(char::is_alphanumeric));
+        for (start, line, header_line) in candidates.take(MAX_TITLE_LINES + 1) {
+            for header in
+                [Some(line), with_quoted_newlines(&text[start..], line)].into_iter().rev().flatten()
+            {
+                let (title, body) = (&text[..start], &text[start + header.len()..]);
+                let splits =
+                    if header.len() > MAX_HEADER_BYTES { Vec::new() } else { splits(header, body) };
+                if let Some((delimiter, names)) =
+                    splits.into_iter().find(|(_, names)| is_header(names))
+                {
+                    let header_line = header_line + header.trim_end().matches('\n').count();
+                    return Some(Self { title, header, names, header_line, delimiter, body });
                 }
             }
         }
@@ -87,7 +86,9 @@ impl<'a> Sheet<'a> {
     }
 
     fn is_decoration(&self, cells: &[&str]) -> bool {
-        let Some(first) = cells.first() else { return true };
+        let Some(first) = cells.first() else {
+            return true;
+        };
         if first.starts_with(|c: char| c.is_ascii_digit()) {
             return false;
         }
@@ -101,17 +102,35 @@ impl<'a> Sheet<'a> {
     }
 }
 
+/// The record that starts with `line`, if a quotation mark in that is closed on a later line.
+fn with_quoted_newlines<'a>(text: &'a str, line: &str) -> Option<&'a str> {
+    let (mut quotes, mut end) = (0, 0);
+    let is_closed = text.split_inclusive('\n').take(MAX_TITLE_LINES).any(|line| {
+        (quotes, end) = (quotes + line.matches('"').count(), end + line.len());
+        quotes.is_multiple_of(2)
+    });
+    (is_closed && end > line.len()).then(|| &text[..end])
+}
+
 /// Each way to split a line into names.
 fn splits(line: &str, body: &str) -> Vec<(u8, Vec<String>)> {
     let split = |delimiter| {
         let record = reader(line, delimiter).records().next()?.ok()?;
-        Some((delimiter, cells(&record, delimiter).into_iter().map(plain_name).collect()))
+        // `m = x` gives a value, and names no column m.
+        let name = |cell: &str| {
+            if cell.trim_end().ends_with('=') { String::new() } else { plain_name(cell) }
+        };
+        Some((delimiter, cells(&record, delimiter).into_iter().map(name).collect()))
     };
     let mut splits: Vec<_> = [b',', b';', b'\t', b'|'].into_iter().filter_map(split).collect();
     // Any sentence splits at spaces, so that takes a row of values as well.
-    let is_value = |word: &str| word.parse::<f64>().is_ok();
+    let is_value = |word: &&str| word.parse::<f64>().is_ok();
+    let is_values = |row: &str| {
+        let words: Vec<&str> = row.split_whitespace().collect();
+        3 * words.iter().copied().filter(is_value).count() >= words.len() && !row.contains('=')
+    };
     let first_row = body.lines().find(|row| row.chars().any(char::is_alphanumeric));
-    if first_row.is_some_and(|row| row.split(' ').any(is_value) && !row.contains('=')) {
+    if first_row.is_some_and(is_values) && !line.contains('=') {
         let aligned = line.split("  ").map(plain_name).filter(|name| !name.is_empty());
         splits.push((b' ', aligned.collect()));
         splits.extend(split(b' '));

@@ -2,11 +2,10 @@
 
 mod resolve;
 
-use std::path::Path;
-
 use crate::{
-    analysis::laws,
-    table::{Column, Inspection, Table, TableError},
+    analysis::Coverage,
+    game::MAX_CHANCE_NUMBERS,
+    table::{Column, Inspection, Table},
 };
 
 /// One thing that was checked, and what was wrong.
@@ -24,11 +23,8 @@ pub(crate) struct Verification {
 }
 
 /// `report` is told of the cells that have been solved again, and how many there are to try.
-pub(crate) fn verify(
-    path: &Path,
-    report: &(dyn Fn(u64, u64) + Sync),
-) -> Result<Verification, TableError> {
-    let Inspection { table, hash_matches, contradictions, .. } = Table::inspect(path)?;
+pub(crate) fn verify(inspection: Inspection, report: &(dyn Fn(u64, u64) + Sync)) -> Verification {
+    let Inspection { table, hash_matches, contradictions, .. } = inspection;
     let (mut checks, mut unchecked) = (Vec::new(), Vec::new());
     let mut check = |name, scope: String, problems| checks.push(Check { name, scope, problems });
 
@@ -60,6 +56,11 @@ pub(crate) fn verify(
         if table.has(Column::RandomWin) { "advantage and random_win" } else { "advantage" };
     check("shares", format!("{shares} of every row, worked out again"), resolve::shares(&table));
 
+    if table.has(Column::RandomWin) && !resolve::has_checked_chance(&table, max_m) {
+        unchecked.push(format!("random_win in pools of more than {MAX_CHANCE_NUMBERS} numbers."));
+    }
+
+    let coverage = Coverage::of(&table);
     let solved = resolve::solve_again(&table, report);
     if solved.small.cells > 0 {
         let (cells, numbers) = (solved.small.cells, resolve::MAX_DENSE_NUMBERS);
@@ -76,11 +77,11 @@ pub(crate) fn verify(
         check("searched", scope, solved.short.problems);
     }
     if table.rules().is_standard() {
-        let cells = table.rows().iter().filter(|row| laws::settles(table.rules(), row)).count();
+        let cells = coverage.settled_cells();
         check(
             "laws",
             format!("the outcome of the {cells} cells that the proved laws cover"),
-            broken_laws(&table),
+            broken_laws(&coverage),
         );
     } else {
         unchecked.push(format!(
@@ -89,29 +90,33 @@ pub(crate) fn verify(
         ));
     }
     if let [first, ..] = solved.skipped[..] {
-        let by_law = solved.skipped.iter().filter(|row| laws::settles(table.rules(), row)).count();
+        let by_law = solved.skipped.iter().filter(|row| coverage.settles(row)).count();
         let (cells, from) = (solved.skipped.len(), first.m);
         unchecked.push(format!(
             "{cells} longer games, from M = {from} up, were not solved again. The laws give the outcome of {by_law} \
              of them. The other outcomes, and the winning moves and measures of all, were checked only for consistency."
         ));
     }
-    Ok(Verification { table, checks, unchecked })
+    Verification { table, checks, unchecked }
 }
 
 fn missing_rows(table: &Table) -> Vec<String> {
     let max_t = *table.t_range().end();
     let gaps = |m| {
-        let mut missing = (0..=max_t).filter(|&t| table.get(m, t).is_none());
-        let first = missing.next()?;
-        Some(format!("M = {m} lacks {} of its rows, the first at T = {first}", 1 + missing.count()))
+        let rows = table.rows();
+        let count = rows.partition_point(|row| row.m <= m) - rows.partition_point(|row| row.m < m);
+        let first = (0..=max_t).find(|&t| table.get(m, t).is_none())?;
+        Some(format!(
+            "M = {m} lacks {} of its rows, the first at T = {first}",
+            max_t as usize + 1 - count
+        ))
     };
     (1..=*table.m_range().end()).filter_map(gaps).collect()
 }
 
-fn broken_laws(table: &Table) -> Vec<String> {
+fn broken_laws(coverage: &Coverage) -> Vec<String> {
     let mut problems = Vec::new();
-    for law in laws::test(table) {
+    for law in &coverage.laws {
         for cell in &law.counterexamples {
             let (m, t, outcome) = (cell.m, cell.t, cell.outcome);
             problems.push(format!(

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use crate::{
-    game::{Game, Outcome},
+    game::{Game, MAX_CHANCE_NUMBERS, Outcome},
     reference::{
         Puzzle,
+        grid::{SLACKS_AT_ONCE, Subsets},
         values::{self, Replies, Value},
     },
     table::{Column, Row, Table},
@@ -41,7 +42,7 @@ pub(super) fn solve_again<'a>(
     let rules = table.rules();
     let size = |row: &Row| row.m * rules.copies();
     let in_reach = |row: &&Row| (1..=rules.sum(row.m)).contains(&row.t);
-    let (small, large): (Vec<&Row>, Vec<&Row>) =
+    let (mut small, large): (Vec<&Row>, Vec<&Row>) =
         table.rows().iter().filter(in_reach).partition(|row| size(row) <= MAX_DENSE_NUMBERS);
     let puzzle = |row: &Row| {
         let game =
@@ -49,21 +50,24 @@ pub(super) fn solve_again<'a>(
         Puzzle::of_any_size(&game.start())
     };
 
-    // Weighted by their positions, so that the progress tracks the time.
-    let weight = |row: &Row| 1u64 << size(row);
-    let search_weight = 50 << MAX_DENSE_NUMBERS;
+    // One pass over the subsets of the largest small pool serves every game at a few slacks.
+    let slack = |row: &Row| rules.sum(row.m) - row.t;
+    let first_slack = |row: &&Row| slack(row) - slack(row) % SLACKS_AT_ONCE as u32;
+    small.sort_by_key(first_slack);
+    let passes: Vec<&[&Row]> = small.chunk_by(|a, b| first_slack(a) == first_slack(b)).collect();
     let large_by_m: Vec<&[&Row]> = large.chunk_by(|a, b| a.m == b.m).collect();
-    let total =
-        small.iter().map(|row| weight(row)).sum::<u64>() + search_weight * large_by_m.len() as u64;
-    let done = AtomicU64::new(0);
-    let advance = |work| report(done.fetch_add(work, Ordering::Relaxed) + work, total);
+    let (total, done) = ((passes.len() + large_by_m.len()) as u64, AtomicU64::new(0));
+    let advance = || report(done.fetch_add(1, Ordering::Relaxed) + 1, total);
 
-    let solve = |&row: &&Row| {
-        let problems = differences(table, row, &puzzle(row).replies_bottom_up());
-        advance(weight(row));
-        problems
+    let solve = |rows: &&[&Row]| {
+        let pool = rules.pool(rows[rows.len() - 1].m);
+        let subsets = Subsets::solve(&pool, rules.end(), first_slack(&rows[0]));
+        advance();
+        let check =
+            |row: &&Row| differences(table, row, &subsets.replies(size(row) as usize, slack(row)));
+        Vec::from_iter(rows.iter().flat_map(check))
     };
-    let problems = small.par_iter().with_max_len(1).flat_map_iter(solve).collect();
+    let problems = passes.par_iter().with_max_len(1).flat_map_iter(solve).collect();
     let mut solved =
         SolvedAgain { small: Tally { cells: small.len(), problems }, ..SolvedAgain::default() };
 
@@ -74,7 +78,7 @@ pub(super) fn solve_again<'a>(
             Some(differences(table, row, &puzzle(row).replies_by_search(MAX_SEARCH_POSITIONS)?))
         };
         let results: Vec<Vec<String>> = searchable.map_while(search).collect();
-        advance(search_weight);
+        advance();
         results
     };
     let searched: Vec<_> = large_by_m.par_iter().with_max_len(1).map(search).collect();
@@ -113,14 +117,18 @@ fn differences(table: &Table, row: &Row, replies: &Replies) -> Vec<String> {
         .collect()
 }
 
+/// No sweep makes a larger pool, and its chances would take minutes.
+pub(super) fn has_checked_chance(table: &Table, m: u32) -> bool {
+    (m * table.rules().copies()) as usize <= MAX_CHANCE_NUMBERS
+}
+
 /// Wrong values of `advantage` and `random_win`, which take no solving.
 pub(super) fn shares(table: &Table) -> Vec<String> {
     let rules = table.rules();
     let mut problems = Vec::new();
     for rows in table.by_m() {
         let last_t = rows[rows.len() - 1].t.min(rules.sum(rows[0].m));
-        let chances = table
-            .has(Column::RandomWin)
+        let chances = (table.has(Column::RandomWin) && has_checked_chance(table, rows[0].m))
             .then(|| values::random_wins(&rules.pool(rows[0].m), last_t as usize));
         for row in rows {
             let advantage = match rules.first_picks(row.m, row.t).count() {

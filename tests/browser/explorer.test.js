@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import axe from "axe-core";
 
 import { launchBrowser, startService } from "./harness.js";
 
@@ -22,7 +23,8 @@ async function open(t, query, { url = service.url, ...options } = {}) {
     assert.deepEqual(problems, []);
   });
   await page.goto(`${url}/${query}`);
-  await page.locator("#game:not([hidden]), #error:not([hidden])").waitFor();
+  await page.locator("#game:not([hidden]), #error:not([hidden])").first().waitFor();
+  await page.locator("#legend li").first().waitFor();
   return page;
 }
 
@@ -49,7 +51,8 @@ test("the move that threw the win away is pointed out, and can be undone", async
   await page.click("#undo");
   await shows(page, "#total", "Total 0");
   await page.click("#best-line");
-  await shows(page, "#status", "You win.");
+  await shows(page, "#status", "The first player wins.");
+  assert.doesNotMatch(await page.innerText("#history"), /You/);
   assert.equal(picked(page), "1,2,3");
 });
 
@@ -70,7 +73,7 @@ test("a link holds the position, and Back returns to it", async (t) => {
 test("the keyboard alone chooses a cell and plays it, on the second side", async (t) => {
   const page = await open(t, "?m=4&t=6&side=second");
   await shows(page, "#total", "Total 1");
-  await page.focus("#scroller");
+  await page.focus("#plot");
   await page.keyboard.press("ArrowLeft");
   assert.match(await page.innerText("#readout"), /M = 4, T = 5: the first player loses in 2 picks/);
   await page.keyboard.press("Enter");
@@ -83,11 +86,13 @@ test("the keyboard alone chooses a cell and plays it, on the second side", async
 
 test("hovering tells a cell's values, and each view recolours the grid", async (t) => {
   const page = await open(t, "");
-  await page.hover("#cells", { position: { x: 8, y: 10 } });
-  assert.match(await page.innerText("#readout"), /M = 20, T = 0: .*random win 100.0%/);
+  await page.hover("#cells", { position: { x: 42.5, y: 10 } });
+  assert.match(await page.innerText("#readout"), /M = 38, T = 0: the game is over before any pick/);
   const pictures = new Set();
-  for (const value of ["advantage", "plies", "random_win", "outcome"]) {
+  for (const value of ["advantage", "plies", "random_win", "laws"]) {
+    const before = await page.innerText("#meaning");
     await page.check(`[name=value][value=${value}]`);
+    await page.locator("#meaning", { hasNotText: before }).waitFor();
     pictures.add(await page.evaluate(() => document.getElementById("cells").toDataURL()));
   }
   assert.equal(pictures.size, 4);
@@ -96,7 +101,7 @@ test("hovering tells a cell's values, and each view recolours the grid", async (
 test("fast clicks and a late reply never show a wrong board", async (t) => {
   const page = await open(t, "?m=10&t=40&side=both");
   const held = [];
-  await page.route(/picked=/, (route) => held.push(route));
+  await page.route(/games.*picked=/, (route) => held.push(route));
   const asked = page.waitForRequest(/picked=1$/);
   for (const number of [1, 2, 3]) await pick(page, number);
   await asked;
@@ -104,14 +109,14 @@ test("fast clicks and a late reply never show a wrong board", async (t) => {
   await page.press("#jump-t", "Enter");
   await shows(page, "#game-title", "T = 41");
   assert.equal(held.length, 1);
-  await Promise.all([page.waitForEvent("requestfinished"), held[0].continue()]);
+  await held[0].continue().catch(() => {});
   await page.waitForTimeout(200);
   assert.deepEqual([await page.innerText("#game-title"), picked(page)], ["M = 10, T = 41", null]);
 });
 
 test("a failed request keeps the board, and can be tried again", async (t) => {
   const page = await open(t, "?m=10&t=40&side=both");
-  await page.route(/picked=/, (route) => route.abort(), { times: 1 });
+  await page.route(/games.*picked=/, (route) => route.abort(), { times: 1 });
   await pick(page, 5);
   await shows(page, "#error", "cannot be reached");
   assert.match(await page.innerText("#total"), /Total 0/);
@@ -127,12 +132,12 @@ test("a bad link shows its error as text, and no board", async (t) => {
 });
 
 test("the frontier table fits a phone, in the dark", async (t) => {
-  const frontier = await startService("--table", "output/frontier/grid.parquet");
+  const frontier = await startService("--table", "@frontier");
   t.after(frontier.stop);
   const page = await open(t, "?m=36&t=37", { url: frontier.url, viewport: { width: 360, height: 740 }, colorScheme: "dark" });
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   assert.equal(await page.locator("#pool .loss").count(), 36);
-  assert.ok(await page.isDisabled("[value=plies]"));
+  assert.ok(await page.isHidden("[value=plies]"));
 });
 
 test("a table under other rules is played by them", async (t) => {
@@ -141,4 +146,178 @@ test("a table under other rules is played by them", async (t) => {
   const page = await open(t, "?m=3&t=8&picked=2,2&side=both", { url: other.url });
   const labels = await page.locator("#pool button").evaluateAll((buttons) => buttons.map((button) => button.ariaLabel));
   assert.deepEqual(labels, ["5, 2 left, too large", "2, taken", "3, 2 left, ✓ win in 1"]);
+});
+
+const query = (page, name) => new URL(page.url()).searchParams.get(name);
+const reading = async (page, x, y) => {
+  await page.mouse.move(x, y);
+  return (await page.innerText("#readout")).match(/M = (\d+), T = (\d+)/).slice(1).map(Number);
+};
+const isInSight = (page, selector) =>
+  page.locator(selector).evaluate((it) => it.getBoundingClientRect().top >= 0 && it.getBoundingClientRect().bottom <= innerHeight + 1);
+const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true };
+
+test("with hints off nothing gives the answer away, even after Back", async (t) => {
+  const page = await open(t, "?m=16&t=68&side=both");
+  await shows(page, "#law", "Mirror");
+  await pick(page, 1);
+  await shows(page, "#total", "Total 1 ");
+  await page.uncheck("#hints");
+  await page.goBack();
+  await shows(page, "#total", "Total 0 ");
+  assert.doesNotMatch((await page.innerText("#reading")) + (await page.innerText("#table")), /win|los|Mirror/);
+  assert.equal(query(page, "hints"), "off");
+});
+
+test("the buttons stay under the pointer as the history shrinks", async (t) => {
+  for (const options of [{}, PHONE]) {
+    const page = await open(t, "?m=16&t=70&picked=1,2,3,4,5,6,7,8&side=both", options);
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    const before = await page.locator("#restart").boundingBox();
+    await page.mouse.dblclick(before.x + 9, before.y + 9, { delay: 100 });
+    await shows(page, "#total", "Total 0 ");
+    assert.deepEqual([await page.locator("#restart").boundingBox(), picked(page)], [before, null]);
+  }
+});
+
+test("choosing a side starts a new game, and arrows across the sides choose none", async (t) => {
+  const page = await open(t, "?m=4&t=6&picked=4,2&side=first");
+  await shows(page, "#status", "The computer wins.");
+  assert.equal(await page.locator("#pool .dead").count(), 2);
+  await page.press("[name=side][value=first]", "ArrowRight");
+  assert.ok(await page.isChecked("[name=side][value=first]"));
+  await page.keyboard.press("Space");
+  await shows(page, "#total", "Total 1 ");
+  assert.equal(query(page, "side"), "second");
+});
+
+test("the colour, the reading and the click are of one cell, and the axes are of none", async (t) => {
+  for (const deviceScaleFactor of [1, 2]) {
+    const page = await open(t, "?m=4&t=6", { deviceScaleFactor });
+    const box = await page.locator("#cells").boundingBox();
+    const colours = { wins: new Set(), loses: new Set() };
+    for (let x = 700; x < 720; x += 1 / deviceScaleFactor) {
+      await page.mouse.move(box.x + x, box.y + 13);
+      const colour = await page.locator("#cells").evaluate((it, at) => `${it.getContext("2d").getImageData(...at, 1, 1).data}`, [x, 13].map((it) => it * deviceScaleFactor));
+      colours[(await page.innerText("#readout")).match(/wins|loses/)[0]].add(colour);
+    }
+    assert.ok(colours.loses.size === 1 && !colours.wins.has([...colours.loses][0]));
+    for (const [x, y] of [[20, 100], [box.width / 2, box.height - 10]]) await page.mouse.click(box.x + x, box.y + y);
+    assert.equal(await page.innerText("#game-title"), "M = 4, T = 6");
+    const [m, target] = await reading(page, box.x + 80.5, box.y + box.height / 2);
+    await page.mouse.click(box.x + 80.5, box.y + box.height / 2);
+    await shows(page, "#game-title", `M = ${m}, T = ${target}`);
+  }
+});
+
+test("a link is read as it was meant, or is called damaged", async (t) => {
+  for (const link of ["?m=15&amp;t=100", "?M=15&T=100"]) await shows(await open(t, link), "#game-title", "M = 15, T = 100");
+  for (const link of ["?m=15&t=", "?m=4&t=-3", "?m=0&t=5", "?m=4&t=6&picked=1,1"]) {
+    const page = await open(t, link);
+    await shows(page, "#error", "This link is damaged");
+    assert.ok(await page.isHidden("#retry"));
+    if (link.includes("picked")) await shows(page, "#total", "Total 0 of 6");
+    await page.click("#dismiss");
+    assert.ok(await page.isHidden("#error"));
+  }
+});
+
+test("what is typed while the grid loads is kept", async (t) => {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  const asked = new Promise((resolve) => page.route(/cells/, resolve));
+  await page.goto(service.url);
+  await page.fill("#jump-m", "17");
+  await (await asked).continue();
+  await shows(page, "#game-title", "M = 10");
+  assert.equal(await page.inputValue("#jump-m"), "17");
+});
+
+test("a game outside the grid is read from its answer, and one that is too large says so first", async (t) => {
+  await shows(await open(t, "?m=100&t=101"), "#readout", "M = 100, T = 101: the first player loses");
+  const page = await open(t, "?m=38&t=400");
+  await shows(page, "#status", "too large to play here");
+  assert.equal(await page.locator("#pool button:not([aria-disabled=true])").count(), 0);
+  await page.fill("#jump-m", "60");
+  await page.press("#jump-m", "Enter");
+  await shows(page, "#error", "too large to work out here");
+  assert.ok(await page.isHidden("#retry"));
+});
+
+test("on a phone a shared game is in sight, and a pinch zooms the grid", async (t) => {
+  const page = await open(t, "?m=12&t=40", PHONE);
+  assert.ok((await isInSight(page, "#status")) && (await isInSight(page, "#pool")));
+  await page.locator("#plot").scrollIntoViewIfNeeded();
+  const [{ y }, touch] = [await page.locator("#cells").boundingBox(), await page.context().newCDPSession(page)];
+  for (const [type, reach] of [["touchStart", 20], ["touchMove", 40], ["touchMove", 80]]) {
+    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [-reach, reach].map((x) => ({ x: 200 + x, y: y + 99 })) });
+  }
+  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await page.waitForURL(/zoom=[34]/);
+  assert.equal(query(page, "m"), "12");
+});
+
+test("zooming keeps the cell under the pointer, and the region outlives a change of view and a reload", async (t) => {
+  const page = await open(t, "?m=4&t=6");
+  const box = await page.locator("#cells").boundingBox();
+  const [x, y] = [box.x + 42 + (box.width - 54) / 2, box.y + 60];
+  const before = await reading(page, x, y);
+  await page.mouse.wheel(0, -1400);
+  await page.waitForURL(/zoom=/);
+  assert.deepEqual(await reading(page, x, y), before);
+  await page.check("[name=value][value=laws]");
+  await page.reload();
+  await shows(page, "#legend", "Proved");
+  assert.deepEqual(await reading(page, x, y), before);
+  await page.check("[name=x][value=slack]");
+  assert.ok(Math.abs((await reading(page, x, box.y + box.height / 2 - 17))[1] - before[1]) <= 1);
+  await page.click("#zoom-reset");
+  await page.waitForURL((url) => !url.searchParams.has("zoom"));
+});
+
+test("Undo takes back a pick whose answer is still on its way, and nothing more", async (t) => {
+  const page = await open(t, "?m=10&t=40&picked=3,7");
+  await page.route(/picked=3,7,1$/, () => {});
+  await pick(page, 1);
+  await page.locator("#working").waitFor();
+  await page.click("#undo");
+  await page.locator("#working").waitFor({ state: "hidden" });
+  assert.equal(picked(page), "3,7");
+});
+
+test("the best line can be stopped", async (t) => {
+  const page = await open(t, "?m=16&t=120&side=both");
+  await page.click("#best-line");
+  await page.click("#best-line:text('Stop')");
+  await shows(page, "#best-line", "Play the best line");
+  const stopped = picked(page);
+  await page.waitForTimeout(1000);
+  assert.equal(picked(page), stopped);
+});
+
+test("behind a prefix without its slash, the page finds its files", async (t) => {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  await page.route("**/*", async (route) => {
+    const url = route.request().url();
+    if (!url.includes("/ciw")) return route.abort();
+    await route.fulfill({ response: await route.fetch({ url: url.replace(/\/ciw\/?/, "/") }) }).catch(() => {});
+  });
+  await page.goto(`${service.url}/ciw?m=4&t=6`, { waitUntil: "commit" });
+  await shows(page, "#game-title", "M = 4, T = 6");
+  await page.click("text=API");
+  await shows(page, ".command", `${service.url}/ciw/v1/games/4/6`);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test("axe finds nothing wrong with either page, by day or by night", async (t) => {
+  for (const colorScheme of ["light", "dark"]) {
+    const page = await open(t, "?m=10&t=40&picked=1,2&value=plies", { colorScheme });
+    for (const path of [null, "/docs"]) {
+      if (path) await page.goto(service.url + path);
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate("axe.run()");
+      assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
+    }
+  }
 });

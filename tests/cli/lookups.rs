@@ -7,7 +7,8 @@ fn query_gives_every_move_and_the_best_line() {
     let expected = concat!(
         r#"{"m":4,"t":6,"picked":[],"total":0,"to_move":"first","can_win":true,"outcome":"win","plies":3,"#,
         r#""winning_moves":[1],"moves":[{"pick":1,"outcome":"win","plies":3},{"pick":2,"outcome":"loss","plies":2},"#,
-        r#"{"pick":3,"outcome":"loss","plies":2},{"pick":4,"outcome":"loss","plies":2}],"line":[1,2,3]}"#,
+        r#"{"pick":3,"outcome":"loss","plies":2},{"pick":4,"outcome":"loss","plies":2}],"line":[1,2,3],"#,
+        r#""source":"table","law":"Three picks","complete":true}"#,
         "\n"
     );
     let sandbox = Sandbox::new();
@@ -65,7 +66,11 @@ fn bad_questions_are_refused_with_the_cause() {
         ("4 6 --picked 1,1", "already been picked"),
         ("4 6 --picked 4,2,1", "after the game had ended"),
         ("4 6 --picked 1,,2", "--picked"),
-        ("60 900", "--memory"),
+        ("60 900", "PiB of memory"),
+        ("33 300 --picked 1 --memory 60M", "raise --memory"),
+        ("33 300 --picked 1 --memory 200M --measures plies", "--measures outcome"),
+        ("4 6 --rule misere", "exact rule to T-1"),
+        ("4 100001 --copies unlimited", "at most 100000"),
         ("100 900", "at most 64"),
     ] {
         sandbox.run(&format!("query {question}")).refused_with(&[words]);
@@ -73,19 +78,143 @@ fn bad_questions_are_refused_with_the_cause() {
 }
 
 #[test]
-fn a_stored_table_answers_what_it_can_tell() {
+fn a_stored_table_answers_what_is_dear_and_makes_nothing_worse() {
     let sandbox = Sandbox::new();
-    sandbox.run("sweep --max-m 6 --max-t 15 --measures outcome --no-plots").ok();
-    let answer = sandbox.run("query 4 8 --json --table output/grid.parquet").json();
+    sandbox.write("grid.csv", "m,t,outcome,winning_moves\n24,150,loss,[]\n50,603,win,[7]\n");
+    let answer = sandbox.run("query 50 603 --json --table grid.csv").json();
+    let fields = ["winning_moves", "plies", "line", "source"].map(|name| answer[name].clone());
+    assert_eq!(fields, [json!([7]), json!(null), json!(null), json!("table")]);
+    assert_eq!(answer["moves"][1], json!({"pick": 1, "outcome": "loss", "plies": null}));
+    for game in ["24 150", "7 8"] {
+        let alone = sandbox.run(&format!("query {game} --json")).json();
+        assert!(alone["line"].is_array());
+        assert_eq!(sandbox.run(&format!("query {game} --json --table grid.csv")).json(), alone);
+    }
+}
+
+#[test]
+fn each_question_goes_to_the_cheapest_source_that_knows() {
+    let sandbox = Sandbox::new();
+    for (question, source, law, is_complete, has_plies) in [
+        ("1000 700", "rules", Some("One pick"), true, true),
+        ("36 400 --measures outcome", "table", None, true, false),
+        ("37 437 --picked 37 --measures outcome", "table", None, true, false),
+        ("36 400 --memory 100M", "table", None, true, false),
+        ("24 150", "solver", Some("Mirror"), true, true),
+        ("30 207 --picked 1 --memory 60M", "solver", None, true, false),
+        ("100 101", "search", Some("Just out of reach"), true, true),
+        ("100 300 --measures outcome", "search", Some("Halving"), true, false),
+        ("100 5040", "search", Some("Small slack"), true, true),
+        ("1000 100100", "law", Some("Mirror"), true, false),
+        ("1000 100100 --picked 5,996", "law", Some("Pairs"), true, false),
+        ("1000 100100 --picked 5", "law", Some("Pairs"), false, false),
+    ] {
+        let answer = sandbox.run(&format!("query {question} --json")).json();
+        let found =
+            (answer["source"].as_str(), answer["law"].as_str(), answer["complete"].as_bool());
+        assert_eq!(found, (Some(source), law, Some(is_complete)), "{question}");
+        assert_eq!(answer["line"].is_array(), has_plies, "{question}");
+    }
+}
+
+#[test]
+fn plain_words_name_the_law_the_replies_and_the_way_to_more() {
+    let sandbox = Sandbox::new();
+    for (question, words) in [
+        ("10 44", "mirror image"),
+        ("10 44", "3 -> 8"),
+        ("4 9", "1 -> "),
+        ("36 400 --memory 1TiB", "add --measures plies"),
+        ("1000 100100 --picked 5", "Picking 996 wins, and other picks may too"),
+    ] {
+        let text = sandbox.run(&format!("query {question}")).ok();
+        assert!(text.contains(words), "{text}");
+    }
+    assert!(!sandbox.run("query 36 400 --memory 1GiB").ok().contains("--measures"));
+}
+
+#[test]
+fn the_memory_that_a_refusal_names_is_enough() {
+    let (sandbox, question) = (Sandbox::new(), "query 31 207 --picked 1 --json --memory");
+    let refusal = sandbox.run(&format!("{question} 30M")).err;
+    let needed = refusal.split("needs ").nth(1).unwrap().split(" of memory").next().unwrap();
+    sandbox.run(&format!("{question} {}", needed.replace(' ', ""))).ok();
+}
+
+#[test]
+fn batch_names_every_refusal_before_it_solves_or_else_keeps_going() {
+    let (sandbox, questions) = (Sandbox::new(), "60 900\n4 6\n100 900\n1000 100101\n");
+    sandbox.pipe(questions, "batch -").refused_with(&["line 1", "line 3"]);
+    let run = sandbox.pipe(questions, "batch - --keep-going");
+    let rows = Vec::from_iter(run.out.lines());
+    assert_eq!((run.status, rows.len()), (Some(2), 5));
     assert_eq!(
-        [&answer["winning_moves"], &answer["plies"], &answer["line"]],
-        [&json!([3, 4]), &json!(null), &json!(null)]
+        [rows[0], rows[2]],
+        ["m,t,can_win,outcome,winning_moves,complete,error", "4,6,true,win,[1],true,"]
     );
-    assert_eq!(answer["moves"][2], json!({"pick": 1, "outcome": "loss", "plies": null}));
-    sandbox.run("query 7 8 --table output/grid.csv").refused_with(&["no cell for M = 7, T = 8"]);
-    sandbox
-        .pipe("4 8\n6 16\n", "batch - --table output/grid.csv")
-        .refused_with(&["line 2", "no cell"]);
+    assert!(
+        rows[1].starts_with("60,900,,,,,\"cannot solve") && rows[4].ends_with(",false,"),
+        "{rows:?}"
+    );
+}
+
+#[test]
+fn starts_at_one_slack_share_a_solve_and_get_their_own_answers() {
+    let numbers = Vec::from_iter((1..=26).map(|number| number.to_string())).join(",");
+    let (sandbox, questions) = (Sandbox::new(), "26 251\n24 200\n25 225\n25 224\n");
+    let solved = sandbox.pipe(questions, &format!("batch - --numbers {numbers}")).ok();
+    let stored = sandbox.pipe(questions, "batch -").ok();
+    assert_eq!(solved.lines().count(), 5);
+    assert!(solved.lines().zip(stored.lines()).all(|(solved, stored)| solved.starts_with(stored)));
+}
+
+#[test]
+fn check_reads_each_kind_of_file_rightly_or_names_its_line() {
+    let sandbox = Sandbox::new();
+    for row in fixture("case-files/expected.tsv").lines().skip(1) {
+        let [name, last_line, error_will_do] = *Vec::from_iter(row.split('\t')) else {
+            panic!("{row}")
+        };
+        sandbox.copy(&format!("tests/fixtures/case-files/{name}"), name);
+        let run = sandbox.run(&format!("check {name}"));
+        let is_refused =
+            run.status == Some(2) && run.err.contains(": line ") && error_will_do == "yes";
+        assert!(
+            is_refused || run.out.lines().last() == Some(last_line),
+            "{name}: {}{}",
+            run.out,
+            run.err
+        );
+    }
+}
+
+#[test]
+fn check_takes_folders_and_says_what_it_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tests/a.py", "assert can_i_win(4, 6)\n");
+    sandbox.write("tests/deep/b.csv", "m,t,outcome\n4,11,loss\n");
+    sandbox.write("tests/README.md", "Nothing here.\n");
+    sandbox.write("more", "10 11 false\n");
+    let listed = sandbox.run("check tests more --list");
+    assert!(
+        listed.out.starts_with(
+            "tests/a.py: line 1 (case 1): M = 4, T = 6: claims true, which is right\n"
+        )
+    );
+    assert!(
+        listed.out.contains("claims loss, but the answer is draw")
+            && listed.out.ends_with("3 checked, 1 wrong\n")
+    );
+    let run = sandbox.run("check tests more --json");
+    let report: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!((run.status, &report["checked"], &report["wrong"]), (Some(1), &json!(3), &json!(1)));
+    assert_eq!(
+        (&report["cases"][0]["line"], &report["cases"][0]["answer"]),
+        (&json!(2), &json!("draw"))
+    );
+    sandbox.run("check tests/a.py --format sheet").refused_with(&["tests/a.py"]);
+    sandbox.copy("output/grid.parquet", "grid.parquet");
+    sandbox.run("check grid.parquet").refused_with(&["Parquet", "export"]);
 }
 
 #[test]

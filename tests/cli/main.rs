@@ -1,6 +1,7 @@
 //! The binary, used as a user would.
 
 mod lookups;
+mod memory;
 mod patterns;
 mod resume;
 mod rules;

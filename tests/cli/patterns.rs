@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use can_i_win::{Row, Table};
 use serde_json::json;
 
 use crate::support::{Sandbox, fixture, in_repository};
@@ -12,38 +13,87 @@ fn with_small_grid() -> Sandbox {
     sandbox
 }
 
+/// The cells of an SVG as their left edge, top edge and colour, and all its text.
+fn drawn(sandbox: &Sandbox, options: &str) -> (Vec<(i32, i32, String)>, String) {
+    sandbox.run(&format!("plot grid.csv --out new/view.svg {options}")).ok();
+    let svg = sandbox.read("new/view.svg");
+    let attribute = |tag: &str, name: &str| {
+        tag.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().to_owned()
+    };
+    let cell = |tag: &str| {
+        (
+            attribute(tag, "x").parse().unwrap(),
+            attribute(tag, "y").parse().unwrap(),
+            attribute(tag, "fill"),
+        )
+    };
+    // The background comes first, and the dark frame follows the cells.
+    let cells =
+        svg.split("<rect").skip(2).map(cell).take_while(|cell| cell.2 != "#444444").collect();
+    (cells, svg)
+}
+
 #[test]
-fn every_view_is_a_picture_of_its_own() {
+fn every_view_colours_two_cells_alike_exactly_when_their_values_are() {
     let sandbox = with_small_grid();
-    let values = ["outcome", "advantage", "plies", "random_win", "grundy", "reuse"]
-        .map(|value| format!("--value {value}"));
-    let views = [
-        "--x rounds",
-        "--x slack",
-        "--rows odd",
-        "--rows even",
-        "--m 4..9",
-        "--t 10..",
-        "--slack ..9",
-        "--m 1 --t 0",
+    let table = Table::open(sandbox.path("grid.csv")).unwrap();
+    let rows =
+        Vec::from_iter(table.rows().iter().filter(|row| row.m == 6 && (1..=22).contains(&row.t)));
+    type Class = fn(&Row) -> String;
+    let classes: [(&str, Class); 5] = [
+        ("outcome", |row| format!("{} {}", row.outcome, row.winning_moves.len() == 1)),
+        ("advantage", |row| format!("{} {}", row.outcome, row.advantage)),
+        ("plies", |row| format!("{:?}", row.plies)),
+        ("grundy", |row| format!("{:?}", row.grundy)),
+        ("reuse", |row| format!("{} {}", row.outcome, row.t % 7 == 0)),
     ];
-    let mut pictures = HashSet::new();
-    for options in values.iter().map(String::as_str).chain(views) {
-        sandbox.run(&format!("plot grid.csv --out new/view.svg {options}")).ok();
-        assert!(pictures.insert(sandbox.read("new/view.svg")), "{options}");
+    for (value, class) in classes {
+        let cells = drawn(&sandbox, &format!("--value {value} --m 6 --t 1..22")).0;
+        assert_eq!(cells.len(), rows.len());
+        let pairs = HashSet::<_>::from_iter(
+            rows.iter().map(|row| class(row)).zip(cells.iter().map(|cell| &cell.2)),
+        );
+        let (classes, colours): (HashSet<_>, HashSet<_>) = pairs.iter().cloned().unzip();
+        assert_eq!((classes.len(), colours.len()), (pairs.len(), pairs.len()), "{value}");
     }
 }
 
 #[test]
-fn a_loss_a_single_move_and_a_draw_each_have_their_colour() {
+fn each_axis_lines_up_the_cells_that_it_should() {
     let sandbox = with_small_grid();
-    let colour = |t| {
-        sandbox.run(&format!("plot grid.csv --value outcome --m 4 --t {t} --out cell.svg")).ok();
-        // The first box is the background.
-        sandbox.read("cell.svg").split("fill=\"").nth(2).unwrap()[..7].to_owned()
+    let loss = drawn(&sandbox, "--value outcome --m 4 --t 5").0.remove(0).2;
+    let last_losses = |options: &str| {
+        let mut cells = drawn(&sandbox, &format!("--value outcome --rows even {options}")).0;
+        cells.retain(|cell| cell.2 == loss);
+        Vec::from_iter(cells.chunk_by(|a, b| a.1 == b.1).map(|row| row[row.len() - 1].0))
     };
-    assert_eq!(HashSet::from([5, 6, 7, 11].map(colour)).len(), 4);
-    assert_eq!(colour(5), colour(9));
+    // For even M the whole sum is a loss, at slack 0 and after M/2 rounds.
+    let (by_slack, by_t) =
+        (last_losses("--x slack --m 4..8 --slack 0..30"), last_losses("--m 4..8"));
+    assert_eq!(by_slack, [by_slack[0]; 3]);
+    assert_eq!((by_t[1] - by_t[0]) * (36 - 21), (by_t[2] - by_t[1]) * (21 - 10));
+    let by_rounds = last_losses("--x rounds --m 8..12");
+    assert!(
+        (by_rounds[1] - by_rounds[0]).abs_diff(by_rounds[2] - by_rounds[1]) < 8,
+        "{by_rounds:?}"
+    );
+}
+
+#[test]
+fn a_figure_has_the_size_and_title_given_and_only_the_keys_that_it_uses() {
+    let sandbox = with_small_grid();
+    let svg =
+        drawn(&sandbox, "--value laws --m 4..12 --t 1..13 --rows even --size 600x350 --title <b>&")
+            .1;
+    assert!(svg.contains(r#"width="600" height="350""#) && svg.contains("&lt;b&gt;&amp;"));
+    assert!(
+        svg.contains("Proved: short game")
+            && svg.contains("Proved: pairs")
+            && !svg.contains("T = 0")
+    );
+    let colour =
+        |value: &str| drawn(&sandbox, &format!("--value {value} --m 4 --t 6")).0.remove(0).2;
+    assert_eq!(colour("outcome"), colour("advantage"));
 }
 
 #[test]
@@ -100,20 +150,52 @@ fn every_law_marked_as_proved_has_its_proof() {
     }
 }
 
-#[test]
-fn a_planted_family_is_found_unless_it_fails_on_a_larger_pool() {
-    let best = |last_m: u32| {
-        let mut csv = "m,t,outcome,winning_moves\n".to_owned();
-        for m in 16..=30 {
-            for t in 3 * m..6 * m {
-                let lost = t == 4 * m + 7 && m <= last_m;
-                csv += &format!("{m},{t},{}\n", if lost { "loss,[]" } else { "win,[1]" });
-            }
+/// The best conjecture for a table that loses where `loses` says, under rules that have no laws.
+fn best_conjecture(loses: impl Fn(u32, u32) -> bool) -> String {
+    let numbers = Vec::from_iter((1..=30).map(|number| number.to_string())).join(" ");
+    let mut csv = "m,t,outcome,winning_moves,numbers\n".to_owned();
+    for m in 12..=30 {
+        for t in 2 * m + 1..=m * (m + 1) / 2 {
+            let value = if loses(m, t) {
+                "loss,[]".to_owned()
+            } else {
+                format!("win,[{}]", 1 + ((t + 999 * m).wrapping_mul(2_654_435_761) >> 9) % m)
+            };
+            csv += &format!("{m},{t},{value},[{numbers}]\n");
         }
-        let sandbox = Sandbox::new();
-        sandbox.write("grid.csv", csv);
-        sandbox.run("analyze grid.csv --json").json()["conjectures"]["best"].take()
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("grid.csv", csv);
+    sandbox.run("analyze grid.csv --json").json()["conjectures"]["best"][0]["statement"].to_string()
+}
+
+#[test]
+fn a_planted_line_residue_class_or_wedge_is_found_from_its_least_m() {
+    let slack = |m: u32, t: u32| m * (m + 1) / 2 - t;
+    assert_eq!(
+        best_conjecture(|m, t| t == 4 * m + 7 && m >= 14),
+        r#""T = 4M+7 loses for M >= 14""#
+    );
+    assert!(!best_conjecture(|m, t| t == 4 * m + 7 && m <= 26).contains("4M+7 loses"));
+    assert_eq!(
+        best_conjecture(|m, t| m % 2 == 1 && t % (m + 2) == 3),
+        r#""T = 3 mod M+2, above 2M, loses for odd M >= 13""#
+    );
+    assert_eq!(
+        best_conjecture(|m, t| (m + 3..=2 * m - 6).contains(&slack(m, t))),
+        r#""Every slack from M+3 to 2M-6 loses for M >= 12""#
+    );
+}
+
+#[test]
+fn a_short_game_conjecture_that_the_search_refutes_is_not_reported() {
+    let sandbox = Sandbox::new();
+    let row = |m: u32, t: u32| {
+        format!("{m},{t},{}\n", if t == 2 * m + 11 { "loss,[]" } else { "win,[1]" })
     };
-    assert_eq!(best(30)[0]["statement"], "T = 4M+7 loses for M >= 16");
-    assert!(!best(26).to_string().contains("4M+7"));
+    let rows = (16..=30).flat_map(|m| (2 * m + 3..3 * m).map(move |t| row(m, t)));
+    sandbox.write("grid.csv", "m,t,outcome,winning_moves\n".to_owned() + &rows.collect::<String>());
+    let search = sandbox.run("analyze grid.csv --json").json()["conjectures"].take();
+    assert!(search["families_confirmed"].as_u64().unwrap() > 0);
+    assert!(!search["best"].to_string().contains("2M+11 loses for M"), "{search}");
 }

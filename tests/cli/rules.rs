@@ -14,6 +14,18 @@ fn dudeneys_puzzles_have_their_published_answers() {
 }
 
 #[test]
+fn with_unlimited_copies_the_multiples_of_m_plus_1_lose() {
+    let questions: String = (1..=120).map(|t| format!("10 {t} {}\n", t % 11 != 0)).collect();
+    assert_eq!(
+        Sandbox::new().pipe(&questions, "check - --copies unlimited").ok(),
+        "120 checked, 0 wrong\n"
+    );
+    let answer =
+        Sandbox::new().run("query 10 100 --copies unlimited --picked 1,1,10 --json").json();
+    assert_eq!((&answer["plies"], &answer["rules"]["copies"]), (&json!(16), &json!("unlimited")));
+}
+
+#[test]
 fn a_sweep_under_every_combination_of_rules_passes_the_plain_solver() {
     for end in ["reach", "exact"] {
         for pool in [
@@ -86,6 +98,7 @@ fn bad_pools_are_refused() {
         ("--copies 4", "at most 64"),
         ("--copies 3", "memory"),
         ("--rule misere", "reach or exact"),
+        ("--copies unlimited", "`query` or `batch`"),
     ] {
         Sandbox::new().run(&format!("sweep {options}")).refused_with(&[words]);
     }

@@ -1,10 +1,11 @@
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{BufRead, BufReader, Lines, Read, Write},
     net::TcpStream,
-    process::{Child, Command, Stdio},
+    process::{Child, ChildStderr, Command, Stdio},
     time::Duration,
 };
 
+use can_i_win::reference::Puzzle;
 use serde_json::{Value, json};
 use ureq::http::{Request, Response};
 
@@ -13,19 +14,28 @@ use crate::support::{BINARY, Sandbox, in_repository};
 struct Server {
     child: Child,
     address: String,
+    log: Option<Lines<BufReader<ChildStderr>>>,
 }
 
 impl Server {
     fn start(options: &[&str]) -> Self {
+        Self::logging("", options)
+    }
+
+    fn logging(level: &str, options: &[&str]) -> Self {
         let mut command = Command::new(BINARY);
         command
             .args(["serve", "--listen", "127.0.0.1:0"])
             .args(options)
+            .env("RUST_LOG", level)
             .current_dir(in_repository(""));
-        let mut server =
-            Self { child: command.stderr(Stdio::piped()).spawn().unwrap(), address: String::new() };
-        let line =
-            BufReader::new(server.child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut server = Self {
+            child: command.stderr(Stdio::piped()).spawn().unwrap(),
+            address: String::new(),
+            log: None,
+        };
+        let log = server.log.insert(BufReader::new(server.child.stderr.take().unwrap()).lines());
+        let line = log.next().unwrap().unwrap();
         server.address = line.strip_prefix("Listening on http://").expect(&line).to_owned();
         server
     }
@@ -56,6 +66,24 @@ impl Server {
         (response.status().as_u16(), serde_json::from_slice(response.body()).unwrap())
     }
 
+    fn get(&self, path: &str) -> TcpStream {
+        self.connect(&format!("GET {path} HTTP/1.1\r\nhost: x\r\nconnection: close\r\n\r\n"))
+    }
+
+    fn metric(&self, name: &str) -> f64 {
+        let text = String::from_utf8(self.send("GET", "/metrics", &[], "").into_body()).unwrap();
+        let value = text.lines().find_map(|line| line.strip_prefix(&format!("can_i_win_{name} ")));
+        value.map_or(0.0, |value| value.parse().unwrap())
+    }
+
+    fn wait_for(&self, name: &str, value: f64) {
+        let is_there = |_| {
+            std::thread::sleep(Duration::from_millis(5));
+            self.metric(name) == value
+        };
+        assert!((0..6000).any(is_there), "{name} is {}", self.metric(name));
+    }
+
     fn connect(&self, opening: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
@@ -80,7 +108,7 @@ fn rest_of(mut stream: TcpStream) -> String {
 #[test]
 fn answers_are_those_of_query_and_can_be_cached_from_anywhere() {
     let (server, sandbox) = (Server::start(&[]), Sandbox::new());
-    for (m, t, picked) in [(4, 6, ""), (20, 152, "3,7"), (24, 150, "24,1")] {
+    for (m, t, picked) in [(4, 6, ""), (20, 152, "3,7"), (24, 150, "24,1"), (100, 101, "")] {
         let expected = sandbox.run(&format!("query {m} {t} --json --picked={picked}")).json();
         assert_eq!(
             server.json("GET", &format!("/v1/games/{m}/{t}?picked={picked}"), ""),
@@ -108,11 +136,21 @@ fn a_batch_keeps_its_order_and_puts_errors_in_place() {
     let (status, answers) =
         Server::start(&[]).json("POST", "/v1/batch", &json!(questions).to_string());
     assert_eq!((status, answers.as_array().unwrap().len()), (200, 10_000));
+    let mut solved = std::collections::HashMap::new();
     for (at, (question, answer)) in questions.iter().zip(answers.as_array().unwrap()).enumerate() {
         match at {
             1..=3 => assert!(answer["error"].is_string(), "{answer}"),
             _ => {
-                assert_eq!((&answer["t"], &answer["picked"]), (&question["t"], &question["picked"]))
+                let (t, pick) =
+                    (question["t"].as_i64().unwrap(), question["picked"][0].as_u64().unwrap());
+                let position = can_i_win::Game::new(20, t).unwrap().after(&[pick as u32]).unwrap();
+                let wins = *solved
+                    .entry((t, pick))
+                    .or_insert_with(|| Puzzle::new(&position).unwrap().wins_memoised());
+                assert_eq!(
+                    [&answer["t"], &answer["picked"], &answer["can_win"]],
+                    [&question["t"], &question["picked"], &json!(wins)]
+                );
             }
         }
     }
@@ -136,7 +174,18 @@ fn every_reply_has_the_right_status_and_fits_the_openapi_document() {
         (&standard, game, "/v1/games/10/40?picked=3", "", 200),
         (&standard, game, "/v1/games/3/7", "", 200),
         (&standard, game, "/v1/games/36/400", "", 200),
-        (&standard, game, "/v1/games/36/400?picked=1", "", 422),
+        (&standard, game, "/v1/games/45/400?picked=1", "", 422),
+        (&standard, game, "/v1/games/36/400?measures=plies", "", 422),
+        (
+            &standard,
+            game,
+            "/v1/games/10/100?copies=unlimited&rule=exact&numbers=&measures=",
+            "",
+            200,
+        ),
+        (&standard, game, "/v1/games/10/40?picked=3&picked=7", "", 200),
+        (&standard, game, "/v1/games/4/6?copies=0", "", 400),
+        (&standard, "/v1/info", "/v1/info", "", 200),
         (&standard, game, "/v1/games/0/5", "", 400),
         (&standard, game, "/v1/games/four/5", "", 400),
         (&standard, game, "/v1/games/%ff/5", "", 400),
@@ -168,12 +217,13 @@ fn every_reply_has_the_right_status_and_fits_the_openapi_document() {
 
 #[test]
 fn slow_clients_are_dropped_and_starve_nobody() {
-    let server = Server::start(&[]);
+    let server = Server::start(&["--idle-timeout", "2"]);
     let idle = Vec::from_iter((0..100).map(|at| server.connect(["", "GET /healthz HT"][at % 2])));
     let slow_body =
         server.connect("POST /v1/batch HTTP/1.1\r\nhost: x\r\ncontent-length: 99\r\n\r\n[");
     assert_eq!(server.json("POST", "/v1/batch", "[]"), (200, json!([])));
-    assert!(rest_of(slow_body).starts_with("HTTP/1.1 408"));
+    let refusal = rest_of(slow_body);
+    assert!(refusal.starts_with("HTTP/1.1 408") && refusal.contains("connection: close"));
     assert!(idle.into_iter().all(|stream| !rest_of(stream).contains("200 OK")));
 }
 
@@ -202,4 +252,112 @@ fn a_port_in_use_gets_a_clear_message() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let run = Sandbox::new().run(&format!("serve --listen {}", taken.local_addr().unwrap()));
     run.refused_with(&["already in use", "--listen"]);
+}
+
+#[test]
+fn rules_come_with_each_request_and_numbers_may_have_a_point() {
+    let server = Server::start(&[]);
+    let asked = server.json("GET", "/v1/games/6/31?rule=exact&copies=4", "").1;
+    assert_eq!(asked["winning_moves"], json!([1, 2, 5]));
+    let batch = r#"[{"m":6.0,"t":31,"rule":"exact","copies":4.0,"picked":[]}]"#;
+    assert_eq!(server.json("POST", "/v1/batch", batch).1, json!([asked]));
+}
+
+#[test]
+fn files_come_in_ranges_or_compressed_and_with_the_right_headers() {
+    let server = Server::start(&[]);
+    let send = |method, headers: &[(&str, &str)]| server.send(method, "/v1/grid.csv", headers, "");
+    let (whole, tail) = (send("GET", &[]), send("GET", &[("range", "bytes=-8")]));
+    let size = whole.body().len();
+    assert_eq!((tail.status().as_u16(), &tail.body()[..]), (206, &whole.body()[size - 8..]));
+    assert_eq!(tail.headers()["content-range"], format!("bytes {}-{}/{size}", size - 8, size - 1));
+    assert_eq!(send("GET", &[("range", "bytes=9999999-")]).status(), 416);
+    assert_eq!(send("GET", &[("range", "bytes=0-1"), ("if-range", "\"old\"")]).status(), 200);
+    assert!(send("GET", &[("accept-encoding", "gzip")]).body().len() < size / 4);
+    let unchanged = send("HEAD", &[("if-none-match", whole.headers()["etag"].to_str().unwrap())]);
+    assert_eq!(
+        (unchanged.status().as_u16(), unchanged.headers().get("content-length")),
+        (304, None)
+    );
+    let preflight = send(
+        "OPTIONS",
+        &[("origin", "https://example.org"), ("access-control-request-method", "GET")],
+    );
+    assert!(
+        preflight.headers()["access-control-allow-headers"]
+            .to_str()
+            .unwrap()
+            .contains("authorization")
+    );
+}
+
+#[test]
+fn costly_solves_are_shared_queued_refused_and_stopped_while_cheap_ones_go_on() {
+    let server = Server::start(&["--threads", "1", "--solve-timeout", "600"]);
+    let costly = |t: u32| {
+        server.get(&format!(
+            "/v1/games/36/{t}?picked=1&numbers={}",
+            Vec::from_iter((1..=36).map(|it| it.to_string())).join(",")
+        ))
+    };
+    let mut clients = vec![costly(500), costly(500)];
+    server.wait_for("solves_shared_total", 1.0);
+    clients.extend((420..490).map(costly));
+    server.wait_for("queue_heavy_waiting", 64.0);
+    let busy = server.send("GET", "/v1/games/36/400?picked=1", &[], "");
+    assert_eq!(
+        (busy.status().as_u16(), busy.headers()["retry-after"].to_str().unwrap()),
+        (503, "1")
+    );
+    for _ in 0..2 {
+        assert_eq!(server.json("GET", "/v1/games/21/30", "").1["plies"], 3);
+    }
+    assert!(
+        server.metric("cache_hits_total") == 1.0 && server.metric("queue_heavy_waiting") > 50.0
+    );
+    drop(clients);
+    server.wait_for("queue_heavy_waiting", 0.0);
+    server.wait_for("queue_heavy_running", 0.0);
+    assert!(server.metric("solves_abandoned_total") > 50.0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn slow_readers_of_large_batches_share_one_bound() {
+    let server = Server::start(&["--memory", "300M"]);
+    let body = json!(vec![json!({"m": 45, "t": 5}); 20_000]).to_string();
+    let post = format!(
+        "POST /v1/batch HTTP/1.1\r\nhost: x\r\ncontent-length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    let mut readers = Vec::from_iter((0..40).map(|_| BufReader::new(server.connect(&post))));
+    let statuses = Vec::from_iter(readers.iter_mut().map(|it| it.lines().next().unwrap().unwrap()));
+    assert!(statuses[0].contains("200") && statuses[39].contains("503"), "{statuses:?}");
+    assert!(crate::support::peak_bytes(server.child.id()).unwrap() < 300_000_000);
+}
+
+#[test]
+fn a_client_that_closes_its_sending_side_still_gets_its_answer() {
+    let server = Server::start(&[]);
+    let stream = server.get("/v1/games/21/30");
+    stream.shutdown(std::net::Shutdown::Write).unwrap();
+    assert!(rest_of(stream).contains(r#""plies":3"#));
+}
+
+#[test]
+fn requests_are_counted_and_logged_and_cannot_forge_a_line() {
+    let mut server = Server::logging("access=debug", &[]);
+    server.json("GET", "/v1/games/4/6", "");
+    server.json("GET", "/x%0Aforged", "");
+    assert_eq!(
+        server.metric(r#"requests_total{route="/v1/games/{m}/{t}",status="200",source="table"}"#),
+        1.0
+    );
+    assert_eq!(server.metric(r#"requests_total{route="other",status="404",source="none"}"#), 1.0);
+    let log = Vec::from_iter(server.log.take().unwrap().take(3).map(Result::unwrap));
+    assert!(
+        log[0].contains("started") && log[1].contains(r#"uri="/v1/games/4/6" status=200"#),
+        "{log:?}"
+    );
+    assert!(log[2].contains(r#"uri="/x%0Aforged" status=404"#), "{log:?}");
 }

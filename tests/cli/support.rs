@@ -117,3 +117,11 @@ pub fn losses(table: &can_i_win::Table, max_m: u32) -> Vec<String> {
         .map(|m| lost(m).fold(format!("{m}:"), |line, row| format!("{line} {}", row.t)))
         .collect()
 }
+
+/// The most memory that a running process has had resident.
+#[cfg(target_os = "linux")]
+pub fn peak_bytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kibibytes = status.split("VmHWM:").nth(1)?.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? << 10)
+}

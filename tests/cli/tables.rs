@@ -131,15 +131,25 @@ fn verify_checks_large_pools_by_search_and_by_law_and_says_what_is_left() {
 }
 
 #[test]
-fn the_frontier_table_is_whole_and_agrees_with_an_independent_solver() {
+fn the_frontier_table_is_built_in_whole_and_agrees_with_an_independent_solver() {
     let path = in_repository("output/frontier/grid.parquet");
     let table = Table::open(&path).unwrap();
-    assert_eq!(table.rows().len(), 36 * 667);
+    assert_eq!(table.rows().len(), 38 * 742);
     assert_eq!(losses(&table, 28), Vec::from_iter(fixture("losses-m28.txt").lines()));
     let sandbox = Sandbox::new();
-    sandbox.copy("output/frontier/grid.parquet", "grid.parquet");
-    let laws = sandbox.run("analyze grid.parquet --json").json()["laws"].take();
+    sandbox.run("export @frontier --out built-in.parquet").ok();
+    assert!(Table::open(sandbox.path("built-in.parquet")).unwrap() == table);
+    let report = sandbox.run("analyze @frontier --json").json();
+    assert!(report["settled_share"].as_f64().unwrap() > 0.43);
+    let laws = &report["laws"];
     assert!(
         laws.as_array().unwrap().iter().all(|law| law["counterexamples"] == serde_json::json!([]))
     );
+}
+
+#[test]
+fn verify_says_that_it_leaves_the_chances_of_a_huge_pool_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("grid.csv", "m,t,outcome,winning_moves,random_win\n1000,100000,loss,[],0.5\n");
+    assert!(sandbox.run("verify grid.csv").out.contains("random_win in pools of more than 64"));
 }

@@ -1,6 +1,8 @@
 """The Dask driver, on real worker processes on loopback."""
 
 import contextlib
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -24,35 +26,78 @@ def is_sweeping(pid):
 
 
 @contextlib.contextmanager
-def started(command):
-    with subprocess.Popen(command) as process:
+def started(command, **options):
+    with subprocess.Popen(command, **options) as process:
         try:
             yield process
         finally:
             process.kill()
 
 
-def test_a_sweep_survives_the_death_of_a_worker(binary, run, tmp_path):
-    options = ["--max-m", "25", "--threads", "1"]
+@contextlib.contextmanager
+def cluster(tmp_path, paths):
+    """A scheduler, and a worker for each value of PATH."""
     with contextlib.ExitStack() as stack:
         scheduler = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0")
         address = stack.enter_context(scheduler).scheduler_address
         worker = [sys.executable, "-m", "dask", "worker", address, "--no-nanny", "--nthreads", "1"]
-        victim, _ = (
-            stack.enter_context(started([*worker, *LOOPBACK, "--local-directory", tmp_path / name]))
-            for name in ("one", "two")
-        )
-        stack.enter_context(Client(address)).wait_for_workers(2, timeout=120)
+        command = [*worker, *LOOPBACK, "--local-directory", tmp_path / "workers"]
+        workers = [
+            stack.enter_context(started(command, env={**os.environ, "PATH": str(path)}))
+            for path in paths
+        ]
+        with Client(address) as client:
+            client.wait_for_workers(len(paths), timeout=120)
+        yield scheduler, [*DRIVER, "--scheduler", address, "--out", tmp_path / "dask"], workers
 
-        driver = [*DRIVER, "--binary", binary, "--scheduler", address, "--shares", "6"]
-        sweep = stack.enter_context(started([*driver, "--out", tmp_path / "dask", "--", *options]))
-        while not is_sweeping(victim.pid):
-            assert sweep.poll() is None
-            time.sleep(0.005)
-        victim.kill()
-        assert sweep.wait(timeout=600) == 0
 
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def test_a_sweep_survives_a_worker_that_dies_and_one_without_the_binary(binary, run, tmp_path):
+    options, folder = ["--max-m", "25", "--threads", "1"], Path(binary).parent
+    with cluster(tmp_path, [folder, folder, tmp_path]) as (_, driver, [victim, *_]):
+        command, env = [*driver, "--shares", "6", "--", *options], {"PATH": str(folder)}
+        with started(command, env=env, stderr=subprocess.PIPE, text=True) as sweep:
+            wait_until(lambda: is_sweeping(victim.pid))
+            victim.kill()
+            messages = sweep.communicate(timeout=600)[1]
+    assert sweep.returncode == 0, messages
+    assert "failed on tcp://127.0.0.1:" in messages and "--binary" in messages
     run("sweep", *options, "--out", tmp_path / "single")
+    assert files(tmp_path / "dask") == files(tmp_path / "single")
+
+
+def test_ctrl_c_stops_the_workers_and_a_lost_scheduler_is_one_line(binary, tmp_path):
+    with cluster(tmp_path, [tmp_path]) as (scheduler, driver, [worker]):
+        command = [*driver, "--binary", binary, "--shares", "1", "--", "--max-m", "31"]
+        for stop in (lambda sweep: sweep.send_signal(signal.SIGINT), lambda _: scheduler.close()):
+            with started(command, stderr=subprocess.PIPE, text=True) as sweep:
+                wait_until(lambda: is_sweeping(worker.pid))
+                [solver] = psutil.Process(worker.pid).children()
+                stop(sweep)
+                messages = sweep.communicate(timeout=120)[1]
+            assert sweep.returncode == 2 and "run the same command" in messages, messages
+            assert "Traceback" not in messages
+            assert not psutil.wait_procs([solver], timeout=10)[1] or solver.status() == "zombie"
+
+
+def test_finished_shares_outlive_a_failure(binary, run, tmp_path):
+    flaky = tmp_path / "flaky"
+    flaky.write_text(f'#!/bin/sh\ncase "$*" in *2/3*) exit 9;; esac\nexec {binary} "$@"\n')
+    flaky.chmod(0o755)
+    driver = [*DRIVER, "--shares", "3", "--out", tmp_path / "dask", "--binary"]
+    first, second = (
+        subprocess.run([*driver, program, "--", "--max-m", "9"], capture_output=True, check=False)
+        for program in (flaky, binary)
+    )
+    assert first.returncode == 2 and b"1 of 3 shares are missing" in first.stderr
+    assert second.returncode == 0 and b"2 of 3 shares are done" in second.stderr
+    run("sweep", "--max-m", "9", "--out", tmp_path / "single")
     assert files(tmp_path / "dask") == files(tmp_path / "single")
 
 

@@ -81,10 +81,63 @@ def test_pandas_can_filter_while_reading(grid):
     assert len(losses) == (grid / "grid.csv").read_text().count(",loss,")
 
 
-def test_a_column_type_that_polars_cannot_read_gets_an_error(binary, grid, tmp_path):
-    odd = tmp_path / "odd.parquet"
-    rows = f"select * replace (t::decimal(9, 2) as t) from '{grid / 'grid.parquet'}'"
-    duckdb.sql(f"copy ({rows}) to '{odd}'")
-    finished = subprocess.run([binary, "analyze", odd], capture_output=True, text=True, check=False)
-    assert finished.returncode == 2
-    assert "odd.parquet" in finished.stderr and "panicked" not in finished.stderr
+def with_decimals(source, target):
+    rows = f"select * replace (t * 1.0 as t, advantage::decimal(5, 4) as advantage) from '{source}'"
+    duckdb.sql(f"copy ({rows}) to '{target}.parquet'")
+
+
+def with_odd_columns(source, target):
+    odd = "uuid() as id, interval 3 day as wait, map([1], ['a']) as pairs, {'a': [1.5]} as nested"
+    duckdb.sql(f"copy (select {odd}, 1::hugeint as big, * from '{source}') to '{target}.parquet'")
+
+
+def with_three_decimals(source, target):
+    frame = pd.read_csv(source.with_suffix(".csv")).astype({"t": float})
+    frame.to_csv(f"{target}.csv", float_format="%.3f")
+
+
+def with_odd_names(source, target):
+    frame = pd.read_csv(source.with_suffix(".csv")).assign(**{"slack = S - t": 1, "two\nlines": 2})
+    frame[frame.columns[::-1]].to_csv(f"{target}.csv", index=False)
+
+
+@pytest.mark.parametrize(
+    "rewrite", [with_decimals, with_odd_columns, with_three_decimals, with_odd_names]
+)
+def test_a_table_opens_with_other_types_and_columns(run, grid, tmp_path, rewrite):
+    rewrite(grid / "grid.parquet", tmp_path / "odd")
+    [odd] = tmp_path.iterdir()
+    run("export", odd, "--out", tmp_path / "back.csv")
+    back, original = pd.read_csv(tmp_path / "back.csv"), pd.read_csv(grid / "grid.csv")
+    pd.testing.assert_frame_equal(back, original, atol=0.001)
+
+
+def refusal(binary, table):
+    finished = subprocess.run([binary, "analyze", table], capture_output=True, check=False)
+    assert finished.returncode == 2 and b"a bug in" not in finished.stderr
+    return finished.stderr.decode()
+
+
+def test_one_of_our_columns_in_an_unknown_type_is_named(binary, grid, tmp_path):
+    rows = f"select * replace (to_days(t) as t) from '{grid / 'grid.parquet'}'"
+    duckdb.sql(f"copy ({rows}) to '{tmp_path / 'odd.parquet'}'")
+    assert "the column t" in refusal(binary, tmp_path / "odd.parquet")
+
+
+def test_the_advice_for_a_table_that_kept_its_hash_works(binary, run, grid, tmp_path):
+    table = pyarrow.parquet.ParquetFile(grid / "grid.parquet").read().filter(pc.field("m") > 3)
+    pyarrow.parquet.write_table(table, tmp_path / "kept.parquet")
+    assert "replace_schema_metadata()" in refusal(binary, tmp_path / "kept.parquet")
+    pyarrow.parquet.write_table(table.replace_schema_metadata(), tmp_path / "dropped.parquet")
+    assert json.loads(run("analyze", tmp_path / "dropped.parquet", "--json"))["min_m"] == 4
+
+
+def test_polars_reads_the_served_grid(binary):
+    serve = [binary, "serve", "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(serve, stderr=subprocess.PIPE, text=True) as service:
+        try:
+            url = service.stderr.readline().split()[-1]
+            assert len(pl.read_parquet(f"{url}/v1/grid.parquet")) == 6020
+            assert len(pl.read_csv(f"{url}/v1/grid.csv")) == 6020
+        finally:
+            service.kill()

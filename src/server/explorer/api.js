@@ -6,62 +6,75 @@
  * @typedef {{rule: string, copies: number, numbers: number[] | null}} Rules
  * @typedef {{m: number, t: number, picked: number[], total: number, to_move: "first" | "second",
  *   outcome: Outcome, plies: number | null, winning_moves: number[], moves: Move[],
- *   line: number[] | null, rules?: Rules}} Answer
- * @typedef {{m: number, t: number, outcome: string, winningMoves: number[], advantage: number,
- *   plies: number | null, randomWin: number | null}} Cell
+ *   line: number[] | null, rules?: Rules, law?: string, complete: boolean}} Answer
+ * @typedef {{m: number, t: number, outcome: Outcome, winning_moves?: number[], plies?: number | null,
+ *   grundy?: number, random_win?: number, law?: string}} Cell
+ * @typedef {{name: string, statement: string, strategy: string}} Law
+ * @typedef {{values: string[], rules: Rules | null, sums: number[], laws: Law[], cells: Cell[]}} Atlas
+ * @typedef {{label: string, colours: string[], ticks: [number, number][]}} Key
+ * @typedef {{title: string, legend: Key[], colours: string[]}} Colouring
  */
 
-const TIMEOUT_MS = 20_000;
+/** Longer than the service lets a request wait and then be solved. */
+const TIMEOUT_MS = 90_000;
 
-/** @type {Map<string, Answer>} */
-const answers = new Map();
+/** @type {Map<string, unknown>} */
+const replies = new Map();
+
+export class ServiceError extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status 0 where no reply came
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /**
  * @param {string} url
- * @returns {Promise<Response>}
+ * @param {AbortSignal} [unwanted] lets the service stop its work
+ * @returns {Promise<any>}
  */
-async function get(url) {
-  // Revalidated, since a service on this address may have had other rules a moment ago.
-  const response = await fetch(url, { cache: "no-cache", signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
-    throw new Error("the service cannot be reached");
-  });
-  if (response.ok) return response;
-  const failure = await response.json().catch(() => ({}));
-  throw new Error(failure.error ?? `the service answered with status ${response.status}`);
+async function get(url, unwanted) {
+  if (replies.has(url)) return replies.get(url);
+  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(unwanted ? [unwanted] : [])]);
+  const response = await fetch(url, { signal }).catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  if (!response || (response.ok && !reply)) throw new ServiceError("the service cannot be reached", 0);
+  if (!response.ok) throw new ServiceError(reply?.error ?? `the service answered with status ${response.status}`, response.status);
+  replies.set(url, reply);
+  return reply;
 }
 
 /**
- * Takes the position as text, so that the service is the one judge of what is valid.
- * @param {string} m
- * @param {string} t
- * @param {string[]} picked
+ * @param {{m: number, t: number, picked: number[]}} position
+ * @param {AbortSignal} [unwanted]
  * @returns {Promise<Answer>}
  */
-export async function fetchAnswer(m, t, picked) {
-  const [size, target, list] = [m, t, picked.join(",")].map(encodeURIComponent);
-  const url = `v1/games/${size}/${target}${list && `?picked=${list}`}`;
-  const answer = answers.get(url) ?? (await (await get(url)).json());
-  answers.set(url, answer);
-  return answer;
+export function fetchAnswer({ m, t, picked }, unwanted) {
+  return get(`v1/games/${m}/${t}${picked.length > 0 ? `?picked=${picked}` : ""}`, unwanted);
 }
 
-/** @returns {Promise<Cell[]>} */
-export async function fetchGrid() {
-  const [header, ...lines] = (await (await get("v1/grid.csv")).text()).trimEnd().split("\n");
-  const names = header.split(",");
-  return lines.map((line) => {
-    // The only commas within a field are those of a list in brackets.
-    const fields = line.replaceAll('"', "").split(/,(?![\d,]*\])/);
-    const field = (/** @type {string} */ name) => fields[names.indexOf(name)];
-    const optional = (/** @type {string} */ name) => (field(name) ? Number(field(name)) : null);
-    return {
-      m: Number(field("m")),
-      t: Number(field("t")),
-      outcome: field("outcome"),
-      winningMoves: JSON.parse(field("winning_moves")),
-      advantage: Number(field("advantage")),
-      plies: optional("plies"),
-      randomWin: optional("random_win"),
-    };
-  });
+/**
+ * @param {{m: number, t: number}} game
+ * @param {AbortSignal} [unwanted]
+ * @returns {Promise<boolean>} whether it can be played to its end
+ */
+export function fetchPlayable({ m, t }, unwanted) {
+  return get(`explorer/playable/${m}/${t}`, unwanted).then((reply) => reply.playable);
+}
+
+/** @returns {Promise<Atlas>} */
+export function fetchAtlas() {
+  return get("explorer/cells");
+}
+
+/**
+ * @param {string} value
+ * @returns {Promise<Colouring>} a colour for each of the atlas's cells
+ */
+export function fetchColouring(value) {
+  return get(`explorer/views/${value}`);
 }

@@ -1,170 +1,203 @@
-// Ties the URL, the grid and the board together.
-//
-// The board and the URL change together, and only once a position's answer has come. Each move to
-// a position cancels those before it, so a late or failed reply never shows a wrong board.
+// Ties the link, the grid and the board together.
 
-import { fetchAnswer, fetchGrid } from "./api.js";
-import { isUsersTurn, showBoard, undoLength } from "./board.js";
+import { ServiceError, fetchAtlas, fetchColouring } from "./api.js";
+import { describeRules, showBoard } from "./board.js";
 import { byId, radios } from "./dom.js";
+import { Game } from "./game.js";
 import { Heatmap } from "./heatmap.js";
+import { showLegend } from "./legend.js";
+import { readPlace, readView, writeLink } from "./link.js";
 
 /**
- * @typedef {import("./board.js").Board} Board
- * @typedef {{m: string, t: string, picked: string[], side: string}} Place
- * @typedef {"push" | "replace" | "url"} Step how a move enters the history; "url" is already in it
+ * @typedef {import("./link.js").Place} Place
+ * @typedef {import("./game.js").Step} Step
  */
 
-const REPLY_DELAY_MS = 450;
-const game = byId("game", HTMLElement);
+/** Browsers refuse to change the link many times a second. */
+const LINK_DELAY_MS = 150;
 const [jumpM, jumpT] = [byId("jump-m", HTMLInputElement), byId("jump-t", HTMLInputElement)];
+const view = readView();
+const game = new Game({ change: showGame, fail: showFailure });
 
-/** @type {Heatmap} */
-let heatmap;
-/** @type {{place: Place, board: Board} | null} */
-let shown = null;
-let [value, hints] = ["outcome", true];
-let latestMove = 0;
-
-/**
- * @param {Place} place
- * @param {Step} step
- * @param {boolean} [followLine] whether to go on playing the best move for both sides
- * @returns {Promise<void>}
- */
-async function go(place, step, followLine = false) {
-  const move = ++latestMove;
-  game.ariaBusy = "true";
-  const answerAfter = (/** @type {number} */ count) => fetchAnswer(place.m, place.t, place.picked.slice(0, count));
-  try {
-    const answer = await answerAfter(place.picked.length);
-    const earlier = await Promise.all(place.picked.map((_, count) => answerAfter(count).catch(() => null)));
-    if (move !== latestMove) return;
-    shown = { place, board: { answer, earlier, side: place.side, hints } };
-    byId("error", HTMLElement).hidden = true;
-    render(step);
-    const [best] = answer.moves;
-    if (best && (followLine || !isUsersTurn(place.side, place.picked.length))) {
-      // A reply takes the place of the move before it, so that Back does not just replay it.
-      setTimeout(() => move === latestMove && go(withPick(place, best.pick), "replace", followLine), REPLY_DELAY_MS);
-    }
-  } catch (error) {
-    if (move !== latestMove) return;
-    // After Back, the old board would no longer be the one in the URL.
-    if (step === "url") [shown, game.hidden] = [null, true];
-    if (shown) render("replace");
-    fail("That position cannot be shown", error, () => go(place, step, followLine));
-  }
-  game.ariaBusy = "false";
-}
+/** @type {Heatmap | null} */
+let heatmap = null;
+let [isTyping, wantsBoardInSight, keepsMessage, linkTimer] = [false, false, false, 0];
 
 /**
- * @param {Place} place
- * @param {number} pick
- * @returns {Place}
- */
-function withPick(place, pick) {
-  return { ...place, picked: [...place.picked, String(pick)] };
-}
-
-/**
- * @param {Step} step
+ * @param {Step | null} step
  * @returns {void}
  */
-function render(step) {
-  for (const radio of radios("value")) radio.checked = radio.value === value;
-  heatmap.show(value);
-  if (!shown) return;
-  const { place, board } = shown;
-  const { m, t, picked } = board.answer;
-  showBoard({ ...board, hints }, (pick) => game.ariaBusy === "true" || go(withPick(place, pick), "push"));
-  heatmap.choose({ m, t });
-  const title = `M = ${m}, T = ${t} · Can I Win?`;
-  if (title !== document.title) [jumpM.value, jumpT.value] = [String(m), String(t)];
+function showGame(step) {
+  const { board } = game;
+  const start = board && (board.earlier[0] ?? (board.place.picked.length === 0 ? board.answer : null));
+  heatmap?.choose(start ?? (board && (heatmap.camera.grid.cell(board.place.m, board.place.t) ?? null)), view.hints);
+  byId("game", HTMLElement).hidden = !board;
+  byId("working", HTMLElement).hidden = !game.awaited;
+  if (!board) return;
+  const state = { hints: view.hints, isBusy: Boolean(game.awaited), canUndo: Boolean(game.beforeLastPick), isShowingLine: game.isShowingLine };
+  showBoard(board, state, (pick) => game.pick(pick));
+  if (!step) return;
 
-  const parts = [`m=${m}`, `t=${t}`, picked.length > 0 && `picked=${picked}`, `side=${place.side}`];
-  const query = `?${[...parts, value !== "outcome" && `value=${value}`, !hints && "hints=off"].filter(Boolean).join("&")}`;
-  if (query !== location.search) history[step === "push" ? "pushState" : "replaceState"](null, "", query);
-  document.title = title;
+  writeLink(board.place, view, step === "push");
+  document.title = `M = ${board.place.m}, T = ${board.place.t} · Can I Win?`;
+  if (!isTyping) [jumpM.value, jumpT.value] = [String(board.place.m), String(board.place.t)];
+  byId("error", HTMLElement).hidden ||= !keepsMessage;
+  if (wantsBoardInSight && !keepsMessage) byId("game", HTMLElement).scrollIntoView({ block: "nearest" });
+  [wantsBoardInSight, keepsMessage] = [false, false];
 }
 
 /**
- * @param {string} what
- * @param {unknown} error
- * @param {() => void} retry
+ * @param {string} message
+ * @param {(() => void) | null} retry null where trying again cannot help
  * @returns {void}
  */
-function fail(what, error, retry) {
-  byId("error-text", HTMLElement).textContent = `${what}: ${error instanceof Error ? error.message : error}.`;
-  byId("retry", HTMLElement).onclick = retry;
+function showMessage(message, retry) {
+  byId("error-text", HTMLElement).textContent = message;
+  Object.assign(byId("retry", HTMLElement), { onclick: retry, hidden: !retry });
   byId("error", HTMLElement).hidden = false;
+  byId("error", HTMLElement).scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {unknown} error
+ * @param {Place} place
+ * @param {Step} step
+ * @returns {void}
+ */
+function showFailure(error, place, step) {
+  const { status, message } = error instanceof ServiceError ? error : new ServiceError(String(error), 0);
+  if (status === 422) {
+    showMessage(`M = ${place.m}, T = ${place.t} is too large to work out here. Try a smaller M, or a T nearer to 0.`, null);
+  } else if (status !== 400) {
+    showMessage(`That position cannot be shown: ${message}.`, () => game.go(place, step));
+  } else if (step !== "link") {
+    showMessage(`There is no such game: ${message}.`, null);
+  } else if (place.picked.length === 0) {
+    showMessage(`This link is damaged: ${message}.`, null);
+  } else {
+    showMessage(`This link is damaged: ${message}. Here is its game from the start.`, null);
+    keepsMessage = true;
+    game.go({ ...place, picked: [], shown: [] }, "link");
+  }
+}
+
+/**
+ * @param {number} m
+ * @param {number} t
+ * @param {string} [side]
+ * @returns {void}
+ */
+function startGame(m, t, side = game.board?.place.side ?? "first") {
+  game.go({ m, t, picked: [], side, shown: [] }, "push");
+}
+
+/** @returns {boolean} whether the link names a game, well or badly */
+function followLink() {
+  try {
+    const place = readPlace();
+    if (place) game.go(place, "link");
+    return Boolean(place);
+  } catch (error) {
+    showMessage(`This link is damaged: ${error instanceof Error ? error.message : error}. Choose a game above.`, null);
+    return true;
+  }
 }
 
 /** @returns {void} */
-function followUrl() {
-  const query = new URLSearchParams(location.search);
-  const wanted = query.get("value") ?? "";
-  [value, hints] = [heatmap.has(wanted) ? wanted : "outcome", query.get("hints") !== "off"];
-  const picked = query.get("picked")?.split(",").filter(Boolean) ?? [];
-  const side = ["first", "second", "both"].find((name) => name === query.get("side"));
-  const [m, t] = [query.get("m") || String(Math.min(heatmap.maxM, 10)), query.get("t") || String(Math.min(heatmap.maxT >> 1, 35))];
-  go({ m, t, picked, side: side ?? (picked.length % 2 === 0 ? "first" : "second") }, "url");
+function saveView() {
+  if (game.board || !game.awaited) writeLink(game.board?.place ?? null, view, false);
 }
 
-/**
- * @param {number | string} m
- * @param {number | string} t
- * @returns {void}
- */
-function startGame(m, t) {
-  go({ m: String(m), t: String(t), picked: [], side: shown?.place.side ?? "first" }, "push");
+/** @returns {Promise<void>} */
+async function showGrid() {
+  if (!heatmap) return;
+  const { value } = view;
+  for (const name of /** @type {const} */ (["value", "x", "rows"])) {
+    for (const radio of radios(name)) radio.checked = radio.value === view[name];
+  }
+  try {
+    const { colours, legend } = await fetchColouring(value);
+    if (value !== view.value) return;
+    heatmap.show(view, colours);
+    showLegend(value, legend);
+  } catch (error) {
+    showMessage(`The grid cannot be shown: ${error instanceof Error ? error.message : error}.`, showGrid);
+  }
+}
+
+/** @returns {Promise<void>} */
+async function loadGrid() {
+  const atlas = await fetchAtlas().catch((error) => showMessage(`The grid cannot be loaded: ${error.message}.`, loadGrid));
+  if (!atlas) return;
+  if (atlas.rules) byId("rules", HTMLElement).textContent = describeRules(atlas.rules);
+  for (const radio of radios("value")) /** @type {HTMLElement} */ (radio.parentElement).hidden = !atlas.values.includes(radio.value);
+  if (!atlas.values.includes(view.value)) view.value = "outcome";
+  heatmap = new Heatmap(atlas, {
+    choose: ({ m, t }) => {
+      isTyping = false;
+      startGame(m, t);
+    },
+    move: (zoom) => {
+      view.zoom = zoom;
+      clearTimeout(linkTimer);
+      linkTimer = setTimeout(saveView, LINK_DELAY_MS);
+    },
+  });
+  showGame(null);
+  if (!hasLinkedGame && !game.board && !game.awaited) {
+    const m = Math.min(atlas.sums.length - 1, 10);
+    game.go({ m, t: Math.ceil(0.63 * atlas.sums[m]), picked: [], side: "first", shown: [] }, "replace");
+  }
+  await showGrid();
 }
 
 /**
  * @param {string} id
- * @param {(place: Place, board: Board) => void} act
+ * @param {(place: Place) => void} act
  * @returns {void}
  */
 function onAction(id, act) {
   const button = byId(id, HTMLElement);
-  button.addEventListener("click", () => shown && button.ariaDisabled !== "true" && act(shown.place, shown.board));
+  button.addEventListener("click", () => game.board && button.ariaDisabled !== "true" && act(game.board.place));
 }
 
-/** @returns {void} */
-function listen() {
-  window.addEventListener("popstate", followUrl);
-  byId("jump", HTMLElement).addEventListener("submit", (event) => {
-    event.preventDefault();
-    startGame(jumpM.value, jumpT.value);
-  });
-  for (const radio of radios("value")) {
-    radio.disabled = !heatmap.has(radio.value);
-    radio.title = radio.disabled ? "The table being served does not have this column." : "";
+// Back and Forward move through the games. The view and the hints stay as they are.
+window.addEventListener("popstate", followLink);
+byId("jump", HTMLElement).addEventListener("input", () => (isTyping = true));
+byId("jump", HTMLElement).addEventListener("submit", (event) => {
+  event.preventDefault();
+  [isTyping, wantsBoardInSight] = [false, true];
+  startGame(jumpM.valueAsNumber, jumpT.valueAsNumber);
+});
+for (const name of /** @type {const} */ (["value", "x", "rows"])) {
+  for (const radio of radios(name)) {
     radio.addEventListener("change", () => {
-      value = radio.value;
-      render("replace");
+      view[name] = radio.value;
+      saveView();
+      showGrid();
     });
   }
-  for (const radio of radios("side")) {
-    radio.addEventListener("change", () => shown && go({ ...shown.place, side: radio.value }, "push"));
-  }
-  byId("hints", HTMLElement).addEventListener("change", () => {
-    hints = !hints;
-    render("replace");
+}
+for (const [at, radio] of radios("side").entries()) {
+  radio.addEventListener("change", () => game.board && startGame(game.board.place.m, game.board.place.t, radio.value));
+  // A side starts a new game, so arrows only move between them, and Space chooses.
+  radio.addEventListener("keydown", (event) => {
+    if (!event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    radios("side")[(at + (["ArrowRight", "ArrowDown"].includes(event.key) ? 1 : 2)) % 3].focus();
   });
-  onAction("undo", (place, board) => go({ ...place, picked: place.picked.slice(0, undoLength(board)) }, "push"));
-  onAction("restart", (place) => go({ ...place, picked: [] }, "push"));
-  onAction("best-line", (place, board) => go(withPick(place, board.answer.moves[0].pick), "push", true));
 }
+byId("hints", HTMLElement).addEventListener("change", () => {
+  view.hints = !view.hints;
+  saveView();
+  showGame(null);
+});
+byId("dismiss", HTMLElement).addEventListener("click", () => (byId("error", HTMLElement).hidden = true));
+onAction("undo", (place) => game.go(game.beforeLastPick ?? place, "push"));
+onAction("restart", (place) => startGame(place.m, place.t));
+onAction("best-line", () => game.toggleBestLine());
 
-/** @returns {Promise<void>} */
-async function start() {
-  try {
-    heatmap = new Heatmap(await fetchGrid(), ({ m, t }) => startGame(m, t));
-  } catch (error) {
-    return fail("The grid cannot be loaded", error, () => location.reload());
-  }
-  listen();
-  followUrl();
-}
-
-start();
+isTyping = Boolean(jumpM.value || jumpT.value);
+const hasLinkedGame = followLink();
+wantsBoardInSight = hasLinkedGame && matchMedia("(max-width: 800px)").matches;
+loadGrid();

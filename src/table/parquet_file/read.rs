@@ -2,24 +2,33 @@ use std::{
     io::Cursor,
     panic::{self, AssertUnwindSafe},
     path::Path,
+    slice,
 };
 
-use polars_core::prelude::{DataType, PolarsError, PolarsResult, Series};
-use polars_io::{
-    SerReader,
-    parquet::read::{ParallelStrategy, ParquetReader},
+use polars_core::prelude::{PolarsError, PolarsResult};
+use polars_parquet::read::{
+    BasicDecompressor, FileMetadata, PageReader, ParquetType, RowGroupMetadata,
+    column_iter_to_arrays, read_metadata, schema::parquet_to_arrow_schema,
 };
+use rayon::prelude::*;
 
-use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, content_hash};
+use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, arrays::Cells, content_hash};
 use crate::{
-    table::{Column, Inspection, TableError, parse::Parser},
+    table::{Column, Inspection, TableError, cell::Cell, parse::Parser},
     text::{plain_name, quote},
 };
 
 /// More than any sweep writes. A damaged footer can claim billions.
 const MAX_ROWS: usize = 10_000_000;
 
-type Reader = ParquetReader<Cursor<Vec<u8>>>;
+thread_local! {
+    static IS_READING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Whether a panic on this thread would be caught, and become an error about a file.
+pub(crate) fn is_reading_parquet() -> bool {
+    IS_READING.get()
+}
 
 pub(in crate::table) fn read(bytes: Vec<u8>, path: &Path) -> Result<Inspection, TableError> {
     if !bytes.ends_with(b"PAR1") {
@@ -27,9 +36,11 @@ pub(in crate::table) fn read(bytes: Vec<u8>, path: &Path) -> Result<Inspection, 
             "it is truncated, for the Parquet footer is missing".to_owned(),
         ));
     }
-    let mut reader = ParquetReader::new(Cursor::new(bytes)).read_parallel(ParallelStrategy::None);
-    let [version, hash] =
-        guarded(|| metadata(&mut reader)).map_err(TableError::unreadable(path))?;
+    let metadata = guarded(|| metadata(&bytes)).map_err(TableError::unreadable(path))?;
+    let value = |key| {
+        metadata.key_value_metadata.iter().flatten().find(|pair| pair.key == key)?.value.clone()
+    };
+    let [version, hash] = [VERSION_KEY, HASH_KEY].map(value);
     // pandas and DuckDB drop both keys when they rewrite a file.
     if let Some(version) = version {
         let problem =
@@ -46,8 +57,7 @@ pub(in crate::table) fn read(bytes: Vec<u8>, path: &Path) -> Result<Inspection, 
             }
         }
     }
-    let inspection =
-        guarded(|| columns(reader)).and_then(parse).map_err(TableError::unreadable(path))?;
+    let inspection = parse(&bytes, &metadata).map_err(TableError::unreadable(path))?;
     Ok(Inspection {
         hash_matches: hash.map(|hash| hash == content_hash(&inspection.table)),
         ..inspection
@@ -56,19 +66,18 @@ pub(in crate::table) fn read(bytes: Vec<u8>, path: &Path) -> Result<Inspection, 
 
 /// polars panics on some damaged files, and on some column types.
 fn guarded<T>(read: impl FnOnce() -> PolarsResult<T>) -> Result<T, String> {
-    match panic::catch_unwind(AssertUnwindSafe(read)) {
-        Ok(result) => {
-            result.map_err(|error| error.to_string().lines().next().unwrap_or_default().to_owned())
-        }
-        Err(_) => {
-            Err("its Parquet data cannot be decoded as whole numbers, floats, text and lists"
-                .to_owned())
-        }
-    }
+    IS_READING.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_READING.set(false);
+    let first_line =
+        |error: PolarsError| error.to_string().lines().next().unwrap_or_default().to_owned();
+    result.map_or(Err("its Parquet data cannot be decoded".to_owned()), |result| {
+        result.map_err(first_line)
+    })
 }
 
-fn metadata(reader: &mut Reader) -> PolarsResult<[Option<String>; 2]> {
-    let metadata = reader.get_metadata()?;
+fn metadata(bytes: &[u8]) -> PolarsResult<FileMetadata> {
+    let metadata = read_metadata(&mut Cursor::new(bytes))?;
     let rows = metadata
         .row_groups
         .iter()
@@ -76,51 +85,58 @@ fn metadata(reader: &mut Reader) -> PolarsResult<[Option<String>; 2]> {
     if rows != metadata.num_rows || rows > MAX_ROWS {
         return Err(PolarsError::ComputeError(format!("its footer claims {rows} rows").into()));
     }
-    let value = |key| {
-        metadata.key_value_metadata.iter().flatten().find(|pair| pair.key == key)?.value.clone()
-    };
-    Ok([VERSION_KEY, HASH_KEY].map(value))
+    Ok(metadata)
 }
 
-/// Our columns alone, as text: other programs change their types, and add columns of any type.
-fn columns(mut reader: Reader) -> PolarsResult<Vec<(Column, Vec<String>)>> {
-    let schema = reader.schema()?;
-    let ours = |name: &str| Column::named(&plain_name(name));
-    let names =
-        schema.iter_names().filter(|name| ours(name).is_some()).map(ToString::to_string).collect();
-    let frame = reader.with_columns(Some(names)).finish()?;
-    let known = frame.columns().iter().filter_map(|column| Some((ours(column.name())?, column)));
-    known.map(|(column, values)| Ok((column, cells(values.as_materialized_series())?))).collect()
-}
-
-fn cells(series: &Series) -> PolarsResult<Vec<String>> {
-    match series.dtype() {
-        DataType::List(_) => {
-            let lists = series.list()?.rechunk();
-            let (items, array) = (cells(&lists.get_inner())?, lists.downcast_as_array());
-            let list =
-                |ends: &[i64]| format!("[{}]", items[ends[0] as usize..ends[1] as usize].join(","));
-            Ok(array.offsets().as_slice().windows(2).map(list).collect())
+/// Decodes our columns alone, a group of rows at a time: other programs add columns of any type.
+fn parse(bytes: &[u8], metadata: &FileMetadata) -> Result<Inspection, String> {
+    let fields = metadata.schema().fields();
+    let ours = |field: &ParquetType| Column::named(&plain_name(field.name()));
+    let (mut parser, mut line) = (Parser::new(fields.iter().map(ours))?, 0);
+    for group in &metadata.row_groups {
+        let decode = |field| {
+            let cells = ours(field).map(|name| {
+                guarded(|| column(bytes, group, field))
+                    .map_err(|problem| format!("the column {name}: {problem}"))
+            });
+            cells.transpose()
+        };
+        let columns: Vec<Option<Cells>> =
+            fields.par_iter().map(decode).collect::<Result<_, _>>()?;
+        let mut cells = Vec::new();
+        for row in 0..group.num_rows() {
+            cells.clear();
+            cells.extend(
+                columns.iter().map(|column| column.as_ref().map_or(Cell::EMPTY, |it| it.get(row))),
+            );
+            line += 1;
+            parser.add(&cells).map_err(|problem| format!("row {line}: {problem}"))?;
         }
-        DataType::Boolean => Ok(texts(series.bool()?.iter())),
-        dtype if dtype.is_integer() => Ok(texts(series.cast(&DataType::Int64)?.i64()?.iter())),
-        dtype if dtype.is_float() => Ok(texts(series.cast(&DataType::Float64)?.f64()?.iter())),
-        _ => Ok(texts(series.cast(&DataType::String)?.str()?.iter())),
-    }
-}
-
-fn texts(values: impl Iterator<Item = Option<impl ToString>>) -> Vec<String> {
-    values.map(|value| value.map(|value| value.to_string()).unwrap_or_default()).collect()
-}
-
-fn parse(columns: Vec<(Column, Vec<String>)>) -> Result<Inspection, String> {
-    let mut parser = Parser::new(columns.iter().map(|&(column, _)| Some(column)))?;
-    for row in 0..columns[0].1.len() {
-        let cells: Vec<&str> = columns
-            .iter()
-            .map(|(_, cells)| cells.get(row).map_or("", |cell| cell.trim()))
-            .collect();
-        parser.add(&cells).map_err(|problem| format!("row {}: {problem}", row + 1))?;
     }
     parser.finish()
+}
+
+fn column(bytes: &[u8], group: &RowGroupMetadata, field: &ParquetType) -> PolarsResult<Cells> {
+    let fault = |problem: &'static str| PolarsError::ComputeError(problem.into());
+    let unknown_type = || {
+        fault("its type is not a number, a truth value, text or a list of numbers; cast it to one")
+    };
+    let schema = parquet_to_arrow_schema(slice::from_ref(field));
+    let typed = schema.iter_values().next().ok_or_else(unknown_type)?;
+    let parts = group.columns_under_root_iter(field.name()).into_iter().flatten().map(|part| {
+        let range = part.byte_range();
+        let bytes = bytes.get(range.start as usize..range.end as usize)?.to_vec();
+        let pages = PageReader::new(Cursor::new(bytes.into()), part, Vec::new(), usize::MAX);
+        Some((
+            BasicDecompressor::new(pages, Vec::new()),
+            &part.descriptor().descriptor.primitive_type,
+        ))
+    });
+    let (pages, types) =
+        parts.collect::<Option<_>>().ok_or_else(|| fault("it lies outside the file"))?;
+    let arrays = column_iter_to_arrays(pages, types, typed.clone(), None)?.0;
+    let whole = polars_arrow::compute::concatenate::concatenate(&Vec::from_iter(
+        arrays.iter().map(AsRef::as_ref),
+    ))?;
+    Cells::of(whole.as_ref()).ok_or_else(unknown_type)
 }

@@ -2,6 +2,8 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
 
+mod shapes;
+
 const THREE: [(u32, i64, Option<bool>); 3] =
     [(4, 6, Some(true)), (10, 11, Some(false)), (7, 22, Some(false))];
 
@@ -19,13 +21,19 @@ const LAYOUTS: &[&str] = &[
     "My cases\n\n4\t6\t1\n10\t11\t0\n7\t22\t0\n",
     "\"4\",\"6\",\"TRUE\"\r10.0,11.0,FALSE\r7,22,FALSE\r",
     "true;4;6\nfalse;10;11\nfalse;7;22\n",
+    "m = 4, t = 6 -> true\nassert not can_i_win(10, 11)\nassert not can_i_win(7, 22)\n",
     "4 6 -> true\n10 11 -> false\n7 22 -> false\n",
     "4\n6\ntrue\n10\n11\nfalse\n7\n22\nfalse\n",
     "cases = [(4, 6, True), (10, 11, False),\n  (7,\n   22,\n   False),\n]\n",
     "[((4, 6), 1), ((10, 11), 0), ((7, 22), 0)]",
     "[[4,6,true],[10,11,false],[7,22,false]]",
     "{4, 6, true}, // easy\n{10, 11, false},\n{7, 22, false},\n",
-    "assert f(4, 6) == True\nassertEquals(false, s.canIWin(10, 11));\nexpect(f(7, 22)).toBe(false)\n",
+    "assert f(4, 6) == True\nassertEquals(false, s.f(10, 11));\nexpect(f(7, 22)).toBe(false)\n",
+    "ｍ，ｔ，ｗａｎｔ\n４，６，true\n１０，１１，false\n７，２２，false",
+    "输入：maxChoosableInteger = 4, desiredTotal = 6\n输出：true\n解释：先选 1。\n输入：m = 10, t = 11 输出：false\n输入：7, 22\n输出：false",
+    "# Cases\n\nSee below.\n\n| m | t | want |\n|---|---|---|\n| 4 | 6 | true |\n| 10 | 11 | false |\n| 7 | 22 | false |\n",
+    r#"[{"m":4,"t":6,"want":true,"run":{"ms":12,"kb":30,"passed":true}},{"input":{"a":10,"b":11},"output":false},[7,22,false]]"#,
+    r#"[{"x":4,"y":6,"ok":true},{"id":2,"pair":[10,11],"ok":false},{"given":[7,22],"expected":false}]"#,
     "total=6 m=4 want=yes\nm: 10, t: 11 => 0\nmax_choosable = 7; desired total = 22; answer = no\n",
     "**Example 1:**\n**Input:** m = 4, t = 6\n**Output:** true\nExplanation: try (1, 2) and so on.\n\
      That gives a total = 3.\n\nm =\n10\nt =\n11\nOutput\nfalse\n\nInput: 7, 22\nOutput:\nfalse\n\n\
@@ -40,9 +48,49 @@ const LAYOUTS: &[&str] = &[
     "- [4, 6, true]\n- m = 10, t = 11, want = false\n---\nm: 7\nt: 22\nwant: false\n",
 ];
 
-fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<(u32, i64, Option<bool>)>, CaseError> {
-    let summary = |case: Case| (case.position.game().m(), case.position.game().t(), case.expected);
-    Ok(read(bytes.as_ref(), Path::new("-"), None)?.into_iter().map(summary).collect())
+type Summary = (u32, i64, Option<bool>);
+
+const ROOMY: Reading = Reading { rules: None, needs_claims: true, bytes: 1 << 30 };
+
+fn parse_as(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Summary>, CaseError> {
+    let claims_a_win =
+        |claim| [Claim::CanWin(true), Claim::Outcome(crate::Outcome::Win)].contains(&claim);
+    let summary = |case: Case| {
+        (case.position.game().m(), case.position.game().t(), case.claim.map(claims_a_win))
+    };
+    Ok(read(bytes.as_ref(), Path::new(name), None, ROOMY)?.into_iter().map(summary).collect())
+}
+
+fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<Summary>, CaseError> {
+    parse_as("-", bytes)
+}
+
+#[test]
+fn an_extension_that_misleads_loses_no_case() {
+    for name in ["a.csv", "a.json", "a.md", "a.py", "a.txt"] {
+        let starts = ["m,t,expected", "My cases", "cases = [", "total=6", "{\"m\":4"];
+        for text in starts.map(|start| LAYOUTS.iter().find(|it| it.starts_with(start)).unwrap()) {
+            assert_eq!(parse_as(name, text), Ok(THREE.to_vec()), "{name}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_long_list_is_read_in_parts_in_little_memory_and_in_order() {
+    let item = |at: i64| format!(r#"{{"m": 20, "t": {at}, "want": true}}"#);
+    let items = Vec::from_iter((1..=20_000).map(item));
+    let yaml = format!("first: {}\ncases:\n- {}\n", item(0), items.join("\n- "));
+    let json = format!("{{\"first\": {},\n\"cases\": [{}]}}", item(0), items.join(",\n"));
+    for text in [yaml, json] {
+        let cases =
+            read(text.as_bytes(), Path::new("-"), None, Reading { bytes: 3 << 20, ..ROOMY })
+                .unwrap();
+        assert!(cases.iter().map(|case| case.position.game().t()).eq(0..=20_000));
+        let refusal =
+            read(text.as_bytes(), Path::new("-"), None, Reading { bytes: 1 << 20, ..ROOMY })
+                .unwrap_err();
+        assert!(refusal.to_string().contains("--memory"));
+    }
 }
 
 #[test]
@@ -84,12 +132,30 @@ fn what_looks_like_a_case_but_cannot_be_read_is_an_error_at_its_line() {
         ("4 6 1\n10 11\n", 2, "3 values"),
         ("4,,1\n", 1, "empty cell"),
         ("4\n6\n10\n", 3, "no T"),
-        ("(4, 6, True),\n(10, x, False),\n", 2, "not a number"),
+        ("(4, 6, True),\n(10, x, False),\n", 2, "two whole numbers"),
         ("(4, 6, True),\n(10, 11, Fal", 2, "never closed"),
         ("m = 4\nm = 5, t = 6\n", 1, "no T"),
         ("m = 4, t = 10^2\n", 1, "not a number"),
         ("m = 4, t = 6\nm = 4, t =\n", 2, "no T"),
-        ("assert f(4, 6) != True\n", 1, "negated"),
+        ("m = 4, t = 6 is not true\n", 1, "negated"),
+        ("Input: m = 4, t = 6\nOutput: not true\n", 2, "negated"),
+        ("assert can_i_win(4, 6) and can_i_win(5, 7)\n", 1, "not clear"),
+        ("assertDiffers(true, canIWin(4, 6));\n", 1, "not clear"),
+        ("print(can_i_win(4, 6))  # not True\n", 1, "not clear"),
+        ("assert can_i_win(4, 6)\nassert can_i_win(n, 6)\n", 2, "computed"),
+        ("n = 4\nn += 1\nassert can_i_win(n, 6)\n", 3, "computed"),
+        ("for m, t, want in load():\n    assert can_i_win(m, t) == want\n", 2, "no table"),
+        ("for m, t, want in [(4, 6, True)]:\n    assert can_i_win(m, t) != want\n", 2, "not clear"),
+        (
+            "for t, m, want in [(6, 4, True)]:\n    assert can_i_win(m, t) == want\n",
+            2,
+            "T before M",
+        ),
+        ("assert f(4, 6) == True\nassert gcd(9, 4) == 1\n", 2, "both f and gcd"),
+        ("print(f'{can_i_win(4, 6)}, expected True')\nassert can_i_win(5, 5)\n", 1, "not clear"),
+        ("assert can_i_win(pow(2, 3))\n", 1, "computed"),
+        ("m,t,can_win,outcome\n4,6,true,loss\n", 2, "both"),
+        ("m = 4, t = 6, picks = [1], want = false\n", 1, "may change the game"),
         ("[\n{\"m\":4,\"t\":6},\n{\"m\":4,\"want\":true}\n]", 3, "no T"),
         ("[\n{\"m\":4,\"t\":6},\n{\"size\":4,\"goal\":6}\n]", 3, "among cases"),
         ("{\"m\":4,\"t\":6}\n{\"m\":4,\"t\"", 2, "not valid JSON"),
@@ -136,7 +202,7 @@ fn damaged_layout() -> impl Strategy<Value = Vec<u8>> {
     let byte =
         prop_oneof![any::<u8>(), prop::sample::select(b"\n\t ,;:=-#&*!<>()[]{}\"'01".to_vec())];
     let edits = prop::collection::vec((any::<prop::sample::Index>(), byte, 0..3u8), 1..6);
-    (prop::sample::select(LAYOUTS), edits).prop_map(|(layout, edits)| {
+    (prop::sample::select([LAYOUTS, shapes::FILES].concat()), edits).prop_map(|(layout, edits)| {
         let mut bytes = layout.as_bytes().to_vec();
         for (place, byte, edit) in edits {
             let at = place.index(bytes.len());
@@ -161,10 +227,10 @@ proptest! {
     #[test]
     fn any_bytes_give_cases_or_an_error_and_never_a_panic(
         bytes in prop_oneof![1 => any::<Vec<u8>>(), 4 => damaged_layout()],
-        name in prop::sample::select(vec!["-", "cases.yaml"]),
+        name in prop::sample::select(vec!["-", "cases.yaml", "a.md", "a.py", "a.rs"]),
     ) {
-        if let Ok(cases) = read(&bytes, Path::new(name), None) {
-            prop_assert!(!cases.is_empty() && cases.iter().all(|case| (1..=bytes.len()).contains(&case.line)));
+        if let Ok(cases) = read(&bytes, Path::new(name), None, ROOMY) {
+            prop_assert!(!cases.is_empty() && cases.iter().all(|case| (1..=bytes.len()).contains(&(case.line as usize))));
         }
     }
 }

@@ -14,8 +14,7 @@ pub(super) enum Token<'a> {
     Gives,
     /// `not`, `!=`, or `!` before a name.
     Not,
-    Open,
-    Close,
+    Bracket,
     /// A comma, a semicolon or a bar.
     Separator,
     /// `<`, `>`, `<=` or `>=`, as in the statement of a limit.
@@ -33,6 +32,25 @@ impl<'a> Token<'a> {
             _ => None,
         }
     }
+}
+
+/// The values of a line that holds nothing else.
+pub(super) fn bare_values<'a>(tokens: &[Token<'a>]) -> Option<Vec<&'a str>> {
+    let is_bare =
+        |token: &Token| !matches!(token, Token::Word(_) | Token::Is | Token::Not | Token::Compare);
+    tokens.iter().all(is_bare).then(|| tokens.iter().filter_map(|token| token.value()).collect())
+}
+
+/// Whether a line is a case in all but some detail: a few cells, with a number and a truth value.
+pub(super) fn resembles_a_case(tokens: &[Token]) -> bool {
+    let count = |is: fn(&Token) -> bool| tokens.iter().filter(|token| is(token)).count();
+    let numbers = count(|token| matches!(token, Token::Number(_)));
+    let words = count(|token| matches!(token, Token::Word(_)));
+    let has_truth = count(|token| matches!(token, Token::Truth(_))) > 0;
+    let is_row = count(|&token| token == Token::Separator) == 2
+        && words + numbers == 2
+        && !tokens.contains(&Token::Bracket);
+    has_truth && (is_row || numbers >= 2 && words <= 3) && !tokens.contains(&Token::Compare)
 }
 
 /// Appends the tokens of a line, up to any comment. Quotation marks and markup are dropped.
@@ -68,9 +86,9 @@ pub(super) fn tokenize<'a>(line: &'a str, tokens: &mut Vec<Token<'a>>) {
 fn punctuation(mark: char) -> Option<Token<'static>> {
     Some(match mark {
         '=' | ':' => Token::Is,
-        '→' => Token::Gives,
-        '(' | '[' | '{' => Token::Open,
-        ')' | ']' | '}' => Token::Close,
+        '→' | '⇒' => Token::Gives,
+        '≠' => Token::Not,
+        '(' | '[' | '{' | ')' | ']' | '}' => Token::Bracket,
         ',' | ';' | '|' => Token::Separator,
         '<' | '>' | '≤' | '≥' => Token::Compare,
         _ => return None,
@@ -93,7 +111,7 @@ fn word(text: &str) -> (Option<Token<'_>>, usize) {
         Some(Token::Number(word))
     } else if is_truth_word(word) {
         Some(Token::Truth(word))
-    } else if word == "not" {
+    } else if ["not", "never", "isn", "doesn", "shouldn"].contains(&word.to_lowercase().as_str()) {
         Some(Token::Not)
     } else {
         word.contains(char::is_alphanumeric).then_some(Token::Word(word))

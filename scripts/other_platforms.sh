@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Runs the solver's tests for Arm under qemu, and compiles for Windows.
+# Needs micromamba, and Debian's qemu-user, gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64.
+# Usage: scripts/other_platforms.sh [arm] [windows]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export CARGO_TARGET_DIR=$PWD/target/platforms
+
+# Runs cargo from conda-forge's Rust of this version, which has the target's standard library.
+cross() {
+  local version=$1 target=$2 prefix=$CARGO_TARGET_DIR/rust-$2
+  [[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
+    "rust=$version" "rust-std-$target=$version"
+  PATH=$prefix/bin:$PATH cargo "$3" --locked --ignore-rust-version --target "$target" "${@:4}"
+}
+
+arm() {
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+  export CC_aarch64_unknown_linux_gnu=aarch64-linux-gnu-gcc
+  cross 1.94 aarch64-unknown-linux-gnu test --no-default-features --lib solver::
+}
+
+windows() {
+  # The C libraries under polars are only built, never linked, so any compiler for Windows will do.
+  export CC_x86_64_pc_windows_msvc=x86_64-w64-mingw32-gcc AR_x86_64_pc_windows_msvc=x86_64-w64-mingw32-ar
+  cross 1.95 x86_64-pc-windows-msvc check
+}
+
+(($#)) || set -- arm windows
+for platform; do
+  case $platform in
+    arm) arm ;;
+    windows) windows ;;
+    *) echo "usage: $0 [arm] [windows]" >&2 && exit 2 ;;
+  esac
+done

@@ -1,0 +1,67 @@
+//! What to tell a user about a question that is costly, or too costly.
+
+use std::{
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::Duration,
+};
+
+use bytesize::ByteSize;
+
+use super::console::{duration, note};
+use crate::{
+    game::Position,
+    limits::{PROGRAM_BYTES, SolveError, machine_could_spare},
+    lookup::Cost,
+};
+
+/// Anything longer is announced.
+const A_MOMENT: Duration = Duration::from_secs(3);
+
+/// `about 12 s and 1.9 GiB of memory`.
+pub(super) fn describe(cost: Cost) -> String {
+    format!("about {} and {} of memory", duration(cost.time), ByteSize(cost.bytes + PROGRAM_BYTES))
+}
+
+/// Says what a long solve will take. For a search, which mostly ends long before its bound, it
+/// waits a second first, and dropping the result calls that off.
+#[must_use]
+pub(super) fn announce(
+    cost: Cost,
+    may_end_early: bool,
+    shortcut: Option<&str>,
+) -> mpsc::Sender<()> {
+    let (guard, dropped) = mpsc::channel();
+    let shortcut = shortcut.map(|flag| format!("; {flag} is quicker")).unwrap_or_default();
+    match cost.time {
+        time if time <= A_MOMENT => {}
+        _ if may_end_early => {
+            // Without the thread there is no note, and nothing worse.
+            let _ = thread::Builder::new().spawn(move || {
+                if dropped.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+                    note(format!("note: this may take up to {}{shortcut}", describe(cost)));
+                }
+            });
+        }
+        _ => note(format!("note: this will take {}{shortcut}", describe(cost))),
+    }
+    guard
+}
+
+/// `limit` is that of the whole process, of which the solver had only a part.
+pub(super) fn unsolvable(position: &Position, mut error: SolveError, limit: u64) -> String {
+    if let SolveError::OutOfMemory { needed, allowed } = &mut error {
+        (*needed, *allowed) = (needed.saturating_add(limit.saturating_sub(*allowed)), limit);
+    }
+    let remedy = match error {
+        SolveError::OutOfMemory { needed, .. } if machine_could_spare(needed) => "raise --memory",
+        SolveError::Allocation { .. } => "free some memory, or raise the system's limit on it",
+        SolveError::SelfCheck { .. } => "ask again, and report it if it fails again",
+        _ => "ask about fewer numbers, or about a target nearer to 0 or to the pool's sum",
+    };
+    format!(
+        "cannot solve M = {}, T = {}: {error}; {remedy}",
+        position.game().m(),
+        position.game().t()
+    )
+}

@@ -1,0 +1,139 @@
+//! An answer in plain words.
+
+use std::io::{self, Write};
+
+use super::{
+    advice::describe,
+    console::{Out, counted, either, listed},
+};
+use crate::{
+    game::{Outcome, Position, comma_list},
+    laws::Ruling,
+    lookup::{Answer, Ask, Oracle},
+};
+
+/// A longer line is shown by its two ends.
+const MAX_LINE_PICKS: usize = 100;
+
+pub(super) fn explain(
+    out: &mut Out,
+    oracle: &Oracle,
+    position: &Position,
+    answer: &Answer,
+) -> io::Result<()> {
+    writeln!(out, "{}", verdict(position, answer))?;
+    let (game, rules) = (position.game(), position.game().rules());
+    write!(out, "\nPool {}, target {}", rules.describe_pool(game.m()), game.t())?;
+    if !rules.is_standard() {
+        write!(out, ", under {rules}")?;
+    }
+    if !answer.picked.is_empty() {
+        write!(out, ". Picked {}, for a total of {}", comma_list(&answer.picked), answer.total)?;
+    }
+    writeln!(out, ".")?;
+    if answer.moves.is_empty() || answer.outcome == Outcome::Draw {
+        return Ok(());
+    }
+
+    let heading = match answer.line {
+        _ if !answer.complete => " whose outcome is known",
+        Some(_) => ", best first",
+        None => "",
+    };
+    writeln!(out, "\nThe {} player's moves{heading}:", answer.to_move)?;
+    for alike in answer.moves.chunk_by(|a, b| (a.outcome, a.plies) == (b.outcome, b.plies)) {
+        let value = format!("{}{}", alike[0].outcome, within_picks(alike[0].plies));
+        let picks: Vec<u32> = alike.iter().map(|step| step.pick).collect();
+        writeln!(out, "  {value:<16}  {}", listed(&picks).join(", "))?;
+    }
+    if answer.outcome == Outcome::Loss {
+        write_replies(out, oracle.replies(position), answer)?;
+    }
+    if let Some(line) = &answer.line {
+        write_line(out, line, answer.total)?;
+    }
+    if let Some(board) = position.standard_board()
+        && let Some(ruling) = Ruling::among(&board, answer.winning_moves.iter().copied())
+    {
+        writeln!(
+            out,
+            "\nThe law \"{}\" covers this position. {}",
+            ruling.law.name,
+            ruling.strategy(&board)
+        )?;
+    }
+    let lacks = [
+        (!answer.complete, Ask::OUTCOME, "every pick's outcome, add --measures outcome"),
+        (answer.line.is_none(), Ask::PLIES, "the depth and the best line, add --measures plies"),
+    ];
+    for (_, ask, advice) in lacks.into_iter().filter(|lack| lack.0) {
+        if let Some(route) = oracle.route(position, ask).ok().filter(|route| route.is_complete()) {
+            writeln!(out, "\nFor {advice}. That takes {}.", describe(route.cost()))?;
+        }
+    }
+    Ok(())
+}
+
+fn write_replies(out: &mut Out, mut replies: Vec<(u32, u32)>, answer: &Answer) -> io::Result<()> {
+    if replies.is_empty() {
+        return Ok(());
+    }
+    let which = if replies.len() == answer.moves.len() { "each pick" } else { "the larger picks" };
+    writeln!(out, "\nThe {} player's winning reply to {which}:", answer.to_move.other())?;
+    replies.sort_unstable();
+    let pairs: Vec<String> =
+        replies.iter().map(|(pick, reply)| format!("{pick} -> {reply}")).collect();
+    pairs.chunks(8).try_for_each(|pairs| writeln!(out, "  {}", pairs.join(", ")))
+}
+
+fn write_line(out: &mut Out, line: &[u32], mut total: u32) -> io::Result<()> {
+    let step = |pick: &u32| {
+        total += pick;
+        format!("{pick} ({total})")
+    };
+    let mut steps: Vec<String> = line.iter().map(step).collect();
+    if line.len() > MAX_LINE_PICKS {
+        steps.splice(MAX_LINE_PICKS / 2..line.len() - MAX_LINE_PICKS / 2, ["...".to_owned()]);
+    }
+    writeln!(out, "\nBest line, with the total after each pick:\n  {}", steps.join(", "))
+}
+
+fn verdict(position: &Position, answer: &Answer) -> String {
+    let (game, mover, other) = (position.game(), answer.to_move, answer.to_move.other());
+    let length = within_picks(answer.plies);
+    match (answer.outcome, answer.moves.is_empty()) {
+        (Outcome::Draw, _) => {
+            let sum = game.rules().sum(game.m());
+            format!("Nobody wins: this is a draw, as the whole pool adds up to only {sum}.")
+        }
+        (Outcome::Win, true) => {
+            "The first player wins before any pick: the target is already reached.".to_owned()
+        }
+        (Outcome::Win, false) => {
+            let picks = either(&answer.winning_moves);
+            match answer.winning_moves.len() {
+                _ if !answer.complete => format!(
+                    "The {mover} player wins. Picking {picks} wins, and other picks may too."
+                ),
+                1 if answer.moves.len() > 1 => {
+                    format!("The {mover} player wins{length}, and only by picking {picks}.")
+                }
+                // The length is that of the quickest win, which not all of them need be.
+                _ => format!("The {mover} player wins{length}. Picking {picks} wins."),
+            }
+        }
+        (Outcome::Loss, true) if game.rules().end().can_end_short() => {
+            format!("The {other} player has won: the {mover} player has no legal pick.")
+        }
+        (Outcome::Loss, true) => {
+            format!("The {other} player has won: the total has reached the target.")
+        }
+        (Outcome::Loss, false) => {
+            format!("The {mover} player loses{length}: every pick lets the {other} player win.")
+        }
+    }
+}
+
+fn within_picks(plies: Option<u32>) -> String {
+    plies.map(|plies| format!(" in {}", counted(plies as usize, "pick"))).unwrap_or_default()
+}

@@ -1,0 +1,57 @@
+use super::EndRule;
+
+/// All that matters of a position to the rest of its game.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Board {
+    /// The numbers left, copies included, ascending.
+    pub numbers: Vec<u32>,
+    /// How far the total is short of the target.
+    pub gap: i64,
+    pub end: EndRule,
+}
+
+impl Board {
+    /// The start of a standard game.
+    pub fn standard(m: u32, t: u32) -> Self {
+        Self { numbers: (1..=m).collect(), gap: t.into(), end: EndRule::Reach }
+    }
+
+    /// The different numbers that may be picked, ascending.
+    pub fn picks(&self) -> impl DoubleEndedIterator<Item = u32> + '_ {
+        let different = self.numbers.chunk_by(PartialEq::eq).map(|copies| copies[0]);
+        different.filter(|&pick| self.end.allows(pick, self.gap))
+    }
+
+    /// Takes the highest copy of a number that is on the board.
+    pub fn play(&mut self, pick: u32) {
+        let after = self.numbers.partition_point(|&number| number <= pick);
+        assert_eq!(self.numbers.remove(after - 1), pick);
+        self.gap -= i64::from(pick);
+    }
+
+    pub fn after(&self, pick: u32) -> Self {
+        let mut after = self.clone();
+        after.play(pick);
+        after
+    }
+
+    /// Drops the numbers that can never be picked: one that overshoots now always will.
+    pub fn trimmed(mut self) -> Self {
+        self.numbers.retain(|&number| self.end.allows(number, self.gap));
+        self
+    }
+
+    /// What the numbers left add up to beyond the gap. If they fall short, all of them get picked.
+    pub fn slack(&self) -> u32 {
+        let sum: i64 = self.numbers.iter().copied().map(i64::from).sum();
+        (sum - self.gap).max(0) as u32
+    }
+
+    pub fn largest(&self) -> i64 {
+        self.numbers.last().map_or(0, |&largest| largest.into())
+    }
+
+    pub fn has(&self, number: i64) -> bool {
+        u32::try_from(number).is_ok_and(|number| self.numbers.binary_search(&number).is_ok())
+    }
+}

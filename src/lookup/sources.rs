@@ -1,0 +1,233 @@
+//! The ways to value a position's moves, each behind one face.
+
+use std::cell::Cell;
+
+use super::answer::{Evaluation, Move, Source};
+use crate::{
+    game::{Board, EndRule, Outcome, Position},
+    laws::Ruling,
+    limits::{Progress, SolveError},
+    search::{Endless, Search},
+    solver::{Job, Measure, Probe, Solver, Subsets, Value, first_numbers, members},
+};
+
+/// A source that can follow a game to its end.
+pub(super) trait Follower {
+    const SOURCE: Source;
+
+    /// Gives each legal move, ascending.
+    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError>;
+
+    fn play(&mut self, pick: u32);
+
+    /// The moves, and if asked the rest of the game when both always take their best one.
+    fn evaluate(mut self, with_line: bool) -> Result<Evaluation, SolveError>
+    where
+        Self: Sized,
+    {
+        let mut moves = Vec::with_capacity(Tabulated::MAX_NUMBERS);
+        self.moves(|step| moves.push(step))?;
+        let mut best = moves.iter().map(Move::rank).min().filter(|_| with_line);
+        let mut line = Vec::with_capacity(if with_line { Tabulated::MAX_NUMBERS } else { 0 });
+        while let Some((_, pick)) = best.take() {
+            line.push(pick);
+            self.play(pick);
+            self.moves(|step| best = Some(best.map_or(step.rank(), |best| best.min(step.rank()))))?;
+        }
+        Ok(Evaluation { line: with_line.then_some(line), ..Evaluation::new(Self::SOURCE, moves) })
+    }
+}
+
+/// Draws, finished games and wins in one pick, which are plain to see in a pool of any size.
+pub(super) struct ByRules {
+    board: Board,
+    is_draw: bool,
+}
+
+impl ByRules {
+    pub fn apply_to(position: &Position) -> bool {
+        let gap = position.remaining();
+        let reaches = |number: u32| i64::from(number) >= gap;
+        position.game().slack() < 0
+            || match position.game().rules().end() {
+                EndRule::Reach => gap <= 0 || position.has_any_left(reaches),
+                // A pick that falls short may make the winning number overshoot.
+                EndRule::Exact => !position.has_any_left(|number| i64::from(number) <= gap),
+            }
+    }
+
+    pub fn of(position: &Position, with_line: bool) -> Option<Evaluation> {
+        let (board, is_draw) = (position.board(), position.game().slack() < 0);
+        // In a draw every number gets picked, and all picks are equally good.
+        let all = (is_draw && with_line).then(|| board.numbers.clone());
+        let evaluation = Self { board, is_draw }.evaluate(with_line && !is_draw).ok()?;
+        Some(Evaluation { line: all.or(evaluation.line), ..evaluation })
+    }
+}
+
+impl Follower for ByRules {
+    const SOURCE: Source = Source::Rules;
+
+    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
+        // A pick that falls short leaves the winning number to the opponent.
+        let value = |pick| match self.is_draw {
+            true => Move { pick, outcome: Outcome::Draw, plies: None },
+            false => Move::leaving(pick, (i64::from(pick) < self.board.gap).into()),
+        };
+        self.board.picks().map(value).for_each(visit);
+        Ok(())
+    }
+
+    fn play(&mut self, pick: u32) {
+        self.board.play(pick);
+    }
+}
+
+/// A position in a table of every subset of a small pool.
+pub(super) struct Tabulated<'a> {
+    pub pool: &'a [u32],
+    pub end: EndRule,
+    pub subsets: &'a Subsets,
+    pub set: u64,
+    pub gap: i64,
+}
+
+impl Tabulated<'_> {
+    /// A table takes a byte for each subset of this many numbers.
+    pub const MAX_NUMBERS: usize = 20;
+}
+
+impl Follower for Tabulated<'_> {
+    const SOURCE: Source = Source::Table;
+
+    #[inline]
+    fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
+        let Self { pool, end, subsets, set, gap } = *self;
+        for at in members(set).take_while(|&at| end.allows(pool[at], gap)) {
+            if set >> at & 2 == 0 || pool[at + 1] != pool[at] {
+                let plies =
+                    if i64::from(pool[at]) >= gap { 0 } else { subsets.plies(set ^ 1 << at) };
+                visit(Move::leaving(pool[at], plies.into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, pick: u32) {
+        let up_to_pick = self.pool.partition_point(|&number| number <= pick);
+        self.set ^= 1 << (self.set & first_numbers(up_to_pick)).ilog2();
+        self.gap -= i64::from(pick);
+    }
+}
+
+/// The start of a game, as a stored grid has it.
+pub(crate) struct Stored {
+    pub winning_moves: Vec<u32>,
+    pub plies: Option<u32>,
+}
+
+impl Stored {
+    pub fn evaluate(&self, position: &Position) -> Evaluation {
+        let is_draw = position.game().slack() < 0;
+        let value = |pick| match is_draw {
+            true => Move { pick, outcome: Outcome::Draw, plies: None },
+            false => Move::decided(pick, self.winning_moves.contains(&pick)),
+        };
+        let moves = position.legal_picks().into_iter().map(value).collect();
+        Evaluation { plies: self.plies, ..Evaluation::new(Source::Table, moves) }
+    }
+}
+
+/// Every pick of a loss; of a win, those that win by law and those that hand over the win.
+pub(super) fn by_law(board: &Board, ruling: Ruling) -> Evaluation {
+    let value = |pick| {
+        let after = board.after(pick);
+        let loses = ruling.winning_pick.is_none() || after.largest() >= after.gap;
+        (loses || Ruling::among(&after, []).is_some()).then(|| Move::decided(pick, !loses))
+    };
+    let moves: Vec<Move> = board.picks().filter_map(value).collect();
+    Evaluation {
+        complete: moves.len() == board.numbers.len(),
+        ..Evaluation::new(Source::Law, moves)
+    }
+}
+
+pub(super) struct Searched {
+    pub board: Board,
+    pub search: Search,
+    pub with_plies: bool,
+}
+
+impl Follower for Searched {
+    const SOURCE: Source = Source::Search;
+
+    fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
+        for pick in self.board.picks() {
+            visit(match self.with_plies {
+                true => Move::leaving(pick, self.search.plies_after(pick)?),
+                false => Move::decided(pick, self.search.wins(pick)?),
+            });
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, pick: u32) {
+        self.board.play(pick);
+        self.search.play(pick);
+    }
+}
+
+impl Follower for Endless {
+    const SOURCE: Source = Source::Search;
+
+    fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
+        Self::moves(self).for_each(|(pick, plies)| visit(Move::leaving(pick, plies)));
+        Ok(())
+    }
+
+    fn play(&mut self, pick: u32) {
+        Self::play(self, pick);
+    }
+}
+
+/// Each pick of a line is a solve of its own, smaller than the one before.
+pub(super) struct Walked<'a> {
+    pub board: Board,
+    pub solver: &'a Solver,
+    pub measure: Measure,
+    pub report: &'a dyn Fn(Progress),
+    /// The total is an estimate.
+    pub progress: Cell<Progress>,
+}
+
+/// The position after each legal pick, for a board of at most 64 numbers.
+pub(super) fn children(board: &Board) -> Vec<Probe> {
+    let (slack, all) = (board.slack(), first_numbers(board.numbers.len()));
+    let index = |pick| board.numbers.partition_point(|&number| number < pick);
+    board.picks().map(|pick| Probe { slack, set: all ^ 1 << index(pick) }).collect()
+}
+
+impl Follower for Walked<'_> {
+    const SOURCE: Source = Source::Solver;
+
+    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
+        let (board, probes) = (&self.board, children(&self.board));
+        let job =
+            Job { pool: &board.numbers, end: board.end, measure: self.measure, probes: &probes };
+        let Progress { done: before, total } = self.progress.get();
+        let values = self.solver.values((&job, &self.solver.plan(&job)?), &|progress| {
+            self.progress.set(Progress { done: total.min(before + progress.done), total });
+            (self.report)(self.progress.get());
+        })?;
+        let value = |(pick, value): (u32, Value)| match value {
+            Value::Plies(plies) => Move::leaving(pick, plies.into()),
+            Value::Outcome { .. } | Value::Grundy(_) => Move::decided(pick, !value.wins()),
+        };
+        board.picks().zip(values).map(value).for_each(visit);
+        Ok(())
+    }
+
+    fn play(&mut self, pick: u32) {
+        self.board = self.board.after(pick).trimmed();
+    }
+}

@@ -1,0 +1,85 @@
+//! What the service says about itself.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    batch::{MAX_BODY_BYTES, MAX_QUESTIONS},
+    budget::Settings,
+    lane::{MAX_QUEUED, QUEUE_TIMEOUT},
+};
+use crate::{game::Rules, lookup::Variant, table::Table};
+
+/// The version, the rules, the tables loaded and the limits in force.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Info {
+    version: &'static str,
+    /// Those of a request that names none.
+    rules: Variant,
+    tables: Vec<TableInfo>,
+    pub limits: Limits,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct TableInfo {
+    /// `frontier` is built in. The grid routes serve the other: `given` or `default`.
+    name: &'static str,
+    cells: usize,
+    max_m: u32,
+    max_t: u32,
+    columns: Vec<&'static str>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Limits {
+    /// For the whole process.
+    memory_bytes: u64,
+    threads: usize,
+    /// Up to this M, every position is in memory.
+    kept_m: u32,
+    /// Up to this M, every game can be played to its end.
+    pub playable_m: u32,
+    solve_seconds: u64,
+    idle_seconds: u64,
+    queue_seconds: u64,
+    queued_solves: usize,
+    batch_questions: usize,
+    batch_bytes: usize,
+}
+
+impl Info {
+    pub fn new(
+        rules: &Rules,
+        tables: Vec<TableInfo>,
+        settings: Settings,
+        kept_m: u32,
+        playable_m: u32,
+    ) -> Self {
+        let limits = Limits {
+            memory_bytes: settings.memory,
+            threads: settings.threads,
+            kept_m,
+            playable_m,
+            solve_seconds: settings.solve_timeout.as_secs(),
+            idle_seconds: settings.idle_timeout.as_secs(),
+            queue_seconds: QUEUE_TIMEOUT.as_secs(),
+            queued_solves: MAX_QUEUED,
+            batch_questions: MAX_QUESTIONS,
+            batch_bytes: MAX_BODY_BYTES,
+        };
+        Self { version: env!("CARGO_PKG_VERSION"), rules: Variant::spelling(rules), tables, limits }
+    }
+}
+
+impl TableInfo {
+    pub fn of(name: &'static str, table: &Table) -> Self {
+        let columns = table.columns().into_iter().map(|column| column.name()).collect();
+        Self {
+            name,
+            cells: table.rows().len(),
+            max_m: *table.m_range().end(),
+            max_t: *table.t_range().end(),
+            columns,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! One queue of solves, with threads of its own, so that it never waits for another queue's.
+
+use std::{sync::Arc, time::Duration};
+
+use prometheus_client::metrics::gauge::Gauge;
+use tokio::sync::{Semaphore, oneshot};
+
+use super::error::ApiError;
+
+pub(super) const MAX_QUEUED: usize = 64;
+pub(super) const QUEUE_TIMEOUT: Duration = Duration::from_secs(20);
+
+pub(super) struct Lane {
+    pub name: &'static str,
+    /// For the one solve that runs at a time.
+    pub bytes: u64,
+    threads: rayon::ThreadPool,
+    turn: Arc<Semaphore>,
+    places: Semaphore,
+    pub waiting: Gauge,
+    pub running: Gauge,
+}
+
+/// Counts one in a gauge for as long as it lives.
+struct Counted(Gauge);
+
+impl Counted {
+    fn new(gauge: &Gauge) -> Self {
+        gauge.inc();
+        Self(gauge.clone())
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
+impl Lane {
+    pub fn new(
+        name: &'static str,
+        bytes: u64,
+        threads: usize,
+        max_queued: usize,
+    ) -> Result<Self, rayon::ThreadPoolBuildError> {
+        // The panic hook has logged it, and the dropped sender tells the request.
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build()?;
+        let (turn, places) = (Arc::new(Semaphore::new(1)), Semaphore::new(max_queued));
+        Ok(Self {
+            name,
+            bytes,
+            threads,
+            turn,
+            places,
+            waiting: Gauge::default(),
+            running: Gauge::default(),
+        })
+    }
+
+    /// Waits for its turn and starts the job, whose result the receiver gets.
+    pub async fn start<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<oneshot::Receiver<T>, ApiError> {
+        let _place = self.places.try_acquire().map_err(|_| ApiError::Busy)?;
+        let _waiting = Counted::new(&self.waiting);
+        let turn = tokio::time::timeout(QUEUE_TIMEOUT, self.turn.clone().acquire_owned());
+        // The job holds its turn until it has ended, and so has given its memory back.
+        let held = (turn.await.map_err(|_| ApiError::Busy)?, Counted::new(&self.running));
+        let (sender, receiver) = oneshot::channel();
+        self.threads.spawn(move || {
+            let result = job();
+            drop(held);
+            let _ = sender.send(result);
+        });
+        Ok(receiver)
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, ApiError> {
+        self.start(job).await?.await.map_err(|_| ApiError::Internal)
+    }
+}

@@ -1,0 +1,57 @@
+//! `--memory` bounds the whole process.
+
+#![cfg(target_os = "linux")]
+
+use std::process::{Command, Stdio};
+
+use crate::support::{BINARY, Sandbox, peak_bytes};
+
+/// The system keeps the peak only while the process lives, so it is read until the very end.
+fn peak_of(sandbox: &Sandbox, args: &str) -> u64 {
+    let mut command = Command::new(BINARY);
+    let mut child = command
+        .args(args.split(' '))
+        .current_dir(sandbox.path(""))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut peak = 0;
+    while let Some(so_far) = peak_bytes(child.id()) {
+        peak = so_far;
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success(), "{args}");
+    peak
+}
+
+#[test]
+fn each_command_stays_within_a_limit_that_it_would_otherwise_pass() {
+    let sandbox = Sandbox::new();
+    let rows: String = (30..=200).map(|t| format!("20,{t},1\n")).collect();
+    sandbox.write("games.csv", format!("m,t,picked\n{rows}"));
+    for (command, limit) in [
+        ("batch games.csv", 50),
+        ("query 29 200 --picked 1 --json", 50),
+        ("sweep --max-m 26 --format csv --no-plots --threads 4", 60),
+    ] {
+        let peak = |megabytes: u64| peak_of(&sandbox, &format!("{command} --memory {megabytes}M"));
+        let (tight, roomy) = (peak(limit), peak(2000));
+        assert!(
+            tight <= limit * 1_000_000 && limit * 1_000_000 < roomy,
+            "{command}: {tight}, {roomy}"
+        );
+    }
+}
+
+#[test]
+fn a_limit_on_the_address_space_changes_no_answer() {
+    let sandbox = Sandbox::new();
+    let rows: String = (30..=200).map(|t| format!("20,{t},1\n")).collect();
+    sandbox.write("games.csv", format!("m,t,picked\n{rows}"));
+    // Room for the program's own file, whose size depends on the build, and 140 MB more.
+    let kilobytes = std::fs::metadata(BINARY).unwrap().len() / 1000 + 140_000;
+    let batch = "\"$0\" batch games.csv --threads 2";
+    let limited = sandbox.shell(&format!("ulimit -v {kilobytes}; {batch}"));
+    assert_eq!((limited.status, limited.err.as_str()), (Some(0), ""));
+    assert_eq!(limited.out, sandbox.shell(batch).out);
+}
