@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the solver's tests for Arm under qemu, and compiles for Windows.
-# Needs micromamba, and Debian's qemu-user, gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64.
+# Needs micromamba, and Debian's qemu-user, llvm, gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64.
 # Usage: scripts/other_platforms.sh [arm] [windows]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,12 +18,14 @@ arm() {
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
   export CC_aarch64_unknown_linux_gnu=aarch64-linux-gnu-gcc
-  cross 1.94 aarch64-unknown-linux-gnu test --no-default-features --lib solver::
+  # conda-forge stops at 1.94 for this target, where a macro that sysinfo uses is not yet stable.
+  RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zcrate-attr=feature(cfg_select)' \
+    cross 1.94 aarch64-unknown-linux-gnu test --no-default-features --lib solver::
 }
 
 windows() {
   # The C libraries under polars are only built, never linked, so any compiler for Windows will do.
-  export CC_x86_64_pc_windows_msvc=x86_64-w64-mingw32-gcc AR_x86_64_pc_windows_msvc=x86_64-w64-mingw32-ar
+  export CC_x86_64_pc_windows_msvc=x86_64-w64-mingw32-gcc AR_x86_64_pc_windows_msvc=llvm-lib
   cross 1.95 x86_64-pc-windows-msvc check
 }
 

@@ -269,7 +269,7 @@ impl<'a> Draft<'a> {
 
 /// `true`, `false`, `yes` or `no`: unlike 1 and 0, they can only be an expected value.
 pub(super) fn is_truth_word(text: &str) -> bool {
-    text.starts_with(char::is_alphabetic) && text.len() <= 5 && text::boolean(text).is_ok()
+    ["true", "false", "yes", "no"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// Whether a value under this name, as given by `plain_name`, only tells cases apart.

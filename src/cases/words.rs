@@ -111,7 +111,10 @@ fn word(text: &str) -> (Option<Token<'_>>, usize) {
         Some(Token::Number(word))
     } else if is_truth_word(word) {
         Some(Token::Truth(word))
-    } else if ["not", "never", "isn", "doesn", "shouldn"].contains(&word.to_lowercase().as_str()) {
+    } else if ["not", "never", "isn", "doesn", "shouldn"]
+        .iter()
+        .any(|it| word.eq_ignore_ascii_case(it))
+    {
         Some(Token::Not)
     } else {
         word.contains(char::is_alphanumeric).then_some(Token::Word(word))

@@ -122,10 +122,10 @@ impl<'a> Reader<'_, 'a> {
         }
         let mut game = None;
         for (name, open) in self.calls() {
-            let values = Values::of_arguments(code, open);
-            if game == Some(name)
-                || (values.number_count(), values.truth_count(), values.others.len()) != (2, 0, 0)
-            {
+            let takes_two_numbers = |values: Values| {
+                (values.number_count(), values.truth_count(), values.others.len()) == (2, 0, 0)
+            };
+            if game == Some(name) || !takes_two_numbers(Values::of_arguments(code, open)) {
                 continue;
             }
             let counts = match claims::about_call(code, open) {

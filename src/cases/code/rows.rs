@@ -164,7 +164,8 @@ fn is_wrapping(code: &Code, start: usize, open: usize) -> bool {
 /// Without the suffix of `6i32` or `6L`.
 fn number(text: &str) -> &str {
     let digits = text
-        .find(['i', 'u', 'L', 'l', '_'])
+        .bytes()
+        .position(|byte| b"iuLl_".contains(&byte))
         .filter(|&at| at > 0 && text[..at].parse::<i64>().is_ok());
     digits
         .filter(|&at| !text[at..].trim_start_matches('_').starts_with(|c: char| c.is_ascii_digit()))
