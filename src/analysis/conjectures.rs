@@ -14,7 +14,7 @@ use super::{
 use crate::{
     game::{Board, Outcome},
     limits::Cancel,
-    search::Search,
+    search::{SHORT_GAME_PICKS, Search},
     table::{Row, Table},
 };
 
@@ -23,8 +23,6 @@ const LEAST_FOUND_ON: usize = 3;
 const LEAST_TESTED_ON: usize = 2;
 /// The search tries the first pool of a family from each of these sizes on.
 const LARGER_POOLS: [u32; 7] = [40, 42, 48, 56, 64, 90, 124];
-/// And in each, the targets that this many picks can reach.
-const SHORT_GAME_PICKS: u32 = 4;
 const SEARCH_STEPS: u64 = 3_000_000;
 const SEARCH_BYTES: u64 = 128 << 20;
 
@@ -136,6 +134,9 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
     confirmed.sort_by(|a, b| a.chance.total_cmp(&b.chance));
     let (mut best, mut explained) = (Vec::new(), HashSet::new());
     for mut conjecture in confirmed {
+        if best.len() == SHOWN {
+            break;
+        }
         let family = conjecture.family;
         let pools =
             all_pools.iter().filter(|pool| family.has_pool(pool.m) && pool.m >= conjecture.least_m);
@@ -143,10 +144,7 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
             pools.flat_map(|pool| pool.open(family)).map(|row| (row.m, row.t)).collect();
         let is_new =
             2 * cells.iter().filter(|&cell| explained.contains(cell)).count() < cells.len();
-        if best.len() < SHOWN
-            && is_new
-            && (!table.rules().is_standard() || conjecture.survives_search(max_m))
-        {
+        if is_new && (!table.rules().is_standard() || conjecture.survives_search(max_m)) {
             explained.extend(cells);
             best.push(Conjecture {
                 expected_by_luck: conjecture.chance * families_tried as f64,

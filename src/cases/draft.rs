@@ -161,6 +161,10 @@ impl<'a> Draft<'a> {
         self.has(Field::T) || self.has(Field::Total)
     }
 
+    pub fn is_question(&self) -> bool {
+        self.has(Field::M) && self.has_target()
+    }
+
     pub fn has_claim(&self) -> bool {
         [Field::Expected, Field::Result, Field::Outcome].into_iter().any(|field| self.has(field))
     }

@@ -149,7 +149,7 @@ fn read_tree(text: &str, extension: &str, cases: &mut Cases) -> Result<(), Failu
 /// A statement, with the tables and the code that stand in it.
 fn read_page(text: &str, cases: &mut Cases) -> Result<(), LineError> {
     let parts = markup::split(text, code::looks_like, sheet::has_header);
-    statement::read(&parts.prose, 1, cases)?;
+    statement::read(&parts.prose, cases)?;
     parts.tables.iter().try_for_each(|table| sheet::read(table, cases))?;
     parts
         .code
@@ -164,7 +164,7 @@ fn read_source(text: &str, extension: &str, cases: &mut Cases) -> Result<(), Lin
     let comments = code::read(text, extension, cases)?;
     if cases.list.iter().all(|case| case.claim.is_none()) && statement::has_examples(&comments) {
         let asked = std::mem::take(&mut cases.list);
-        statement::read(&comments, 1, cases)?;
+        statement::read(&comments, cases)?;
         if cases.list.is_empty() || !asked.is_empty() && !cases.reading.needs_claims {
             cases.list = asked;
         } else {

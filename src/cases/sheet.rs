@@ -4,7 +4,7 @@ use super::{
     case::Cases,
     draft::{Draft, Field},
     statement,
-    words::{Token, bare_values, resembles_a_case, tokenize},
+    words::{Token, bare_values, near_miss, resembles_a_case, tokenize},
 };
 use crate::text::{LineError, Sheet, plain_name, quote};
 
@@ -32,7 +32,7 @@ pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), LineError> {
     };
     // A title can be any text, but a case in it must not be lost.
     if statement::has_fields(sheet.title) || statement::has_examples(sheet.title) {
-        statement::read(sheet.title, 1, cases)?;
+        statement::read(sheet.title, cases)?;
     } else if sheet.title.lines().any(is_more_than_a_title) {
         read_rows(sheet.title, cases)?;
     }
@@ -153,8 +153,7 @@ impl<'a> Rows<'a, '_, '_> {
             }
         };
         if is_a_row || resembles_a_case(tokens) {
-            let problem = "looks like a case, but is not M, T and an expected value";
-            return Err(LineError::new(line, format!("{} {problem}", quote(source.trim()))));
+            return Err(near_miss(source, line));
         }
         self.heading = Some((source, line));
         Ok(())

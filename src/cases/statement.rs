@@ -4,11 +4,11 @@ use super::{
     case::Cases,
     draft::{Draft, Field},
     markup::{self, BREAK},
-    words::{Token, bare_values, resembles_a_case, tokenize},
+    words::{Token, bare_values, near_miss, resembles_a_case, tokenize},
 };
 use crate::{
     game::EndRule,
-    text::{LineError, plain_name, quote},
+    text::{LineError, plain_name},
 };
 
 /// No field's name is longer: `max choosable integer`.
@@ -66,8 +66,8 @@ pub(super) fn has_fields(text: &str) -> bool {
     any_line(text, |tokens| (0..tokens.len()).any(|at| field_at(tokens, at).is_some()))
 }
 
-pub(super) fn read(text: &str, first_line: usize, cases: &mut Cases) -> Result<(), LineError> {
-    drafts(text, first_line, &mut |draft| draft.finish(cases))
+pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), LineError> {
+    drafts(text, 1, &mut |draft| draft.finish(cases))
 }
 
 type Sink<'s> = &'s mut dyn FnMut(Draft<'static>) -> Result<(), LineError>;
@@ -156,8 +156,7 @@ impl Reader<'_> {
                 let has_number = tokens.iter().any(|token| matches!(token, Token::Number(_)));
                 if resembles_a_case(tokens) || awaited.is_some() && has_number && tokens.len() < 10
                 {
-                    let problem = "looks like a case, but is not M, T and an expected value";
-                    return Err(self.fault(format!("{} {problem}", quote(source.trim()))));
+                    return Err(near_miss(source, self.line));
                 }
                 Ok(())
             }
@@ -214,8 +213,7 @@ impl Reader<'_> {
 
         // A sentence may mention M or T. It takes both, or an answer to a question, to count.
         let is_sentence = other_words > 1;
-        let is_question = |group: &Draft| group.has(Field::M) && group.has_target();
-        let asks = groups.iter().any(is_question);
+        let asks = groups.iter().any(Draft::is_question);
         self.awaited = awaited.filter(|&field| {
             asks || !is_sentence && matches!(field, Field::M | Field::T | Field::Expected)
         });

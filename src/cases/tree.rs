@@ -206,7 +206,6 @@ impl<'c, 'r> Collector<'c, 'r> {
             (Kind::Read(_), _) => {}
             (Kind::Scalar(text), _) => {
                 // A list of sentences may mention M or T; it takes both to make a case.
-                let is_question = |draft: &Draft| draft.has(Field::M) && draft.has_target();
                 let drafts = match text_drafts(text, item.line) {
                     _ if self.quote(text, item.line)? => Vec::new(),
                     Err(error)
@@ -220,7 +219,7 @@ impl<'c, 'r> Collector<'c, 'r> {
                 };
                 drafts
                     .into_iter()
-                    .filter(is_question)
+                    .filter(Draft::is_question)
                     .try_for_each(|draft| self.emit(rank, &draft))?;
                 return Ok(self.ranks.last() == Some(&rank));
             }
@@ -319,7 +318,7 @@ impl<'c, 'r> Collector<'c, 'r> {
         let read = match text.split_once("Input").or(text.split_once("输入")) {
             _ if !has_truth => return Ok(false),
             Some(_) if text.contains("Output") || text.contains("输出") => {
-                statement::read(text, 1, &mut self.quoted)
+                statement::read(text, &mut self.quoted)
             }
             _ if text.contains("assert") && code::looks_like(text) => {
                 code::read(text, "", &mut self.quoted).map(drop)
@@ -357,7 +356,6 @@ fn complete_from<'n>(draft: &mut Draft<'n>, loose: &[&'n Node]) -> Result<(), Li
     let (truths, others): (Vec<_>, Vec<_>) =
         loose.iter().flat_map(values).partition(|it| is_truth_word(it.0));
     let numbers: Vec<_> = others.into_iter().filter(|it| whole_number(it.0).is_ok()).collect();
-    let is_question = draft.has(Field::M) && draft.has_target();
     let lacks_both = !draft.has(Field::M) && !draft.has_target();
     match (&numbers[..], &truths[..]) {
         (&[(m, m_line), (t, t_line)], [_] | [])
@@ -366,7 +364,7 @@ fn complete_from<'n>(draft: &mut Draft<'n>, loose: &[&'n Node]) -> Result<(), Li
             draft.set(Field::M, m, m_line)?;
             draft.set(Field::T, t, t_line)?;
         }
-        _ if is_question && !draft.has_claim() && truths.len() == 1 => {}
+        _ if draft.is_question() && !draft.has_claim() && truths.len() == 1 => {}
         _ => return Ok(()),
     }
     truths.into_iter().try_for_each(|(truth, line)| draft.set(Field::Expected, truth, line))

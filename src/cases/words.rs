@@ -1,6 +1,7 @@
 //! A line of free text, cut into the pieces that cases are made of.
 
 use super::draft::is_truth_word;
+use crate::text::{LineError, quote};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -51,6 +52,12 @@ pub(super) fn resembles_a_case(tokens: &[Token]) -> bool {
         && words + numbers == 2
         && !tokens.contains(&Token::Bracket);
     has_truth && (is_row || numbers >= 2 && words <= 3) && !tokens.contains(&Token::Compare)
+}
+
+/// The error for a line that resembles a case.
+pub(super) fn near_miss(source: &str, line: usize) -> LineError {
+    let problem = "looks like a case, but is not M, T and an expected value";
+    LineError::new(line, format!("{} {problem}", quote(source.trim())))
 }
 
 /// Appends the tokens of a line, up to any comment. Quotation marks and markup are dropped.

@@ -47,7 +47,7 @@ pub(super) fn explain(
         writeln!(out, "  {value:<16}  {}", listed(&picks).join(", "))?;
     }
     if answer.outcome == Outcome::Loss {
-        write_replies(out, oracle.replies(position), answer)?;
+        write_replies(out, &oracle.replies(position), answer)?;
     }
     if let Some(line) = &answer.line {
         write_line(out, line, answer.total)?;
@@ -74,13 +74,12 @@ pub(super) fn explain(
     Ok(())
 }
 
-fn write_replies(out: &mut Out, mut replies: Vec<(u32, u32)>, answer: &Answer) -> io::Result<()> {
+fn write_replies(out: &mut Out, replies: &[(u32, u32)], answer: &Answer) -> io::Result<()> {
     if replies.is_empty() {
         return Ok(());
     }
     let which = if replies.len() == answer.moves.len() { "each pick" } else { "the larger picks" };
     writeln!(out, "\nThe {} player's winning reply to {which}:", answer.to_move.other())?;
-    replies.sort_unstable();
     let pairs: Vec<String> =
         replies.iter().map(|(pick, reply)| format!("{pick} -> {reply}")).collect();
     pairs.chunks(8).try_for_each(|pairs| writeln!(out, "  {}", pairs.join(", ")))

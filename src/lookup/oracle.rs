@@ -140,7 +140,7 @@ impl Oracle {
             || walk().is_ok_and(|(cost, _)| cost.time <= time)
     }
 
-    /// A winning reply to each pick of a lost position, as far as a moment's work finds them.
+    /// A winning reply to each pick of a lost position, ascending, as far as a moment finds them.
     pub(crate) fn replies(&self, position: &Position) -> Vec<(u32, u32)> {
         let by_law = ruling(position).map(|_| position.board());
         let reply = |pick| {

@@ -19,7 +19,7 @@ use crate::{
 /// A win in `p` picks scores `WON - p`, and a loss in `p` picks `p - WON`.
 const WON: i16 = 10_000;
 /// A game is short if this many of its largest number would fill the gap.
-const SHORT_GAME_PICKS: i64 = 4;
+pub(crate) const SHORT_GAME_PICKS: u32 = 4;
 /// A longer game is tried if it has no more positions than this, in play or not.
 const FEW_POSITIONS: f64 = 1e8;
 const STEPS_BETWEEN_CANCEL_CHECKS: u64 = 1 << 16;
@@ -62,7 +62,7 @@ impl Search {
         let choices = |copies: &[u32]| {
             1.0 + (copies.len() as f64).min(merged.gap as f64 / f64::from(copies[0]))
         };
-        board.gap <= SHORT_GAME_PICKS * board.largest()
+        board.gap <= i64::from(SHORT_GAME_PICKS) * board.largest()
             || merged.numbers.chunk_by(PartialEq::eq).map(choices).product::<f64>() <= FEW_POSITIONS
     }
 

@@ -379,17 +379,18 @@ impl Expression<'_, '_> {
         let is_below =
             !has_code(line + 1) && comment(line + 1).first().is_some_and(|word| word == "output");
         let line = line + u32::from(is_below);
+        let trailing = comment(line);
         let others = beside.filter(|at| {
             !self.tokens.contains(at) && matches!(code.kind(*at), Some(Kind::Text | Kind::Truth))
         });
         let mut said: Vec<String> =
-            others.flat_map(|at| words(code.text(at))).chain(comment(line)).collect();
+            others.flat_map(|at| words(code.text(at))).chain(trailing.iter().cloned()).collect();
         let is_truth = |word: &String| word == "true" || word == "false";
-        if let [.., last] = &mut comment(line)[..]
+        if let Some(last) = trailing.last()
             && !said.iter().any(is_truth)
             && ["0", "1"].contains(&last.as_str())
         {
-            let is_plain = comment(line).iter().all(|word| {
+            let is_plain = trailing.iter().all(|word| {
                 word == last || ["expected", "output", "prints", "returns"].contains(&word.as_str())
             });
             said.extend(is_plain.then(|| (last == "1").to_string()));
@@ -415,7 +416,7 @@ impl Expression<'_, '_> {
             {
                 Said::Nothing
             }
-            _ if comment(line).iter().any(|word| {
+            _ if trailing.iter().any(|word| {
                 ["win", "wins", "lose", "loses", "loss", "yes", "no", "expected"]
                     .contains(&word.as_str())
             }) =>

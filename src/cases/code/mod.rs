@@ -158,10 +158,10 @@ impl<'a> Reader<'_, 'a> {
         let has_truth =
             |text: &str| claims::words(text).iter().any(|word| word == "true" || word == "false");
         let is_claim = |&at: &usize| {
-            let comment = code.comments.get(&code.tokens[at].line).copied().unwrap_or_default();
+            let comment = || code.comments.get(&code.tokens[at].line).copied().unwrap_or_default();
             code.kind(at) == Some(Kind::Text)
                 && calls(code.text(at))
-                && (has_truth(code.text(at)) || has_truth(comment))
+                && (has_truth(code.text(at)) || has_truth(comment()))
         };
         (0..code.tokens.len()).find(is_claim).map_or(Ok(()), |at| Err(code.fault(at, UNCLEAR)))
     }
@@ -238,11 +238,15 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
+    /// Whether it calls the game's function with variables.
+    fn feeds(&self, function: &Function) -> bool {
+        self.fed.iter().any(|(open, _)| function.tokens.contains(open))
+    }
+
     /// The solution, its helpers and the tests of other problems hold no rows.
     fn may_hold_rows(&self, function: &Function) -> bool {
         let code = self.code;
-        let feeds =
-            |function: &Function| self.fed.iter().any(|(open, _)| function.tokens.contains(open));
+
         let mentions = |function: &Function, name: &str| {
             function.tokens.clone().any(|at| code.text(at) == name)
         };
@@ -251,10 +255,11 @@ impl<'a> Reader<'_, 'a> {
                 ["assert", "expect", "require", "errorf", "fatalf"].contains(&word.as_str())
             })
         });
-        let mut wrappers = self.functions.iter().filter(|it| feeds(it) && it.name != function.name);
+        let mut wrappers =
+            self.functions.iter().filter(|it| self.feeds(it) && it.name != function.name);
         match () {
             () if is_named_like_the_game(function.name) => false,
-            () if feeds(function)
+            () if self.feeds(function)
                 || self.fed.is_empty()
                     && (asserts
                         || function.name == "main"
@@ -335,10 +340,8 @@ impl<'a> Reader<'_, 'a> {
 
     /// A function of this file that never reaches the game, such as the solution's recursion.
     fn is_a_helper(&self, name: &str) -> bool {
-        let is_unfed =
-            |function: &Function| !self.fed.iter().any(|(open, _)| function.tokens.contains(open));
         !self.fed.is_empty()
-            && self.functions.iter().any(|function| function.name == name && is_unfed(function))
+            && self.functions.iter().any(|function| function.name == name && !self.feeds(function))
     }
 
     /// Whether a bracket stands where a row would: in a list, or alone on its line.
