@@ -55,3 +55,12 @@ impl Board {
         u32::try_from(number).is_ok_and(|number| self.numbers.binary_search(&number).is_ok())
     }
 }
+
+/// Makes the ascending numbers from `floor` up copies of the least of them. Any one of those keeps
+/// the sum at the floor or above, so it does not matter which.
+pub(crate) fn merge_large_numbers(numbers: &mut [u32], floor: u32) {
+    let first_large = numbers.partition_point(|&number| number < floor);
+    if let Some(&least) = numbers.get(first_large) {
+        numbers[first_large..].fill(least);
+    }
+}

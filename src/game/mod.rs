@@ -5,7 +5,7 @@ mod error;
 mod outcome;
 mod position;
 mod rules;
-pub(crate) use board::Board;
+pub(crate) use board::{Board, merge_large_numbers};
 pub(crate) use chance::{MAX_CHANCE_NUMBERS, random_wins};
 pub use error::GameError;
 pub use outcome::{Outcome, Player};

@@ -22,6 +22,14 @@ impl EndRule {
         }
     }
 
+    /// The least that the numbers left add up to, after any pick that lets the game go on.
+    pub(crate) fn floor(self, slack: u32) -> u32 {
+        match self {
+            Self::Reach => slack + 1,
+            Self::Exact => slack,
+        }
+    }
+
     /// Whether a target of 0 is a win for the first player, who has no pick to make.
     pub(crate) fn wins_without_a_pick(self) -> bool {
         match self {

@@ -83,7 +83,8 @@ impl Kept {
         let table = self.tables.get(slack)?;
         if table.get().is_none() {
             let solved = solver.subsets(&self.pool, self.rules.end(), slack as u32).ok()?;
-            self.bytes.fetch_add(table.set(solved).map_or(0, |()| 1 << self.pool.len()), Relaxed);
+            let bytes = solved.bytes();
+            self.bytes.fetch_add(table.set(solved).map_or(0, |()| bytes), Relaxed);
         }
         table.get()
     }

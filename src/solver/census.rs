@@ -1,10 +1,10 @@
 //! Counts of the sets in play, from which a slack's memory and work are known before it is walked.
 //!
-//! A position's *budget* is the pool's sum less the least weight in play, plus one. It is in play
-//! while the numbers taken from the pool, with whatever else the cut-off leaves out of its weight,
-//! add up to less than that. Sets that differ only in their copies count once, as in `order`.
+//! The *budget* is the pool's sum less the floor, plus one. A set is in play while the numbers
+//! that it lacks add up to less than the budget, so every count here is a subset-sum count. Sets
+//! that differ only in their copies count once, as in `order`.
 
-use super::{cutoff::Cutoff, sets::Size, tile::LANES};
+use super::tile::LANES;
 
 pub(super) struct Census {
     /// By how many of the largest numbers make a name, and then by budget.
@@ -35,17 +35,10 @@ pub(super) struct Extent {
 
 impl Census {
     /// Costs `pool.len()² × max_budget / 2` additions.
-    pub fn new(sorted_pool: &[u32], row_numbers: usize, cutoff: Cutoff, max_budget: u32) -> Self {
+    pub fn new(sorted_pool: &[u32], row_numbers: usize, max_budget: u32) -> Self {
         let budgets = max_budget as usize + 1;
-        Self {
-            names: count_names(sorted_pool, cutoff, budgets),
-            columns: count_columns(sorted_pool.get(row_numbers..).unwrap_or_default(), budgets),
-        }
-    }
-
-    /// How many positions of the whole pool are in play.
-    pub fn positions(&self, budget: u32) -> u64 {
-        self.names[self.names.len() - 1][budget as usize].names
+        let outer = sorted_pool.get(row_numbers..).unwrap_or_default();
+        Self { names: count_names(outer, budgets), columns: count_columns(outer, budgets) }
     }
 
     /// How many numbers are left for columns and names.
@@ -53,6 +46,9 @@ impl Census {
         self.columns.len() - 1
     }
 
+    /// A column that lacks the sum `s` leaves its names the budget less `s`. So the columns by
+    /// rising `s` pair off with the names by falling budget, and each pair adds their product.
+    ///
     /// Hopeless jobs are sized too, so the counts saturate.
     pub fn extent(&self, column_numbers: usize, budget: u32) -> Extent {
         let names = &self.names[self.outer_numbers() - column_numbers][..=budget as usize];
@@ -67,39 +63,31 @@ impl Census {
     }
 }
 
-fn count_names(sorted_pool: &[u32], cutoff: Cutoff, budgets: usize) -> Vec<Vec<Count>> {
-    // By how many numbers were taken, then by budget: the sets of the suffix that are not empty.
-    let mut sets: Vec<Vec<u64>> = Vec::new();
-    let mut suffix_sum = 0;
-    let mut counts = vec![tally(&sets, suffix_sum, budgets)];
-    let (mut without_copies, mut copies) = (Vec::new(), 0);
-    for (taken, &number) in sorted_pool.iter().rev().enumerate() {
-        if sorted_pool.get(sorted_pool.len() - taken) != Some(&number) {
-            (without_copies, copies) = (sets.clone(), 0);
+/// Adds the numbers one at a time, from the largest down.
+fn count_names(sorted_numbers: &[u32], budgets: usize) -> Vec<Vec<Count>> {
+    // By how many numbers a name lacks, then by budget. The full name is within any but 0.
+    let mut tiers = vec![Vec::from_iter((0..budgets).map(|budget| u64::from(budget > 0)))];
+    let mut counts = vec![tally(&tiers, budgets)];
+    for copies in sorted_numbers.chunk_by(PartialEq::eq).rev() {
+        let before = tiers.clone();
+        for lacking in 1..=copies.len() {
+            // The new names lack all `lacking` copies so far, and are otherwise names from before.
+            // Each lies that many tiers further, and needs the copies' sum more of budget.
+            tiers.push(vec![0; budgets]);
+            for (tier, old) in tiers.iter_mut().skip(lacking).zip(&before) {
+                let affordable = tier.iter_mut().skip(lacking * copies[0] as usize);
+                affordable.zip(old).for_each(|(count, names)| *count += names);
+            }
+            // Tiers that no budget can pay for would only slow the rest down.
+            tiers.pop_if(|last| last[budgets - 1] == 0);
+            counts.push(tally(&tiers, budgets));
         }
-        copies += 1;
-        // The new sets are those from which every copy so far is taken.
-        sets.push(vec![0; budgets]);
-        for (more, fewer) in sets.iter_mut().skip(copies).zip(&without_copies) {
-            let affordable = more.iter_mut().skip(copies * number as usize);
-            affordable.zip(fewer).for_each(|(count, sets)| *count += sets);
-        }
-        // The one set whose largest number is this one.
-        let spent = suffix_sum + number - cutoff.weight(Size::default().with(number));
-        let alone = sets.get_mut(taken).into_iter().flatten();
-        alone.skip(spent as usize + 1).for_each(|count| *count += 1);
-        // Sizes that no budget can pay for would only slow the rest down.
-        sets.pop_if(|most_taken| most_taken[budgets - 1] == 0);
-        suffix_sum += number;
-        counts.push(tally(&sets, suffix_sum, budgets));
     }
     counts
 }
 
-fn tally(by_size: &[Vec<u64>], suffix_sum: u32, budgets: usize) -> Vec<Count> {
-    let empty_set = |budget| u64::from(budget > suffix_sum as usize);
-    let only = |names| Count { names, groups: names, widest_tier: names };
-    let mut counts: Vec<Count> = (0..budgets).map(empty_set).map(only).collect();
+fn tally(by_size: &[Vec<u64>], budgets: usize) -> Vec<Count> {
+    let mut counts = vec![Count::default(); budgets];
     for tier in by_size {
         for (count, &names) in counts.iter_mut().zip(tier) {
             let groups = names.div_ceil(LANES as u64);

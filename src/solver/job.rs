@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    cutoff::Cutoff,
     measure::{Measure, Value},
-    sets::members,
+    reduction::Reduction,
 };
 use crate::game::EndRule;
 
@@ -33,20 +32,28 @@ pub(crate) struct Piece {
     pub values: Vec<Value>,
 }
 
+/// A job's probes at one slack.
+#[derive(Clone)]
+pub(crate) struct Slack {
+    pub slack: u32,
+    pub probes: Range<usize>,
+    /// The numbers that those hold.
+    pub used: u64,
+}
+
 impl Job<'_> {
-    pub(super) fn cutoff(&self) -> Cutoff {
-        Cutoff::new(self.end, self.measure)
+    /// Rising.
+    pub fn slacks(&self) -> impl Iterator<Item = Slack> {
+        debug_assert!(self.probes.is_sorted_by_key(|probe| probe.slack));
+        let mut end = 0;
+        self.probes.chunk_by(|a, b| a.slack == b.slack).map(move |probes| {
+            end += probes.len();
+            let used = probes.iter().fold(0, |used, probe| used | probe.set);
+            Slack { slack: probes[0].slack, probes: end - probes.len()..end, used }
+        })
     }
 
-    /// The numbers of `set`, ascending, as they count at `slack`. Any number above the slack keeps
-    /// the game going, so all of those count as copies of the least of them.
-    pub(super) fn merged_numbers(&self, set: u64, slack: u32) -> Vec<u32> {
-        let mut numbers: Vec<u32> = members(set).map(|index| self.pool[index]).collect();
-        numbers.sort_unstable();
-        let first_above = numbers.partition_point(|&number| number <= slack);
-        if let Some(&least_above) = numbers.get(first_above) {
-            numbers[first_above..].fill(least_above);
-        }
-        numbers
+    pub(super) fn reduction(&self, at: &Slack) -> Reduction {
+        Reduction::new(self.pool, at.used, self.end, self.measure, at.slack)
     }
 }

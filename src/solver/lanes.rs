@@ -110,10 +110,9 @@ const fn nibble_table(shift: u32) -> [u8; 32] {
 pub(super) struct Plies;
 
 impl Plies {
-    /// What is out of play reads as a win in one pick.
     #[inline]
     pub fn decode(code: u8) -> u8 {
-        if code < 128 { (2 * code).max(2) - 1 } else { 2 * 254u8.saturating_sub(code) }
+        if code < 128 { (2 * code).saturating_sub(1) } else { 2 * 254u8.saturating_sub(code) }
     }
 }
 

@@ -5,7 +5,6 @@
 
 mod arena;
 mod census;
-mod cutoff;
 mod job;
 mod lanes;
 mod measure;
@@ -13,6 +12,7 @@ mod openings;
 mod order;
 mod passes;
 mod plan;
+mod reduction;
 mod run;
 mod seeds;
 mod self_check;
@@ -29,7 +29,7 @@ pub(crate) use {
     job::{Job, Piece, Probe},
     measure::Value,
     openings::Openings,
-    plan::{Plan, work_by_slack},
+    plan::Plan,
     sets::{first_numbers, members},
     subsets::Subsets,
 };

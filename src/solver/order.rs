@@ -6,7 +6,6 @@
 use std::cmp::Reverse;
 
 use super::{
-    cutoff::Cutoff,
     sets::{Size, first_numbers, members},
     tile::LANES,
 };
@@ -14,7 +13,7 @@ use super::{
 /// The place of a set that is out of play.
 const NOWHERE: u32 = u32::MAX;
 
-/// The subsets of some numbers that have at least some weight, ascending as masks.
+/// The subsets of some numbers that have at least some sum, ascending as masks.
 struct Family {
     /// The bits whose number equals the next one up.
     repeated: u64,
@@ -25,7 +24,7 @@ struct Family {
 
 impl Family {
     /// Also gives the size of each. Sets that are too light are never visited.
-    fn list(numbers: &[u32], cutoff: Cutoff, least_weight: u32) -> (Self, Vec<Size>) {
+    fn list(numbers: &[u32], least_sum: u32) -> (Self, Vec<Size>) {
         let repeated = numbers
             .windows(2)
             .rev()
@@ -42,10 +41,9 @@ impl Family {
                 continue;
             };
             stack.push((bit, set | 1 << bit, size.with(numbers[bit])));
-            let next_largest = bit.checked_sub(1).map_or(0, |below| numbers[below]);
-            let at_most =
-                Size { sum: size.sum + sums_below[bit], largest: size.largest.max(next_largest) };
-            if (set >> 1 & repeated) >> bit & 1 == 0 && cutoff.weight(at_most) >= least_weight {
+            // This number must stay if the copy above it has, or if the sum needs it.
+            let is_needed_copy = (set >> 1 & repeated) >> bit & 1 == 1;
+            if !is_needed_copy && size.sum + sums_below[bit] >= least_sum {
                 stack.push((bit, set, size));
             }
         }
@@ -59,6 +57,7 @@ impl Family {
         let (mut cursors, mut children) = ([0; 64], Vec::new());
         for (index, &set) in self.sets.iter().enumerate() {
             children.clear();
+            // Of a number's copies only the highest is taken: one whose next bit is no copy in the set.
             for bit in members(set & !(set >> 1 & self.repeated)) {
                 let (child, cursor) = (set ^ 1 << bit, &mut cursors[bit]);
                 while self.sets[*cursor] < child {
@@ -72,6 +71,7 @@ impl Family {
     }
 
     fn place(&self, mut set: u64) -> usize {
+        // A gap is a missing copy right below one that is present. Swapping the two closes it.
         while let Some(gap) = members(!set & set >> 1 & self.repeated).next() {
             set ^= 0b11 << gap;
         }
@@ -79,11 +79,17 @@ impl Family {
     }
 }
 
-/// Indices by falling weight, and otherwise as they come.
-fn heaviest_first(sizes: &[Size], cutoff: Cutoff) -> Vec<usize> {
+/// Indices by falling sum, and otherwise as they come.
+fn heaviest_first(sizes: &[Size]) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..sizes.len()).collect();
-    indices.sort_by_key(|&index| Reverse(cutoff.weight(sizes[index])));
+    indices.sort_by_key(|&index| Reverse(sizes[index].sum));
     indices
+}
+
+/// A set's mask, place, size and sorting index take 32 bytes, and a growing vector may have room
+/// for twice its length. Each number adds at most one child, of 4 bytes.
+fn bytes_per_set(numbers: usize) -> u64 {
+    2 * 32 + 4 * numbers as u64
 }
 
 /// The columns of every block.
@@ -99,12 +105,12 @@ pub(super) struct Columns {
 impl Columns {
     /// An upper bound on the memory of `count` columns, while they are being listed.
     pub fn bytes_for(count: u64, numbers: usize) -> u64 {
-        count.saturating_mul(64 + 4 * numbers as u64)
+        count.saturating_mul(bytes_per_set(numbers))
     }
 
     pub fn new(numbers: &[u32], least_sum: u32) -> Self {
-        let (mut family, sizes) = Family::list(numbers, Cutoff::GameOver, least_sum);
-        let indices = heaviest_first(&sizes, Cutoff::GameOver);
+        let (mut family, sizes) = Family::list(numbers, least_sum);
+        let indices = heaviest_first(&sizes);
         indices.iter().zip(0..).for_each(|(&index, place)| family.places[index] = place);
         let (mut children, mut child_starts) = (Vec::new(), vec![0]);
         family.for_each_children(|_, places| {
@@ -141,10 +147,10 @@ impl Columns {
 
 /// Up to 32 names of one tier, which are solved side by side.
 pub(super) struct Group {
-    /// The weight of the first name, which is the heaviest.
-    pub weight: u32,
-    /// No name weighs less, by any cut-off.
-    pub least_weight: u32,
+    /// The sum of the first name, which is the heaviest.
+    pub most_sum: u32,
+    /// That of the last.
+    pub least_sum: u32,
     /// A spare lane repeats the empty name.
     pub sizes: [Size; LANES],
     pub names: Vec<u64>,
@@ -168,25 +174,29 @@ pub(super) struct Names {
 impl Names {
     /// An upper bound on the memory of `groups` groups, while they are being listed.
     pub fn bytes_for(groups: u64, numbers: usize) -> u64 {
-        groups.saturating_mul(LANES as u64 * (64 + 4 * numbers as u64))
+        groups.saturating_mul(LANES as u64 * bytes_per_set(numbers))
     }
 
-    pub fn new(numbers: &[u32], cutoff: Cutoff, least_weight: u32) -> Self {
-        let (mut family, sizes) = Family::list(numbers, cutoff, least_weight);
+    pub fn new(numbers: &[u32], least_sum: u32) -> Self {
+        let (mut family, sizes) = Family::list(numbers, least_sum);
         let mut tiers = Vec::from_iter((0..=numbers.len()).map(|_| Vec::<Group>::new()));
-        for index in heaviest_first(&sizes, cutoff) {
+        for index in heaviest_first(&sizes) {
             let (name, size) = (family.sets[index], sizes[index]);
             let tier = &mut tiers[name.count_ones() as usize];
             if tier.last().is_none_or(|group| group.names.len() == LANES) {
-                let (names, sizes) = (Vec::with_capacity(LANES), [Size::default(); LANES]);
-                let (weight, least_weight) = (cutoff.weight(size), u32::MAX);
-                tier.push(Group { weight, least_weight, sizes, names, children: Vec::new() });
+                tier.push(Group {
+                    most_sum: size.sum,
+                    least_sum: size.sum,
+                    sizes: [Size::default(); LANES],
+                    names: Vec::with_capacity(LANES),
+                    children: Vec::new(),
+                });
             }
             let last = tier.len() - 1;
             let (lane, group) = (tier[last].names.len(), &mut tier[last]);
             family.places[index] = (last * LANES + lane) as u32;
             group.sizes[lane] = size;
-            group.least_weight = group.least_weight.min(Cutoff::InstantWin.weight(size));
+            group.least_sum = size.sum;
             group.names.push(name);
         }
         family.for_each_children(|index, places| {

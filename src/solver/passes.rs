@@ -100,7 +100,7 @@ impl Passes<'_> {
         let in_play = group.children.iter().take_while(|it| (it.first as usize) < last).count();
         let column = self.columns.sizes[column];
         // Most tiles lie wholly in play, and start from one blank.
-        let is_at_edge = self.seeds.iter().any(|seeds| seeds.may_mark(group.least_weight, column));
+        let is_at_edge = self.seeds.iter().any(|seeds| seeds.may_mark(group.least_sum, column));
         if is_at_edge {
             for (row, &name) in summaries.iter_mut().zip(&group.sizes) {
                 let mut seed = [u8x32::splat(simd, 0); 2];
@@ -110,7 +110,7 @@ impl Passes<'_> {
                 store(&seed, row.0.as_chunks_mut().0);
             }
         }
-        let blank = u8x32::splat(simd, self.seeds[0].blank);
+        let blank = u8x32::splat(simd, 0);
         for (batch, rows) in summaries.as_chunks_mut::<ROWS_AT_ONCE>().0.iter_mut().enumerate() {
             prefetch(&next.as_chunks::<{ ROW_BYTES * ROWS_AT_ONCE / LANES }>().0[batch]);
             let mut sums = [[blank; 2]; ROWS_AT_ONCE];

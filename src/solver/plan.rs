@@ -1,13 +1,13 @@
 //! Chooses how to split the pool at each slack, and how many threads walk on their own.
 
-use std::{num::NonZero, ops::Range, time::Duration};
+use std::{num::NonZero, time::Duration};
 
 use super::{
     arena::Arena,
     census::{Census, Extent},
-    job::{Job, Probe},
+    job::{Job, Probe, Slack},
     order::{Columns, Names},
-    sets::Size,
+    reduction::Entry,
     tile::{LANES, Row, Tile},
     walk::{STRIPES_PER_THREAD, Shape},
 };
@@ -40,11 +40,7 @@ const SLACKS_PER_WALKER: u64 = 4;
 
 /// The walk of one slack.
 pub(super) struct Step {
-    pub slack: u32,
-    /// The job's probes that it answers.
-    pub probes: Range<usize>,
-    /// The numbers that those use.
-    pub pool: u64,
+    pub at: Slack,
     /// `None` where no probe is in play.
     pub walk: Option<Walk>,
 }
@@ -60,7 +56,7 @@ impl Step {
     /// The work outside the passes.
     pub fn fixed_cost(&self) -> u64 {
         let setup = self.walk.as_ref().map_or(0, |walk| walk.setup_cost);
-        setup.saturating_add(PROBE_COST * self.probes.len() as u64)
+        setup.saturating_add(PROBE_COST * self.at.probes.len() as u64)
     }
 
     pub fn cost(&self) -> u64 {
@@ -70,7 +66,7 @@ impl Step {
     /// The memory outside the table, where `threads` share the walk.
     pub fn bookkeeping_bytes(&self, threads: usize) -> u64 {
         let walk = self.walk.as_ref().map_or(0, |walk| walk.bookkeeping_bytes(threads));
-        walk.saturating_add(PROBE_BYTES * self.probes.len() as u64)
+        walk.saturating_add(PROBE_BYTES * self.at.probes.len() as u64)
     }
 
     fn bytes(&self, threads: usize) -> u64 {
@@ -139,30 +135,41 @@ impl Plan {
     /// The quickest plan within `memory`, or else the smallest that there is.
     pub(super) fn new(job: &Job, memory: u64, column_numbers: Option<usize>) -> Self {
         let threads = rayon::current_num_threads();
-        let (mut steps, mut censuses) = (slacks(job), Censuses::new(job));
-        let mut previous: Option<Shape> = None;
+        let mut steps: Vec<Step> = job.slacks().map(|at| Step { at, walk: None }).collect();
         let uses = SLACKS_PER_ORDER.min(steps.len() as u64);
-        for step in steps.iter_mut().filter(|step| is_in_play(job, step)) {
-            let (numbers, census, budget) = censuses.of(step);
+        // A census serves every higher slack of the same numbers. With it goes their last split.
+        let mut previous: Option<(Shape, Census)> = None;
+        for step in &mut steps {
+            let reduction = job.reduction(&step.at);
+            let is_walked = |probe: &Probe| matches!(reduction.enter(probe.set), Entry::Walked(_));
+            if !job.probes[step.at.probes.clone()].iter().any(is_walked) {
+                continue;
+            }
+            let numbers = reduction.numbers();
+            let budget = numbers.iter().sum::<u32>() + 1 - reduction.floor;
+            let (last, census) = match previous.take() {
+                Some((last, census)) if last.numbers == numbers => {
+                    (Some(last.column_numbers), census)
+                }
+                _ => (None, Census::new(numbers, job.measure.row_numbers(), budget)),
+            };
             let all = 0..=census.outer_numbers();
             // Higher slacks only get smaller, so the best split drifts slowly, and the last one fits.
-            let last = previous.filter(|it| it.numbers == numbers).map(|it| it.column_numbers);
             let splits = match (column_numbers.map(|count| count.min(*all.end())), last) {
                 (Some(fixed), _) => fixed..=fixed,
                 (None, Some(last)) => last.saturating_sub(1)..=(last + 1).min(*all.end()),
                 (None, None) => all,
             };
             let option = |column_numbers| {
-                let (measure, cutoff, numbers) = (job.measure, job.cutoff(), numbers.to_vec());
-                let shape = Shape { measure, cutoff, numbers, column_numbers };
+                let shape = Shape::new(&reduction, column_numbers);
                 let uses = if last == Some(column_numbers) { 4 * uses } else { uses };
                 let walk = Walk::new(shape, census.extent(column_numbers, budget), uses);
-                Step { probes: step.probes.clone(), walk: Some(walk), ..*step }
+                Step { at: step.at.clone(), walk: Some(walk) }
             };
             let best =
                 splits.map(option).min_by_key(|it| (it.bytes(threads).max(memory), it.cost()));
             step.walk = best.and_then(|best| best.walk);
-            previous = step.walk.as_ref().map(|walk| walk.shape.clone());
+            previous = step.walk.as_ref().map(|walk| (walk.shape.clone(), census));
         }
 
         let bytes = |threads| steps.iter().map(|step| step.bytes(threads)).max().unwrap_or(0);
@@ -199,61 +206,6 @@ impl Plan {
     /// How many slacks there are to solve.
     pub fn slacks(&self) -> usize {
         self.steps.len()
-    }
-}
-
-/// The work of each slack of a job. It is positive, and depends on neither machine nor memory.
-///
-/// Shares are cut by it, so it must stay as it is for the shares of different releases to merge.
-pub(crate) fn work_by_slack(job: &Job) -> Vec<(u32, u64)> {
-    let mut censuses = Censuses::new(job);
-    let work = |step: &Step| {
-        let (_, census, budget) = censuses.of(step);
-        (step.slack, census.positions(budget).saturating_add(1))
-    };
-    slacks(job).iter().map(work).collect()
-}
-
-fn slacks(job: &Job) -> Vec<Step> {
-    debug_assert!(job.probes.is_sorted_by_key(|probe| probe.slack));
-    let mut end = 0;
-    let step = |probes: &[Probe]| {
-        end += probes.len();
-        let pool = probes.iter().fold(0, |pool, probe| pool | probe.set);
-        Step { slack: probes[0].slack, probes: end - probes.len()..end, pool, walk: None }
-    };
-    job.probes.chunk_by(|a, b| a.slack == b.slack).map(step).collect()
-}
-
-fn is_in_play(job: &Job, step: &Step) -> bool {
-    let known = |probe: &Probe| {
-        job.cutoff().known_value(job.measure, Size::of(job.pool, probe.set), step.slack)
-    };
-    job.probes[step.probes.clone()].iter().any(|probe| known(probe).is_none())
-}
-
-/// Keeps the last census, which serves every higher slack of the same numbers.
-struct Censuses<'a> {
-    job: &'a Job<'a>,
-    last: Option<(Vec<u32>, Census)>,
-}
-
-impl<'a> Censuses<'a> {
-    fn new(job: &'a Job<'a>) -> Self {
-        Self { job, last: None }
-    }
-
-    /// A step's numbers, their census, and its budget. Steps must come by rising slack.
-    fn of(&mut self, step: &Step) -> (&[u32], &Census, u32) {
-        let (job, numbers) = (self.job, self.job.merged_numbers(step.pool, step.slack));
-        let sum: u32 = numbers.iter().sum();
-        let budget = (sum + 1).saturating_sub(job.cutoff().least_weight(step.slack)).max(1);
-        self.last.take_if(|(last, _)| *last != numbers);
-        let (numbers, census) = self.last.get_or_insert_with(|| {
-            let census = Census::new(&numbers, job.measure.row_numbers(), job.cutoff(), budget);
-            (numbers, census)
-        });
-        (numbers, census, budget)
     }
 }
 

@@ -11,8 +11,8 @@ use super::{
     job::{Job, Piece},
     measure::Value,
     plan::{Plan, Step},
+    reduction::Entry,
     self_check,
-    sets::{Size, members},
     walk::{Solved, Walker},
 };
 use crate::limits::{Cancel, Progress, SolveError};
@@ -77,15 +77,15 @@ impl Run<'_> {
         step: &Step,
         advance: &dyn Fn(u64),
     ) -> Result<Piece, SolveError> {
-        let (job, slack) = (self.job, step.slack);
+        let (job, slack) = (self.job, step.at.slack);
         let sample =
-            step.walk.as_ref().map(|_| self_check::sample(job, step.pool, slack, step.cost()));
+            step.walk.as_ref().map(|_| self_check::sample(job, step.at.used, slack, step.cost()));
         let sample = sample.unwrap_or_default();
-        let probed = job.probes[step.probes.clone()].iter().map(|probe| probe.set);
+        let probed = job.probes[step.at.probes.clone()].iter().map(|probe| probe.set);
         let sets: Vec<u64> =
             probed.chain(sample.iter().flat_map(|&set| self_check::family(set))).collect();
         let mut values = self.values(walker, step, &sets, advance)?;
-        let mut families = &values[step.probes.len()..];
+        let mut families = &values[step.at.probes.len()..];
         for set in sample {
             let (family, rest) = families.split_at(1 + set.count_ones() as usize);
             if !self_check::follows_the_rule(job, set, slack, family) {
@@ -93,9 +93,9 @@ impl Run<'_> {
             }
             families = rest;
         }
-        values.truncate(step.probes.len());
+        values.truncate(step.at.probes.len());
         advance(step.fixed_cost());
-        Ok(Piece { probes: step.probes.clone(), values })
+        Ok(Piece { probes: step.at.probes.clone(), values })
     }
 
     fn values(
@@ -105,29 +105,26 @@ impl Run<'_> {
         sets: &[u64],
         advance: &dyn Fn(u64),
     ) -> Result<Vec<Value>, SolveError> {
-        let Job { pool, measure, .. } = *self.job;
-        let cutoff = self.job.cutoff();
-        let known = |&set: &u64| cutoff.known_value(measure, Size::of(pool, set), step.slack);
-        let mut values: Vec<Option<Value>> = sets.iter().map(known).collect();
-        if let Some(walk) = &step.walk {
-            // The walk's pool is the numbers that the probes use, sorted.
-            let mut indices: Vec<usize> = members(step.pool).collect();
-            indices.sort_by_key(|&index| pool[index]);
-            let mut bits = [0u64; 64];
-            indices.iter().zip(0..).for_each(|(&index, rank)| bits[index] = 1 << rank);
-            let mut by_tier = vec![Vec::new(); indices.len() + 1];
-            for (at, &set) in sets.iter().enumerate().filter(|&(at, _)| values[at].is_none()) {
-                let set = members(set).map(|index| bits[index]).sum();
-                by_tier[walk.shape.tier_of(set)].push((at, set));
+        let reduction = self.job.reduction(&step.at);
+        let mut values = vec![None; sets.len()];
+        let mut by_tier = vec![Vec::new(); reduction.numbers().len() + 1];
+        for (at, &set) in sets.iter().enumerate() {
+            match (reduction.enter(set), &step.walk) {
+                (Entry::Known(value), _) => values[at] = Some(value),
+                (Entry::Walked(set), Some(walk)) => {
+                    by_tier[walk.shape.tier_of(set)].push((at, set))
+                }
+                (Entry::Walked(_), None) => unreachable!("the plan walks what is not known"),
             }
-
+        }
+        if let Some(walk) = &step.walk {
             walker.shrink_to(self.plan.walker_bytes - step.bookkeeping_bytes(self.plan.threads));
             let mut tiles = 0;
-            walker.walk(&walk.shape, step.slack, &mut |mut solved| {
+            walker.walk(&walk.shape, reduction.floor, &mut |mut solved| {
                 (self.on_tier)(&mut solved);
                 by_tier[solved.tier]
                     .iter()
-                    .for_each(|&(at, set)| values[at] = Some(solved.value(set)));
+                    .for_each(|&(at, set)| values[at] = Some(reduction.leave(solved.value(set))));
                 tiles += solved.tiles();
                 advance(solved.tiles() * walk.tile_cost);
             })?;

@@ -1,19 +1,21 @@
-//! The summaries that rows start from. The rule of the game enters the passes only here.
+//! The summaries that rows start from. The floor enters the passes only here.
+//!
+//! A position's sum is that of its name and its column, which its row shares, plus that of its
+//! subset of the row numbers. So a row's seed depends only on how much the subset must add.
 
-use super::{
-    cutoff::Cutoff,
-    measure::Measure,
-    sets::Size,
-    tile::{ROW_BYTES, Row},
-};
+use super::{measure::Measure, sets::Size, tile::Row};
 
-/// Marks the positions that a cut-off puts out of play.
+/// Finishes as the code 0 in every measure.
+const OFFERS_NOTHING: u32 = !0;
+/// The code of the Grundy value 0.
+const GRUNDY_ZERO: u32 = 1;
+
+/// Marks the positions that are below the floor, or those that one pick can take below it.
 pub(super) struct Seeds {
-    cutoff: Cutoff,
-    least_weight: u32,
-    /// Each byte of a row that is wholly in play.
-    pub blank: u8,
-    /// By the weight that the row numbers must add for a position to be in play.
+    floor: u32,
+    /// The pool's largest number, if a position's own largest is to be left out of its sum.
+    largest_pick: Option<u32>,
+    /// By what the row numbers must add to reach the floor: the subsets that add less are marked.
     rows: Vec<Row>,
     /// For the one row with no other numbers, in which the largest number is a row number.
     alone: Row,
@@ -21,34 +23,26 @@ pub(super) struct Seeds {
 
 impl Seeds {
     /// The one or two layers whose rows, folded together, start each summary.
-    pub fn layers(cutoff: Cutoff, measure: Measure, row_numbers: &[u32], slack: u32) -> Vec<Self> {
-        const OFFERS_NOTHING: u32 = !0;
+    ///
+    /// A final pick leads to the Grundy value 0. Its position is out of play and offers nothing,
+    /// so a second layer offers that value in its stead.
+    pub fn layers(measure: Measure, pool: &[u32], floor: u32, has_final_picks: bool) -> Vec<Self> {
+        // Each number doubles the subsets. A short pool is filled up with zeros.
         let mut sizes = vec![Size::default()];
-        for &number in row_numbers {
-            let half = sizes.len();
+        for at in 0..measure.row_numbers() {
+            let (half, number) = (sizes.len(), pool.get(at).copied().unwrap_or(0));
             sizes.extend_from_within(..);
             sizes[half..].iter_mut().for_each(|size| *size = size.with(number));
         }
-        let layer = |cutoff, blank, mark| Self::new(cutoff, measure, &sizes, slack, (blank, mark));
-        match (cutoff, measure) {
-            // A child that is out of play wins in one pick, which is the least that a child offers.
-            (Cutoff::InstantWin, Measure::Plies) => vec![layer(cutoff, 1, OFFERS_NOTHING)],
-            // An instant win has a child of value 0, which is out of play and offers nothing itself.
-            (Cutoff::GameOver, _) => {
-                vec![layer(cutoff, 0, OFFERS_NOTHING), layer(Cutoff::InstantWin, 0, 1)]
-            }
-            (Cutoff::InstantWin | Cutoff::Overshoot, _) => vec![layer(cutoff, 0, OFFERS_NOTHING)],
-        }
+        let layer =
+            |largest_pick, mark| Self::new(measure.bits(), &sizes, floor, largest_pick, mark);
+        let mut layers = vec![layer(None, OFFERS_NOTHING)];
+        layers.extend(has_final_picks.then(|| layer(pool.last().copied(), GRUNDY_ZERO)));
+        layers
     }
 
-    fn new(
-        cutoff: Cutoff,
-        measure: Measure,
-        sizes: &[Size],
-        slack: u32,
-        (blank, mark): (u8, u32),
-    ) -> Self {
-        let (bits, least_weight) = (measure.bits(), cutoff.least_weight(slack));
+    fn new(bits: usize, sizes: &[Size], floor: u32, largest_pick: Option<u32>, mark: u32) -> Self {
+        // A subset's code is the `bits` bits from `subset * bits` on, lowest byte first.
         let mark = mark & u32::MAX >> (32 - bits);
         let put = |row: &mut Row, subset: usize| {
             let (bit, bytes) = (subset * bits, mark.to_le_bytes());
@@ -56,32 +50,37 @@ impl Seeds {
                 *byte |= mark << (bit % 8);
             }
         };
-        let mut rows = vec![Row([blank; ROW_BYTES]); sizes[sizes.len() - 1].sum as usize + 2];
-        let mut alone = rows[0];
+        let rows = vec![Row::EMPTY; sizes[sizes.len() - 1].sum as usize + 2];
+        let mut seeds = Self { floor, largest_pick, rows, alone: Row::EMPTY };
+        // A subset first falls short where one more than its sum is needed, and then always does.
         for (subset, &size) in sizes.iter().enumerate() {
-            put(&mut rows[size.sum as usize + 1], subset);
-            if cutoff.weight(size) < least_weight {
-                put(&mut alone, subset);
+            put(&mut seeds.rows[size.sum as usize + 1], subset);
+            if seeds.counted(size) < floor {
+                put(&mut seeds.alone, subset);
             }
         }
-        for needed in 1..rows.len() {
-            let before = rows[needed - 1];
-            rows[needed].0.iter_mut().zip(before.0).for_each(|(byte, before)| *byte |= before);
+        for needed in 1..seeds.rows.len() {
+            let before = seeds.rows[needed - 1].0;
+            seeds.rows[needed].0.iter_mut().zip(before).for_each(|(byte, before)| *byte |= before);
         }
-        Self { cutoff, least_weight, blank, rows, alone }
+        seeds
     }
 
-    /// Whether some position is out of play, in this column and a name of at least this weight.
     #[inline(always)]
-    pub fn may_mark(&self, name_weight: u32, column: Size) -> bool {
-        // The name may be empty, and the largest number then lies elsewhere.
-        name_weight == 0 || name_weight + column.sum < self.least_weight
+    fn counted(&self, size: Size) -> u32 {
+        size.sum - self.largest_pick.map_or(0, |_| size.largest)
+    }
+
+    /// Whether some position is marked, in this column and a name of at least this sum.
+    #[inline(always)]
+    pub fn may_mark(&self, name_sum: u32, column: Size) -> bool {
+        name_sum + column.sum < self.floor + self.largest_pick.unwrap_or(0)
     }
 
     #[inline(always)]
     pub fn row(&self, name: Size, column: Size) -> &Row {
         let outer = Size { sum: name.sum + column.sum, largest: name.largest.max(column.largest) };
-        let needed = self.least_weight.saturating_sub(self.cutoff.weight(outer)) as usize;
+        let needed = self.floor.saturating_sub(self.counted(outer)) as usize;
         if outer.sum == 0 { &self.alone } else { &self.rows[needed.min(self.rows.len() - 1)] }
     }
 }

@@ -23,10 +23,6 @@ pub(super) struct Size {
 }
 
 impl Size {
-    pub fn of(numbers: &[u32], set: u64) -> Self {
-        members(set).fold(Self::default(), |size, index| size.with(numbers[index]))
-    }
-
     pub fn with(self, number: u32) -> Self {
         Self { sum: self.sum + number, largest: self.largest.max(number) }
     }

@@ -228,7 +228,7 @@ fn less_memory_means_fewer_walkers_and_the_refusal_names_the_least_that_works() 
     let Err(SolveError::OutOfMemory { needed, .. }) = plan(1 << 20) else {
         panic!("a mebibyte cannot hold M = 30");
     };
-    assert!((needed as f64) < 0.032 * (1u64 << 30) as f64);
+    assert!((needed as f64) < 0.016 * (1u64 << 30) as f64);
     assert!(plan(needed - 1).is_err());
     let (tight, loose) = (plan(needed).unwrap(), plan(1 << 40).unwrap());
     assert_eq!((tight.bytes(), tight.walkers, tight.threads), (needed, 1, 4));

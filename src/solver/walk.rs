@@ -10,12 +10,12 @@ use rayon::prelude::*;
 
 use super::{
     arena::Arena,
-    cutoff::Cutoff,
     measure::{Measure, Value},
     order::{Columns, Group, Names},
     passes::{Passes, Stripe},
+    reduction::Reduction,
     seeds::Seeds,
-    sets::{Size, first_numbers},
+    sets::first_numbers,
     tile::{LANES, Row, Tile, tile_to_rows},
 };
 use crate::limits::{Cancel, SolveError};
@@ -27,13 +27,23 @@ pub(super) const STRIPES_PER_THREAD: usize = 16;
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Shape {
     pub measure: Measure,
-    pub cutoff: Cutoff,
+    /// Whether a pick may go below the floor, and so end the game. Only Grundy values need that.
+    pub has_final_picks: bool,
     /// Ascending.
     pub numbers: Vec<u32>,
     pub column_numbers: usize,
 }
 
 impl Shape {
+    pub fn new(reduction: &Reduction, column_numbers: usize) -> Self {
+        Self {
+            measure: reduction.measure,
+            has_final_picks: reduction.has_final_picks(),
+            numbers: reduction.numbers().to_vec(),
+            column_numbers,
+        }
+    }
+
     /// The row numbers, the column numbers and the name numbers.
     fn split(&self) -> [&[u32]; 3] {
         let (row, rest) = self.numbers.split_at(self.measure.row_numbers().min(self.numbers.len()));
@@ -41,9 +51,9 @@ impl Shape {
         [row, column, name]
     }
 
-    /// The least that a name's weight and a column's sum add up to, where their row is in play.
-    fn least_outer_weight(&self, slack: u32) -> u32 {
-        self.cutoff.least_weight(slack).saturating_sub(self.split()[0].iter().sum())
+    /// The least that a name and a column add up to, where some of their row is in play.
+    fn least_outer_sum(&self, floor: u32) -> u32 {
+        floor.saturating_sub(self.split()[0].iter().sum())
     }
 
     pub fn tier_of(&self, set: u64) -> usize {
@@ -55,35 +65,31 @@ impl Shape {
     }
 }
 
-/// The columns and names that are in play at one slack, and so at every higher one.
+/// The columns and names that are in play at one floor, and so at every higher one.
 struct Order {
     shape: Shape,
-    slack: u32,
+    floor: u32,
     columns: Columns,
     names: Names,
 }
 
 impl Order {
-    fn new(shape: &Shape, slack: u32) -> Self {
+    fn new(shape: &Shape, floor: u32) -> Self {
         let [_, column_numbers, name_numbers] = shape.split();
-        let least = shape.least_outer_weight(slack);
-        let full_name = Size::of(name_numbers, first_numbers(name_numbers.len()));
-        let least_name = least.saturating_sub(column_numbers.iter().sum());
+        let least_beside =
+            |all: &[u32]| shape.least_outer_sum(floor).saturating_sub(all.iter().sum());
         Self {
-            columns: Columns::new(
-                column_numbers,
-                least.saturating_sub(shape.cutoff.weight(full_name)),
-            ),
-            names: Names::new(name_numbers, shape.cutoff, least_name),
+            columns: Columns::new(column_numbers, least_beside(name_numbers)),
+            names: Names::new(name_numbers, least_beside(column_numbers)),
             shape: shape.clone(),
-            slack,
+            floor,
         }
     }
 
     /// For each tier, how many columns are in play in each block that has any.
-    fn widths(&self, slack: u32) -> Vec<Vec<usize>> {
-        let least = self.shape.least_outer_weight(slack);
-        let width = |group: &Group| self.columns.count_from(least.saturating_sub(group.weight));
+    fn widths(&self, floor: u32) -> Vec<Vec<usize>> {
+        let least = self.shape.least_outer_sum(floor);
+        let width = |group: &Group| self.columns.count_from(least.saturating_sub(group.most_sum));
         let widths = |tier: &Vec<Group>| tier.iter().map(width).take_while(|&it| it > 0).collect();
         self.names.tiers.iter().map(widths).collect()
     }
@@ -115,15 +121,15 @@ impl Walker {
     pub fn walk(
         &mut self,
         shape: &Shape,
-        slack: u32,
+        floor: u32,
         visit: &mut dyn FnMut(Solved),
     ) -> Result<(), SolveError> {
         debug_assert!(shape.numbers.is_sorted());
-        if self.order.take_if(|order| order.shape != *shape || order.slack > slack).is_some() {
+        if self.order.take_if(|order| order.shape != *shape || order.floor > floor).is_some() {
             self.scratches = Mutex::default();
         }
-        let order = &*self.order.get_or_insert_with(|| Order::new(shape, slack));
-        let widths = order.widths(slack);
+        let order = &*self.order.get_or_insert_with(|| Order::new(shape, floor));
+        let widths = order.widths(floor);
         // Each block has room for the widest that any tier puts in its place.
         let room = |block| widths.iter().filter_map(|tier| tier.get(block).copied()).max();
         let rooms: Vec<usize> = (0..).map_while(room).collect();
@@ -139,9 +145,7 @@ impl Walker {
         let mut blocks: Vec<&mut [Tile]> =
             rooms.iter().filter_map(|&room| rest.split_off_mut(..room)).collect();
 
-        let mut row_numbers = shape.split()[0].to_vec();
-        row_numbers.resize(shape.measure.row_numbers(), 0);
-        let seeds = Seeds::layers(shape.cutoff, shape.measure, &row_numbers, slack);
+        let seeds = Seeds::layers(shape.measure, &shape.numbers, floor, shape.has_final_picks);
         let mut old_widths: &[usize] = &[];
         for (tier, (groups, widths)) in order.names.tiers.iter().zip(&widths).enumerate() {
             if widths.is_empty() {

@@ -2,7 +2,10 @@ use std::{fmt, ops::Range, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::solver::{Job, work_by_slack};
+use crate::{
+    game::{self, EndRule},
+    solver::{Job, members},
+};
 
 const MAX_SHARES: u32 = 10_000;
 
@@ -38,6 +41,47 @@ impl Share {
     pub(super) fn label(self) -> String {
         format!("{}-of-{}", self.index, self.count)
     }
+}
+
+/// The work of each slack: one more than the count of its positions that one pick cannot end.
+///
+/// This is part of the share format. Shares of different releases merge only while it stays the same.
+fn work_by_slack(job: &Job) -> Vec<(u32, u64)> {
+    let (mut counted, mut counts) = (Vec::new(), Vec::new());
+    let work = job.slacks().map(|at| {
+        let mut numbers: Vec<u32> = members(at.used).map(|index| job.pool[index]).collect();
+        numbers.sort_unstable();
+        game::merge_large_numbers(&mut numbers, at.slack + 1);
+        if numbers != counted {
+            counts = count_from_each_sum(&numbers, job.end);
+            counted = numbers;
+        }
+        let positions = counts.get(job.end.floor(at.slack) as usize).copied().unwrap_or(0);
+        (at.slack, positions.saturating_add(1))
+    });
+    work.collect()
+}
+
+/// For each sum, how many different sets have it or more. Under the standard rule a set's largest
+/// number does not count towards its sum.
+fn count_from_each_sum(sorted_numbers: &[u32], end: EndRule) -> Vec<u64> {
+    let mut by_sum = vec![0u64; sorted_numbers.iter().sum::<u32>() as usize + 1];
+    by_sum[0] = 1;
+    let mut counts = by_sum.clone();
+    let add = |counts: &mut [u64], more: &[u64]| {
+        counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
+    };
+    for copies in sorted_numbers.chunk_by(PartialEq::eq) {
+        let (smaller, number) = (by_sum.clone(), copies[0] as usize);
+        for held in 1..=copies.len() {
+            add(&mut by_sum[held * number..], &smaller);
+            add(&mut counts[(held - usize::from(end == EndRule::Reach)) * number..], &smaller);
+        }
+    }
+    for sum in (1..counts.len()).rev() {
+        counts[sum - 1] = counts[sum - 1].saturating_add(counts[sum]);
+    }
+    counts
 }
 
 impl fmt::Display for Share {

@@ -143,3 +143,19 @@ fn shares_and_checkpoints_of_format_1_still_open() {
         assert_eq!(sandbox.read(table), crate::support::fixture("format-1/grid.csv"));
     }
 }
+
+/// The counts are those of version 0.2, whose shares must still merge with today's.
+#[test]
+fn the_division_into_shares_never_moves() {
+    let sandbox = Sandbox::new();
+    for (options, counts) in [
+        ("--max-m 30 --measures outcome", [62, 36, 36, 43, 288]),
+        ("--max-m 9 --copies 2 --rule exact", [15, 8, 8, 11, 48]),
+        ("--numbers 9,2,30,4,17,5,11,40,1,8 --max-t 90", [33, 7, 6, 9, 72]),
+    ] {
+        for (index, slacks) in (1..).zip(counts) {
+            let plan = sandbox.run(&format!("sweep {options} --shard {index}/5 --dry-run")).ok();
+            assert!(plan.contains(&format!("Slacks:  {slacks}\n")), "{plan}");
+        }
+    }
+}
