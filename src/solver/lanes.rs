@@ -46,7 +46,7 @@ impl Measure {
 pub(super) trait Lanes {
     /// Folds one more child into a summary.
     #[inline(always)]
-    fn combine<S: Simd>(summary: u8x32<S>, child: u8x32<S>) -> u8x32<S> {
+    fn combine<S: Simd, V: SimdInt<S>>(summary: V, child: V) -> V {
         summary | child
     }
 
@@ -118,7 +118,7 @@ impl Plies {
 
 impl Lanes for Plies {
     #[inline(always)]
-    fn combine<S: Simd>(summary: u8x32<S>, child: u8x32<S>) -> u8x32<S> {
+    fn combine<S: Simd, V: SimdInt<S>>(summary: V, child: V) -> V {
         summary.max(child)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Everything here is inlined into the caller's choice of vector instructions.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::{
     lanes::{CHUNK_VECTORS, Chunk, Grundy, Lanes, Losses, Plies},
@@ -13,8 +13,12 @@ use super::{
     tile::{LANES, ROW_BYTES, Row, Tile, Vector, prefetch, rows_to_tile, tile_to_rows},
 };
 
-/// How many rows are summed at once, in two registers each.
+/// How many rows are summed at once. More would not fit the registers of SSE.
 const ROWS_AT_ONCE: usize = 4;
+/// A block of more tiles than this outgrows the cache that a core has to itself.
+const CACHED_TILES: usize = 1024;
+/// How many of a tile's children were solved so long ago that they have left that cache.
+const FAR_CHILDREN: usize = 3;
 
 /// What the passes need to know about one tier at one slack.
 pub(super) struct Passes<'a> {
@@ -101,54 +105,57 @@ impl Passes<'_> {
         let column = self.columns.sizes[column];
         // Most tiles lie wholly in play, and start from one blank.
         let is_at_edge = self.seeds.iter().any(|seeds| seeds.may_mark(group.least_sum, column));
-        if is_at_edge {
-            for (row, &name) in summaries.iter_mut().zip(&group.sizes) {
-                let mut seed = [u8x32::splat(simd, 0); 2];
-                for seeds in self.seeds {
-                    combine::<S, L>(&mut seed, seeds.row(name, column).0.as_chunks().0);
-                }
-                store(&seed, row.0.as_chunks_mut().0);
-            }
-        }
-        let blank = u8x32::splat(simd, 0);
+        let load = |row: &Row| u8x64::load_array_ref(simd, &row.0);
         for (batch, rows) in summaries.as_chunks_mut::<ROWS_AT_ONCE>().0.iter_mut().enumerate() {
             prefetch(&next.as_chunks::<{ ROW_BYTES * ROWS_AT_ONCE / LANES }>().0[batch]);
-            let mut sums = [[blank; 2]; ROWS_AT_ONCE];
-            if is_at_edge {
-                for (sum, seed) in sums.iter_mut().zip(&*rows) {
-                    combine::<S, L>(sum, seed.0.as_chunks().0);
+            let mut sums = [u8x64::splat(simd, 0); ROWS_AT_ONCE];
+            for seeds in if is_at_edge { self.seeds } else { &[] } {
+                let names = &group.sizes.as_chunks::<ROWS_AT_ONCE>().0[batch];
+                for (sum, &name) in sums.iter_mut().zip(names) {
+                    *sum = L::combine(*sum, load(seeds.row(name, column)));
                 }
             }
             for children in &group.children[..in_play] {
                 let places = &children.places.as_chunks::<ROWS_AT_ONCE>().0[batch];
                 for (sum, &place) in sums.iter_mut().zip(places) {
-                    combine::<S, L>(sum, below[last.min(place as usize)].0.as_chunks().0);
+                    *sum = L::combine(*sum, load(&below[last.min(place as usize)]));
                 }
             }
             for (sum, row) in sums.iter().zip(rows) {
-                store(sum, row.0.as_chunks_mut().0);
+                sum.store_array(&mut row.0);
             }
         }
     }
 
     #[inline(always)]
     fn finish_block<S: Simd, L: Lanes>(&self, simd: S, block: &mut [Tile]) {
+        let far_count = if block.len() > CACHED_TILES { FAR_CHILDREN } else { 0 };
         let mut columns = self.columns.children_first(block.len()).peekable();
         while let Some((place, children)) = columns.next() {
             let in_play = children.iter().take_while(|&&it| (it as usize) < block.len()).count();
-            let next = columns.peek().map_or(place, |&(next, _)| next);
+            let (next, next_children) = columns.peek().copied().unwrap_or((place, &[]));
+            let far_children = &next_children[next_children.len().saturating_sub(far_count)..];
             for at in 0..ROW_BYTES / CHUNK_VECTORS {
                 prefetch(chunk(&block[next], at));
-                let mut summary: Chunk<S> = [u8x32::splat(simd, 0); CHUNK_VECTORS];
-                combine::<S, L>(&mut summary, chunk(&block[place], at));
+                for tile in far_children.iter().filter_map(|&child| block.get(child as usize)) {
+                    prefetch(chunk(tile, at));
+                }
+                let mut pairs = [u8x64::splat(simd, 0); CHUNK_VECTORS / 2];
+                combine::<S, L>(&mut pairs, chunk(&block[place], at));
                 for &child in &children[..in_play] {
-                    combine::<S, L>(&mut summary, chunk(&block[child as usize], at));
+                    combine::<S, L>(&mut pairs, chunk(&block[child as usize], at));
                 }
                 for bit in members(at as u64) {
-                    combine::<S, L>(&mut summary, chunk(&block[place], at ^ 1 << bit));
+                    combine::<S, L>(&mut pairs, chunk(&block[place], at ^ 1 << bit));
                 }
+                let [p, q, r, s] = pairs;
+                let [(a, b), (c, d), (e, f), (g, h)] = [p.split(), q.split(), r.split(), s.split()];
+                let mut summary: Chunk<S> = [a, b, c, d, e, f, g, h];
                 L::finish(&mut summary);
-                store(&summary, &mut block[place].as_chunks_mut::<CHUNK_VECTORS>().0[at]);
+                let codes = &mut block[place].as_chunks_mut::<CHUNK_VECTORS>().0[at];
+                for (register, vector) in summary.iter().zip(codes) {
+                    register.store_array(vector);
+                }
             }
         }
     }
@@ -159,16 +166,10 @@ fn chunk(tile: &Tile, at: usize) -> &[Vector; CHUNK_VECTORS] {
     &tile.as_chunks().0[at]
 }
 
+/// Folds a child into a summary, two vectors at a time: AVX-512 holds both in one register.
 #[inline(always)]
-fn combine<S: Simd, L: Lanes>(summary: &mut [u8x32<S>], child: &[Vector]) {
-    for (summary, child) in summary.iter_mut().zip(child) {
-        *summary = L::combine(*summary, u8x32::load_array_ref(summary.simd, child));
-    }
-}
-
-#[inline(always)]
-fn store<S: Simd>(registers: &[u8x32<S>], vectors: &mut [Vector]) {
-    for (register, vector) in registers.iter().zip(vectors) {
-        register.store_array(vector);
+fn combine<S: Simd, L: Lanes>(pairs: &mut [u8x64<S>], child: &[Vector]) {
+    for (pair, child) in pairs.iter_mut().zip(child.as_flattened().as_chunks().0) {
+        *pair = L::combine(*pair, u8x64::load_array_ref(pair.simd, child));
     }
 }
