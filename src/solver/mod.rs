@@ -102,7 +102,7 @@ impl Solver {
     /// Works out a job's time and memory, and refuses it if it cannot fit.
     pub(crate) fn plan(&self, job: &Job) -> Result<Plan, SolveError> {
         Self::check_pool(job.pool, job.measure)?;
-        let plan = Plan::new(job, self.memory, self.column_numbers);
+        let plan = Plan::new(job, self);
         match plan.bytes() {
             needed if needed > self.memory => {
                 Err(SolveError::OutOfMemory { needed, allowed: self.memory })
@@ -118,8 +118,7 @@ impl Solver {
         report: &dyn Fn(Progress),
         deliver: &mut dyn FnMut(Piece) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (level, cancel) = (self.level, &self.cancel);
-        run::Run { job, plan, level, cancel, on_tier: |_| () }.finish(report, deliver)
+        run::Run { job, plan, cancel: &self.cancel, on_tier: |_| () }.finish(report, deliver)
     }
 
     /// Like [`Solver::run`], with the value of each probe at the end.

@@ -2,7 +2,10 @@
 
 use std::{num::NonZero, time::Duration};
 
+use fearless_simd::Level;
+
 use super::{
+    Solver,
     arena::Arena,
     census::{Census, Extent},
     job::{Job, Probe, Slack},
@@ -12,7 +15,9 @@ use super::{
     walk::{STRIPES_PER_THREAD, Shape},
 };
 
-// Costs are nanoseconds of one core with AVX2, fitted to the machine of `docs/benchmarks.md`.
+// Costs are nanoseconds of one core with AVX2. To fit them to another machine, compare the time of
+// `sweep --measures outcome --threads 1` with that of its `--dry-run`. M = 26 stays in cache, and so
+// gives `TILE_COST`; M = 32 then gives the spills. `cargo bench` gives the ratios in `slowness`.
 const TILE_COST: u64 = 560;
 /// What a tile costs more each time that a column doubles beyond some size: L1, then L2.
 const COLUMN_SPILLS: [(u64, f64); 2] = [(40 << 10, 70.0), (400 << 10, 200.0)];
@@ -129,11 +134,13 @@ pub(crate) struct Plan {
     /// How many threads share each of them.
     pub(super) threads: usize,
     pub(super) walker_bytes: u64,
+    pub(super) level: Level,
 }
 
 impl Plan {
     /// The quickest plan within `memory`, or else the smallest that there is.
-    pub(super) fn new(job: &Job, memory: u64, column_numbers: Option<usize>) -> Self {
+    pub(super) fn new(job: &Job, solver: &Solver) -> Self {
+        let Solver { memory, level, column_numbers, .. } = *solver;
         let threads = rayon::current_num_threads();
         let mut steps: Vec<Step> = job.slacks().map(|at| Step { at, walk: None }).collect();
         let uses = SLACKS_PER_ORDER.min(steps.len() as u64);
@@ -181,7 +188,7 @@ impl Plan {
             apart if apart <= memory && divides_evenly => (threads, 1),
             _ => (1, threads),
         };
-        Self { walker_bytes: bytes(threads), steps, walkers, threads }
+        Self { walker_bytes: bytes(threads), steps, walkers, threads, level }
     }
 
     /// The work, in nanoseconds of one core. Progress is reported in the same unit.
@@ -193,9 +200,8 @@ impl Plan {
     pub fn time(&self) -> Duration {
         let threads = self.walkers * self.threads;
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        Duration::from_nanos(
-            self.cost() / if threads > 1 { threads.min(cores()) as u64 } else { 1 },
-        )
+        let sharing = if threads > 1 { threads.min(cores()) } else { 1 };
+        Duration::from_nanos(self.cost().saturating_mul(slowness(self.level)) / sharing as u64)
     }
 
     /// The solver's peak memory.
@@ -206,6 +212,22 @@ impl Plan {
     /// How many slacks there are to solve.
     pub fn slacks(&self) -> usize {
         self.steps.len()
+    }
+}
+
+/// How many times as long the passes take as with AVX2.
+fn slowness(level: Level) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    match (level.as_avx2(), level.as_sse4_2()) {
+        (Some(_), _) => return 1,
+        // SSE2 has no lookup in a table of bytes.
+        (None, None) => return 8,
+        (None, Some(_)) => {}
+    }
+    match level.is_fallback() {
+        true => 60,
+        false if cfg!(target_family = "wasm") => 3,
+        false => 2,
     }
 }
 

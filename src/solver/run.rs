@@ -5,8 +5,6 @@ use std::sync::{
     mpsc,
 };
 
-use fearless_simd::Level;
-
 use super::{
     job::{Job, Piece},
     measure::Value,
@@ -20,7 +18,6 @@ use crate::limits::{Cancel, Progress, SolveError};
 pub(super) struct Run<'a> {
     pub job: &'a Job<'a>,
     pub plan: &'a Plan,
-    pub level: Level,
     pub cancel: &'a Cancel,
     /// Sees each tier before it is read. Tests damage the table here.
     pub on_tier: fn(&mut Solved),
@@ -37,7 +34,7 @@ impl Run<'_> {
         let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
         let take_step = || steps.get(next.fetch_add(1, Relaxed));
         let advance = |work| done.fetch_add(work, Relaxed) + work;
-        let walker = || Walker::new(self.level, self.plan.threads, self.cancel.clone());
+        let walker = || Walker::new(self.plan.level, self.plan.threads, self.cancel.clone());
         let (sender, finished) = mpsc::channel();
         let mut deliver_all = |own: Option<_>| {
             own.into_iter()

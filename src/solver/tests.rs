@@ -196,13 +196,7 @@ fn the_self_check_stops_a_table_with_flipped_bits_before_its_slack_is_delivered(
         let probes = [Probe { slack: 70, set: first_numbers(pool.len()) }];
         let job = Job { pool: &pool, end: EndRule::Reach, measure, probes: &probes };
         let (plan, cancel) = (roomy().plan(&job).unwrap(), Cancel::default());
-        let run = run::Run {
-            job: &job,
-            plan: &plan,
-            level: Level::new(),
-            cancel: &cancel,
-            on_tier: flip_some_bits,
-        };
+        let run = run::Run { job: &job, plan: &plan, cancel: &cancel, on_tier: flip_some_bits };
         let result = run.finish(&|_| (), &mut |_| panic!("a damaged {measure} was delivered"));
         assert!(matches!(result, Err(SolveError::SelfCheck { slack: 70 })));
     }
@@ -233,4 +227,15 @@ fn less_memory_means_fewer_walkers_and_the_refusal_names_the_least_that_works() 
     let (tight, loose) = (plan(needed).unwrap(), plan(1 << 40).unwrap());
     assert_eq!((tight.bytes(), tight.walkers, tight.threads), (needed, 1, 4));
     assert_eq!((loose.walkers, loose.threads), (4, 1));
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_plan_expects_more_time_from_older_instructions() {
+    let pool = standard_pool(24);
+    let probes = openings(&pool);
+    let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Outcome, probes: &probes };
+    let time = |solver: Solver| solver.plan(&job).unwrap().time();
+    let is_newer = Level::new().as_sse4_2().is_some() && Level::baseline().as_sse4_2().is_none();
+    assert_eq!(time(roomy().portable()) > 2 * time(roomy()), is_newer);
 }
