@@ -58,7 +58,7 @@ impl Coverage {
             let Some(ruling) = Ruling::of(&start) else { continue };
             coverage.settled.insert((row.m, row.t));
             for (law, result) in LAWS.iter().zip(&mut coverage.laws) {
-                let Some(wins) = law.wins(&start, Some(ruling)) else { continue };
+                let Some(wins) = law.wins(&start, ruling) else { continue };
                 result.cells += 1;
                 result
                     .counterexamples

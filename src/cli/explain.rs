@@ -55,12 +55,8 @@ pub(super) fn explain(
     if let Some(board) = position.standard_board()
         && let Some(ruling) = Ruling::among(&board, answer.winning_moves.iter().copied())
     {
-        writeln!(
-            out,
-            "\nThe law \"{}\" covers this position. {}",
-            ruling.law.name,
-            ruling.strategy(&board)
-        )?;
+        let strategy = ruling.strategy(&board).map(|it| format!(" {it}")).unwrap_or_default();
+        writeln!(out, "\nThe law \"{}\" covers this position.{strategy}", ruling.law.name)?;
     }
     let lacks = [
         (!answer.complete, Ask::OUTCOME, "every pick's outcome, add --measures outcome"),

@@ -50,10 +50,6 @@ impl Board {
     pub fn largest(&self) -> i64 {
         self.numbers.last().map_or(0, |&largest| largest.into())
     }
-
-    pub fn has(&self, number: i64) -> bool {
-        u32::try_from(number).is_ok_and(|number| self.numbers.binary_search(&number).is_ok())
-    }
 }
 
 /// Makes the ascending numbers from `floor` up copies of the least of them. Any one of those keeps

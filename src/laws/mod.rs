@@ -1,4 +1,4 @@
-//! What is proved about the standard game, for a pool of any size.
+//! What is proved about pools of different numbers, of any size and under either end rule.
 //!
 //! `lemma` knows the positions that lose, and how to beat them. A position wins by law if some
 //! pick leaves one of those. `catalogue` names the laws, most of which are corollaries.
@@ -6,15 +6,17 @@
 mod catalogue;
 mod lemma;
 mod pairs;
+mod reduced;
+mod sentence;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use catalogue::{Kind, LAWS, Law};
-use lemma::Lemma;
+pub(crate) use catalogue::{Idea, LAWS, Law};
+use {lemma::Lemma, reduced::Reduced};
 
-use crate::game::Board;
+use crate::game::{Board, EndRule};
 
-/// What the laws say about a board of the standard game, whose target is positive and in reach.
+/// What the laws say about a board whose target is positive and in reach.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ruling {
     pub law: &'static Law,
@@ -27,53 +29,40 @@ pub(crate) struct Ruling {
 impl Ruling {
     /// Looks for a win only among `picks`. Costs a few passes over the numbers for each.
     pub fn among(board: &Board, picks: impl IntoIterator<Item = u32>) -> Option<Self> {
-        let opening = |pick| match i64::from(pick) >= board.gap {
+        let opening = |pick| match board.end == EndRule::Reach && i64::from(pick) >= board.gap {
             true => Some((Some(pick), catalogue::ONE_PICK)),
-            false => Lemma::find(&board.after(pick))
-                .map(|it| (Some(pick), basis(it, catalogue::THREE_PICKS))),
+            false => Some((Some(pick), basis(lemma(&board.after(pick))?, catalogue::THREE_PICKS))),
         };
-        let (winning_pick, basis) = match Lemma::find(board) {
+        let (winning_pick, basis) = match lemma(board) {
             Some(lemma) => (None, basis(lemma, catalogue::OUT_OF_REACH)),
             None => picks.into_iter().find_map(opening)?,
         };
+        let ruling = Self { law: basis, winning_pick, basis };
         let is_start = board.numbers.len() as i64 == board.largest();
-        let named = LAWS.into_iter().find(|law| is_start && law.formula_wins(board).is_some());
-        Some(Self { law: named.unwrap_or(basis), winning_pick, basis })
+        let named = LAWS.into_iter().find(|law| is_start && law.wins(board, ruling).is_some());
+        Some(Self { law: named.unwrap_or(basis), ..ruling })
     }
 
     pub fn of(board: &Board) -> Option<Self> {
         Self::among(board, board.picks())
     }
 
-    /// How the winner plays, in a sentence.
-    pub fn strategy(&self, board: &Board) -> String {
-        let after = self.winning_pick.map(|pick| board.after(pick));
-        let opening =
-            self.winning_pick.map(|pick| format!("picks {pick}, and then ")).unwrap_or_default();
-        match Lemma::find(after.as_ref().unwrap_or(board)) {
-            _ if self.law.formula.is_some() => format!("The winner {}.", self.law.strategy),
-            Some(Lemma::Pairs(pairing)) => {
-                let leftovers = match (pairing.leftovers, pairing.top) {
-                    ([], None) => String::new(),
-                    ([last], Some(top)) => format!(", and {last} or {top} with the other"),
-                    ([], Some(top)) => format!(", and {top} with the smallest number"),
-                    (small, top) => {
-                        let top = top.map(|top| format!("{top} with the smallest of a pair, and "));
-                        format!(
-                            ", {}a number below {} with another",
-                            top.unwrap_or_default(),
-                            small[small.len() - 1] + 1
-                        )
-                    }
-                };
-                format!(
-                    "The winner {opening}answers each pick i with {}-i{leftovers}.",
-                    pairing.sum
-                )
+    /// How the winner plays, in a sentence. `None` under the exact rule.
+    pub fn strategy(&self, board: &Board) -> Option<String> {
+        let (opening, faced) = match self.winning_pick {
+            _ if board.end == EndRule::Exact => return None,
+            Some(pick) if i64::from(pick) >= board.gap => {
+                return Some(format!("The winner picks {pick}, which reaches the target."));
             }
-            _ => format!("The winner {opening}{}.", self.law.strategy),
-        }
+            Some(pick) => (format!("picks {pick}, then "), board.after(pick)),
+            None => (String::new(), board.clone()),
+        };
+        Some(format!("The winner {opening}{}.", sentence::strategy(lemma(&faced)?, &faced)))
     }
+}
+
+fn lemma(board: &Board) -> Option<Lemma<'_>> {
+    Lemma::find(Reduced::of(board)?)
 }
 
 /// A position that is just out of reach has one name for each player.
@@ -86,20 +75,32 @@ fn basis(lemma: Lemma, out_of_reach: &'static Law) -> &'static Law {
     }
 }
 
+/// Whether some lemma proves that the player to move loses.
+pub(crate) fn is_lost(board: &Board) -> bool {
+    lemma(board).is_some()
+}
+
 /// The winner's answer to a pick, on a board that loses by law.
 pub(crate) fn reply(board: &Board, pick: u32) -> Option<u32> {
-    Lemma::find(board)?.reply(board, pick)
+    let before = Reduced::of(board)?;
+    let after = board.after(pick);
+    match Reduced::of(&after) {
+        // Picking the largest number counts as picking the second largest.
+        Some(after) => Lemma::find(before)?.reply(before, pick.min(before.largest()), after),
+        None => after.picks().find(|&last| i64::from(last) >= after.gap),
+    }
 }
 
 impl Law {
     /// Whether the first player wins, if this law covers the start of the game that has this ruling.
-    pub fn wins(&self, start: &Board, ruling: Option<Ruling>) -> Option<bool> {
-        let own = ruling.filter(|ruling| self.formula.is_none() && ruling.basis.name == self.name);
-        self.formula_wins(start).or(own.map(|ruling| ruling.winning_pick.is_some()))
-    }
-
-    fn formula_wins(&self, start: &Board) -> Option<bool> {
-        let m = start.largest();
-        self.formula?(m, start.gap, m * (m + 1) / 2 - start.gap)
+    pub fn wins(&self, start: &Board, ruling: Ruling) -> Option<bool> {
+        let Some(formula) = self.formula else {
+            return (ruling.basis.name == self.name).then_some(ruling.winning_pick.is_some());
+        };
+        let (m, t) = match start.end {
+            EndRule::Reach => (start.largest(), start.gap),
+            EndRule::Exact => (start.largest() + 1, start.gap + start.largest() + 2),
+        };
+        formula(m, t, m * (m + 1) / 2 - t)
     }
 }

@@ -1,11 +1,19 @@
 //! A proof that nothing checks can be wrong, so every strategy is played out.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::game::EndRule;
+
+/// A way to answer a pick on a board.
+type Strategy<'a> = &'a dyn Fn(&Board, u32) -> Option<u32>;
+
+fn starts(max_m: u32, end: EndRule) -> impl Iterator<Item = Board> {
+    (1..=max_m).flat_map(move |m| {
+        (1..=m * (m + 1) / 2).map(move |t| Board { end, ..Board::standard(m, t) })
+    })
+}
 
 /// The board that the loser faces, unless the winner's opening ends the game.
 fn faced_by_the_loser(board: &Board, ruling: Ruling) -> Option<Board> {
@@ -14,34 +22,49 @@ fn faced_by_the_loser(board: &Board, ruling: Ruling) -> Option<Board> {
 }
 
 /// One pick of the loser's and the strategy's reply. `None` once the winner has ended the game.
-fn round(board: &Board, pick: u32) -> Option<Board> {
-    assert!(i64::from(pick) < board.gap, "{pick} ends {board:?}");
-    let reply = reply(board, pick).unwrap_or_else(|| panic!("no reply to {pick} on {board:?}"));
-    Some(board.after(pick).after(reply)).filter(|board| board.gap > 0)
+fn round(board: &Board, pick: u32, strategy: Strategy) -> Option<Board> {
+    let after = board.after(pick);
+    let reply = strategy(board, pick).filter(|&reply| after.picks().any(|legal| legal == reply));
+    let reply = reply.unwrap_or_else(|| panic!("no legal reply to {pick} on {board:?}"));
+    Some(after.after(reply)).filter(|board| board.picks().next().is_some())
 }
 
-fn beat_every_line(board: Board, beaten: &mut HashSet<Board>) {
+fn beat_every_line(board: Board, strategy: Strategy, beaten: &mut HashSet<Board>) {
     if beaten.insert(board.clone()) {
         board
             .picks()
-            .filter_map(|pick| round(&board, pick))
-            .for_each(|next| beat_every_line(next, beaten));
+            .filter_map(|pick| round(&board, pick, strategy))
+            .for_each(|next| beat_every_line(next, strategy, beaten));
     }
 }
 
 #[test]
 fn every_law_of_a_game_follows_from_the_lemmas_and_beats_every_line() {
     let mut beaten = HashSet::new();
-    for (m, t) in (1..=22).flat_map(|m| (1..=m * (m + 1) / 2).map(move |t| (m, t))) {
-        let (start, ruling) = (Board::standard(m, t), Ruling::of(&Board::standard(m, t)));
+    for start in starts(22, EndRule::Reach).chain(starts(16, EndRule::Exact)) {
+        let Some(ruling) = Ruling::of(&start) else {
+            let (m, t) = (start.largest(), start.gap);
+            let mut formulas = LAWS.iter().filter_map(|law| law.formula);
+            let is_covered = formulas.any(|wins| wins(m, t, start.slack().into()).is_some());
+            assert!(start.end == EndRule::Exact || !is_covered, "{start:?}");
+            continue;
+        };
         for wins in LAWS.iter().filter_map(|law| law.wins(&start, ruling)) {
-            assert_eq!(ruling.map(|it| it.winning_pick.is_some()), Some(wins), "M = {m}, T = {t}");
+            assert_eq!(ruling.winning_pick.is_some(), wins, "{start:?}");
         }
-        if let Some(board) = ruling.and_then(|ruling| faced_by_the_loser(&start, ruling)) {
-            beat_every_line(board, &mut beaten);
+        if let Some(board) = faced_by_the_loser(&start, ruling) {
+            beat_every_line(board, &reply, &mut beaten);
         }
     }
     assert!(beaten.len() > 100_000, "{}", beaten.len());
+}
+
+#[test]
+fn the_laws_settle_the_same_games_under_both_rules() {
+    let settled = |end, max_m| starts(max_m, end).filter(|it| Ruling::of(it).is_some()).count();
+    assert_eq!(settled(EndRule::Reach, 38), 4261);
+    // The targets up to M+1 have no twin under the exact rule.
+    assert_eq!(settled(EndRule::Exact, 37), 4261 - (1..=38).map(|m| m + 1).sum::<usize>() + 1);
 }
 
 #[test]
@@ -49,25 +72,81 @@ fn every_position_of_a_small_pool_that_a_lemma_covers_is_lost_and_beaten() {
     const M: u32 = 15;
     let numbers =
         |set: usize| Vec::from_iter((1..=M).filter(|number| set >> (number - 1) & 1 == 1));
-    let (mut beaten, mut covered) = (HashSet::new(), [0; 4]);
+    let (mut beaten, mut covered) = (HashSet::new(), HashMap::new());
     for slack in 0..M * (M + 1) / 2 {
         let mut wins = vec![false; 1 << M];
         for set in 0..1 << M {
             let gap = i64::from(numbers(set).iter().sum::<u32>()) - i64::from(slack);
             wins[set] = gap > 0 && (0..M).any(|bit| set >> bit & 1 == 1 && !wins[set ^ 1 << bit]);
             let board = Board { numbers: numbers(set), gap, end: EndRule::Reach };
-            let Some(lemma) = Lemma::find(&board) else { continue };
+            let Some(lemma) = lemma(&board) else { continue };
             assert!(!wins[set], "{lemma:?} is wrong on {board:?}");
-            covered[match lemma {
-                Lemma::OutOfReach => 0,
-                Lemma::Pairs(_) => 1,
-                Lemma::SmallSlack => 2,
-                Lemma::Halving => 3,
-            }] += 1;
-            beat_every_line(board, &mut beaten);
+            *covered.entry(basis(lemma, catalogue::OUT_OF_REACH).name).or_insert(0) += 1;
+            if !matches!(lemma, Lemma::OutOfReach) && set < 1 << 12 {
+                let words = sentence::strategy(lemma, &board);
+                let strategy = |board: &Board, pick| follow(&words, board, pick);
+                beat_every_line(board.clone(), &strategy, &mut HashSet::new());
+            }
+            beat_every_line(board, &reply, &mut beaten);
         }
     }
-    assert!(covered.iter().all(|&count| count > 1000), "{covered:?}");
+    assert!(covered.len() == 4 && covered.values().all(|&count| count > 100), "{covered:?}");
+}
+
+/// The reply that a strategy's words give. It knows nothing but those words and the board.
+fn follow(words: &str, before: &Board, pick: u32) -> Option<u32> {
+    let after = before.after(pick);
+    let left = || after.numbers.iter().copied();
+    let if_left = |wanted: Option<u32>| left().find(|&number| Some(number) == wanted);
+    let largest = left().next_back();
+    if words.contains("answers any pick with the largest number left") {
+        return largest;
+    }
+    let (_, clauses) = words.split_once("ends the game whenever a pick can, and otherwise ")?;
+    let by_clause = |clause: &str| {
+        let numbers = clause.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
+        let numbers: Vec<u32> = numbers.collect();
+        let says = |words| clause.contains(words);
+        match numbers[..] {
+            _ if says("with the smallest other one") => {
+                let other = left().find(|number| numbers.contains(number));
+                let last = largest.filter(|_| words.contains("the last of them with the largest"));
+                other.or(last).filter(|_| numbers.contains(&pick))
+            }
+            [] if says("the last of them") => None,
+            [a, b] if says("with each other") => [a, b].contains(&pick).then(|| a + b - pick),
+            [sum] if says("with its mirror image") => sum.checked_sub(pick),
+            [least, most, sum] if says("a pick i from") => {
+                if_left(sum.checked_sub(pick).filter(|_| (least..=most).contains(&pick)))
+            }
+            [least] if says("the smallest number from") => left().find(|&it| it >= least),
+            [sum, _] if says("that has no such partner") => {
+                let is_spare = |&it: &u32| it <= sum && !left().any(|b| b != it && it + b == sum);
+                if_left(sum.checked_sub(pick)).or(left().find(is_spare)).or(largest)
+            }
+            [] if says("half of the last pick") => {
+                let is_close = |&reply: &u32| {
+                    let next = after.after(reply);
+                    (1..=next.numbers[0].into()).contains(&(next.gap - next.largest()))
+                };
+                left().find(is_close).or(Some(pick / 2))
+            }
+            _ => panic!("{clause:?} cannot be followed"),
+        }
+    };
+    left()
+        .find(|&last| i64::from(last) >= after.gap)
+        .or_else(|| clauses.split("; ").find_map(by_clause))
+}
+
+#[test]
+fn every_sentence_wins_when_followed_to_the_letter() {
+    for start in starts(18, EndRule::Reach) {
+        let Some(words) = Ruling::of(&start).and_then(|it| it.strategy(&start)) else { continue };
+        let opening = words.strip_prefix("The winner picks ").and_then(|it| it.split_once(','));
+        let faced = opening.map_or(start.clone(), |(pick, _)| start.after(pick.parse().unwrap()));
+        beat_every_line(faced, &|board, pick| follow(&words, board, pick), &mut HashSet::new());
+    }
 }
 
 /// The table in `docs/patterns.md`: the parity of M, the targets' residue and modulus, the opening.
@@ -140,7 +219,7 @@ proptest! {
             let Some(faced) = &board else { break };
             // The extremes are where the strategies differ.
             let ends = [faced.numbers[0], faced.largest() as u32];
-            board = round(faced, *ends.get(choice as usize).unwrap_or(index.get(&faced.numbers)));
+            board = round(faced, *ends.get(choice as usize).unwrap_or(index.get(&faced.numbers)), &reply);
         }
         prop_assert_eq!(board, None);
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::answer::{Evaluation, Move, Source};
 use crate::{
     game::{Board, EndRule, Outcome, Position},
-    laws::Ruling,
+    laws::{self, Ruling},
     limits::{Progress, SolveError},
     search::{Endless, Search},
     solver::{Job, Measure, Probe, Solver, Subsets, Value, first_numbers, members},
@@ -143,7 +143,7 @@ pub(super) fn by_law(board: &Board, ruling: Ruling) -> Evaluation {
     let value = |pick| {
         let after = board.after(pick);
         let loses = ruling.winning_pick.is_none() || after.largest() >= after.gap;
-        (loses || Ruling::among(&after, []).is_some()).then(|| Move::decided(pick, !loses))
+        (loses || laws::is_lost(&after)).then(|| Move::decided(pick, !loses))
     };
     let moves: Vec<Move> = board.picks().filter_map(value).collect();
     Evaluation {

@@ -8,7 +8,7 @@ use plotters::style::RGBColor;
 use super::view::Value;
 use crate::{
     game::{Board, Outcome},
-    laws::{Kind, Ruling},
+    laws::{Idea, Ruling},
     table::Row,
 };
 
@@ -193,11 +193,11 @@ fn paint_of(value: Value, row: &Row) -> Paint {
             (true, true) => LOSS_WITH_REUSE,
         },
         Value::Laws => {
-            match Ruling::of(&Board::standard(row.m, row.t)).map(|ruling| ruling.law.kind) {
-                Some(Kind::ShortGame) => SHORT_GAME,
-                Some(Kind::Pairs) => PAIRS,
-                Some(Kind::SmallSlack) => SMALL_SLACK,
-                Some(Kind::Halving) => HALVING,
+            match Ruling::of(&Board::standard(row.m, row.t)).map(|ruling| ruling.law.idea) {
+                Some(Idea::ShortGame) => SHORT_GAME,
+                Some(Idea::Pairs) => PAIRS,
+                Some(Idea::SmallSlack) => SMALL_SLACK,
+                Some(Idea::Halving) => HALVING,
                 None if wins => OPEN_WIN,
                 None => OPEN_LOSS,
             }
