@@ -1,5 +1,7 @@
 //! The laws by name. Each has its proof in `docs/patterns.md`, under the same name.
 
+use super::nested::has_floor_to_raise;
+
 /// The idea that a law's strategy rests on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Idea {
@@ -7,6 +9,7 @@ pub(crate) enum Idea {
     Pairs,
     SmallSlack,
     Halving,
+    NestedPairs,
 }
 
 #[derive(Debug)]
@@ -33,6 +36,10 @@ macro_rules! until_the_end {
 const HALVING_STRATEGY: &str = until_the_end!(
     "leaves the gap above the largest number by at most the smallest, ",
     "or else takes half of the last pick, or opens with half of the gap less M+1"
+);
+
+const NESTED_STRATEGY: &str = until_the_end!(
+    "pairs the smallest number with the largest, and so on inwards, and answers each pick with its partner"
 );
 
 pub(super) const ONE_PICK: &Law = &Law {
@@ -88,8 +95,27 @@ pub(super) const HALVING: &Law = &Law {
     formula: None,
 };
 
+pub(super) const RAISE_THE_FLOOR: &Law = &Law {
+    name: "Raise the floor",
+    statement: "Slack M+2 to (3M+1)/2 wins for odd M >= 5, and odd slack M+1 to 3M/2-1 loses for even M",
+    strategy: until_the_end!(
+        "follows Nested pairs once it applies, and until then takes the smallest number, ",
+        "or the median if that would leave a nested pair above the slack"
+    ),
+    idea: Idea::NestedPairs,
+    formula: Some(|m, _, slack| has_floor_to_raise(m, slack).then_some(m % 2 == 1)),
+};
+
+pub(super) const NESTED_PAIRS: &Law = &Law {
+    name: "Nested pairs",
+    statement: "Facing nested pairs loses if each is within the slack, but not with the smallest number added",
+    strategy: NESTED_STRATEGY,
+    idea: Idea::NestedPairs,
+    formula: None,
+};
+
 /// A game that several laws cover is credited to the first.
-pub(crate) const LAWS: [&Law; 13] = [
+pub(crate) const LAWS: [&Law; 15] = [
     ONE_PICK,
     OUT_OF_REACH,
     THREE_PICKS,
@@ -154,4 +180,6 @@ pub(crate) const LAWS: [&Law; 13] = [
     },
     PAIRS,
     HALVING,
+    RAISE_THE_FLOOR,
+    NESTED_PAIRS,
 ];

@@ -1,7 +1,7 @@
 //! The kinds of position in which the player to move is proved to lose, with the strategy that
 //! beats them. `docs/patterns.md` has the proofs.
 
-use super::{pairs::Pairing, reduced::Reduced};
+use super::{nested, pairs::Pairing, reduced::Reduced};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Lemma<'a> {
@@ -9,6 +9,8 @@ pub(super) enum Lemma<'a> {
     Pairs(Pairing<'a>),
     SmallSlack,
     Halving,
+    NestedPairs,
+    RaiseTheFloor,
 }
 
 impl<'a> Lemma<'a> {
@@ -20,6 +22,11 @@ impl<'a> Lemma<'a> {
         (Pairing::find(game).map(Self::Pairs))
             .or_else(|| has_small_slack(game).then_some(Self::SmallSlack))
             .or_else(|| loses_by_halving(game).then_some(Self::Halving))
+            .or_else(|| match nested::is_capped(game) {
+                true if nested::is_raised(game) => Some(Self::NestedPairs),
+                true => nested::will_be_raised(game).then_some(Self::RaiseTheFloor),
+                false => None,
+            })
     }
 
     /// The winning answer to a pick that fits. It leaves a position that a lemma covers.
@@ -30,6 +37,8 @@ impl<'a> Lemma<'a> {
             Self::SmallSlack => partner(before, pick).or_else(|| spares(after).next()),
             Self::Halving if 2 * pick == before.room => Some(pick / 2),
             Self::Halving => after.numbers.iter().copied().rfind(|&number| number <= after.room),
+            Self::NestedPairs => nested::partner(before, pick),
+            Self::RaiseTheFloor => Some(nested::raising_pick(after)),
         };
         Some(reply.unwrap_or(after.largest()))
     }

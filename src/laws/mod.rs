@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod lemma;
+mod nested;
 mod pairs;
 mod reduced;
 mod sentence;
@@ -35,7 +36,12 @@ impl Ruling {
         };
         let (winning_pick, basis) = match lemma(board) {
             Some(lemma) => (None, basis(lemma, catalogue::OUT_OF_REACH)),
-            None => picks.into_iter().find_map(opening)?,
+            None => {
+                // A game that several laws win is credited to nested pairs last.
+                let mut openings = picks.into_iter().filter_map(opening).peekable();
+                let first = *openings.peek()?;
+                openings.find(|(_, law)| law.idea != Idea::NestedPairs).unwrap_or(first)
+            }
         };
         let ruling = Self { law: basis, winning_pick, basis };
         let is_start = board.numbers.len() as i64 == board.largest();
@@ -72,6 +78,8 @@ fn basis(lemma: Lemma, out_of_reach: &'static Law) -> &'static Law {
         Lemma::Pairs(_) => catalogue::PAIRS,
         Lemma::SmallSlack => catalogue::SMALL_SLACK,
         Lemma::Halving => catalogue::HALVING,
+        Lemma::NestedPairs => catalogue::NESTED_PAIRS,
+        Lemma::RaiseTheFloor => catalogue::RAISE_THE_FLOOR,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The strategies in words. Each must win a standard game when it is followed to the letter.
 
-use super::{lemma::Lemma, pairs::Pairing};
+use super::{catalogue::NESTED_PAIRS, lemma::Lemma, pairs::Pairing};
 use crate::game::{Board, comma_list};
 
 /// What the winner does after any opening, on the board that the loser then faces.
@@ -19,6 +19,13 @@ pub(super) fn strategy(lemma: Lemma, board: &Board) -> String {
         Lemma::Halving => "leaves the gap above the largest number by at most the smallest, or \
                            else takes half of the last pick"
             .to_owned(),
+        Lemma::NestedPairs => return NESTED_PAIRS.strategy.to_owned(),
+        Lemma::RaiseTheFloor => format!(
+            "pairs the smallest number with the largest, and so on inwards, before each of the \
+             loser's picks. If every inner pair plus the smallest number is above {slack}, the answer \
+             is the pick's partner. If not, it is the smallest number, or the median where that \
+             would leave an inner pair above {slack}"
+        ),
     };
     format!("ends the game whenever a pick can, and otherwise {otherwise}")
 }

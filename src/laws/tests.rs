@@ -62,9 +62,9 @@ fn every_law_of_a_game_follows_from_the_lemmas_and_beats_every_line() {
 #[test]
 fn the_laws_settle_the_same_games_under_both_rules() {
     let settled = |end, max_m| starts(max_m, end).filter(|it| Ruling::of(it).is_some()).count();
-    assert_eq!(settled(EndRule::Reach, 38), 4261);
+    assert_eq!(settled(EndRule::Reach, 38), 4441);
     // The targets up to M+1 have no twin under the exact rule.
-    assert_eq!(settled(EndRule::Exact, 37), 4261 - (1..=38).map(|m| m + 1).sum::<usize>() + 1);
+    assert_eq!(settled(EndRule::Exact, 37), 4441 - (1..=38).map(|m| m + 1).sum::<usize>() + 1);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn every_position_of_a_small_pool_that_a_lemma_covers_is_lost_and_beaten() {
             beat_every_line(board, &reply, &mut beaten);
         }
     }
-    assert!(covered.len() == 4 && covered.values().all(|&count| count > 100), "{covered:?}");
+    assert!(covered.len() == 6 && covered.values().all(|&count| count > 100), "{covered:?}");
 }
 
 /// The reply that a strategy's words give. It knows nothing but those words and the board.
@@ -103,6 +103,13 @@ fn follow(words: &str, before: &Board, pick: u32) -> Option<u32> {
         return largest;
     }
     let (_, clauses) = words.split_once("ends the game whenever a pick can, and otherwise ")?;
+    let partner =
+        before.numbers.iter().rev().nth(before.numbers.binary_search(&pick).ok()?).copied();
+    let inner_pairs = |numbers: &[u32]| {
+        Vec::from_iter(
+            (1..numbers.len() / 2).map(|at| numbers[at] + numbers[numbers.len() - 1 - at]),
+        )
+    };
     let by_clause = |clause: &str| {
         let numbers = clause.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
         let numbers: Vec<u32> = numbers.collect();
@@ -130,6 +137,14 @@ fn follow(words: &str, before: &Board, pick: u32) -> Option<u32> {
                     (1..=next.numbers[0].into()).contains(&(next.gap - next.largest()))
                 };
                 left().find(is_close).or(Some(pick / 2))
+            }
+            [] if says("so on inwards, and answers each pick with its partner") => partner,
+            [low, high] if says("or the median where") => {
+                if inner_pairs(&before.numbers).iter().all(|sum| sum + before.numbers[0] > low) {
+                    return partner;
+                }
+                let is_above = inner_pairs(&after.numbers[1..]).iter().any(|&sum| sum > high);
+                left().nth(if is_above { after.numbers.len() / 2 } else { 0 })
             }
             _ => panic!("{clause:?} cannot be followed"),
         }
@@ -200,7 +215,7 @@ proptest! {
     #[test]
     fn every_strategy_beats_random_play_in_pools_up_to_1000(
         m in 23..=1000u32,
-        family in 0..14usize,
+        family in 0..17usize,
         place in any::<prop::sample::Index>(),
         picks in prop::collection::vec((0..4u8, any::<prop::sample::Index>()), 500),
     ) {
@@ -209,7 +224,10 @@ proptest! {
         families.extend([(0, m + 1, 0), (1, m, 0), (m.div_ceil(2), m + 1, 0)]);
         let t = match families.get(family) {
             Some(&(residue, modulus, _)) => residue + modulus * (1 + place.index((sum / modulus - 2) as usize) as u32),
-            None => [2 * m + 1, 2 * m + 2, sum - place.index(m as usize) as u32][family % 3],
+            None => {
+                let slacks = [place.index(m as usize), m as usize + 1 + place.index(m as usize / 2)];
+                [2 * m + 1, 2 * m + 2, sum - slacks[0] as u32, sum - slacks[1] as u32][family % 4]
+            }
         };
         let start = Board::standard(m, t);
         let ruling = Ruling::of(&start);

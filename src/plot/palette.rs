@@ -33,6 +33,7 @@ const SHORT_GAME: Swatch = Swatch("Proved: short game", RGBColor(0x56, 0xb4, 0xe
 const PAIRS: Swatch = Swatch("Proved: pairs", NAVY);
 const SMALL_SLACK: Swatch = Swatch("Proved: small slack", RGBColor(0x00, 0x9e, 0x73));
 const HALVING: Swatch = Swatch("Proved: halving", RGBColor(0xb0, 0x3a, 0x8a));
+const NESTED_PAIRS: Swatch = Swatch("Proved: nested pairs", RGBColor(0x7b, 0x5e, 0x96));
 const OPEN_WIN: Swatch = Swatch("Open: first player wins", RGBColor(0xff, 0xf1, 0xd0));
 const OPEN_LOSS: Swatch = Swatch("Open: first player loses", RGBColor(0xe6, 0x9f, 0x00));
 const NO_PICK: Swatch = Swatch("T = 0: over before any pick", GREY);
@@ -41,7 +42,7 @@ const DRAW: Swatch = Swatch("Target out of reach", RGBColor(0xe6, 0xe6, 0xe6));
 const DARK_DRAW: Swatch = Swatch(DRAW.0, GREY);
 
 /// In the order of a legend.
-const SWATCHES: [Swatch; 18] = [
+const SWATCHES: [Swatch; 19] = [
     WIN,
     ONE_OPENING,
     LOSS,
@@ -55,6 +56,7 @@ const SWATCHES: [Swatch; 18] = [
     PAIRS,
     SMALL_SLACK,
     HALVING,
+    NESTED_PAIRS,
     OPEN_WIN,
     OPEN_LOSS,
     NO_PICK,
@@ -198,6 +200,7 @@ fn paint_of(value: Value, row: &Row) -> Paint {
                 Some(Idea::Pairs) => PAIRS,
                 Some(Idea::SmallSlack) => SMALL_SLACK,
                 Some(Idea::Halving) => HALVING,
+                Some(Idea::NestedPairs) => NESTED_PAIRS,
                 None if wins => OPEN_WIN,
                 None => OPEN_LOSS,
             }
