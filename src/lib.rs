@@ -31,7 +31,7 @@ mod search;
 mod solver;
 
 pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
-pub use limits::{Cancel, Progress, SolveError};
+pub use limits::{Cancel, Cost, ErrorKind, Limits, Progress, SolveError};
 pub use lookup::{Answer, Move, Oracle, Source, Unanswered, Variant, Verdict, solve};
 pub use solver::{Measure, Solver};
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     game::{Board, Outcome},
-    limits::Cancel,
+    limits::Watch,
     search::{SHORT_GAME_PICKS, Search},
     table::{Row, Table},
 };
@@ -219,7 +219,7 @@ impl Conjecture {
 
     fn holds_by_search(&self, m: u32, t: u32) -> Option<bool> {
         let board = Board::standard(m, t);
-        let mut search = Search::new(&board, SEARCH_STEPS, SEARCH_BYTES, Cancel::default());
+        let mut search = Search::new(&board, SEARCH_STEPS, SEARCH_BYTES, Watch::none());
         for pick in board
             .picks()
             .rev()

@@ -11,8 +11,7 @@ use bytesize::ByteSize;
 use super::console::{duration, note};
 use crate::{
     game::Position,
-    limits::{PROGRAM_BYTES, SolveError, machine_could_spare},
-    lookup::Cost,
+    limits::{Cost, PROGRAM_BYTES, SolveError, machine_could_spare},
 };
 
 /// Anything longer is announced.

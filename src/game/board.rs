@@ -41,6 +41,19 @@ impl Board {
         self
     }
 
+    /// A board that plays alike, with all its large numbers as copies of one.
+    pub fn merged(&self) -> Self {
+        let mut numbers = self.numbers.clone();
+        merge_large_numbers(&mut numbers, self.end.floor(self.slack()));
+        Self { gap: i64::from(numbers.iter().sum::<u32>() - self.slack()), numbers, end: self.end }
+    }
+
+    /// Whether each number has enough copies to fill the gap.
+    pub fn is_endless(&self) -> bool {
+        let fills = |copies: &[u32]| i64::from(copies[0]) * copies.len() as i64 >= self.gap;
+        self.numbers.chunk_by(PartialEq::eq).all(fills)
+    }
+
     /// What the numbers left add up to beyond the gap. If they fall short, all of them get picked.
     pub fn slack(&self) -> u32 {
         let sum: i64 = self.numbers.iter().copied().map(i64::from).sum();

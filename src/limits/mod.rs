@@ -1,13 +1,19 @@
-//! What bounds a long computation: memory, cancellation, and the errors of running into them.
+//! What bounds a long computation: memory, time and cancelling, and the errors of running into them.
 
+mod error;
 mod memory;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    fmt,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
 };
 
-use bytesize::ByteSize;
+pub(crate) use error::shortfall;
+pub use error::{ErrorKind, SolveError};
 pub(crate) use memory::{PROGRAM_BYTES, machine_could_spare, spare_memory};
 
 /// In the solver, a set is one machine word.
@@ -15,48 +21,81 @@ pub(crate) const MAX_NUMBERS: usize = 64;
 /// A Grundy value is at most the count of different picks, and must be a bit of a 32-bit code.
 pub(crate) const MAX_GRUNDY_NUMBERS: usize = 31;
 
-/// Why a valid question cannot be solved here.
-#[derive(Debug, thiserror::Error)]
+/// The bounds of one call. The default has none but the memory that is free.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let show = |progress: can_i_win::Progress| eprintln!("{} of {}", progress.done, progress.total);
+/// let limits = can_i_win::Limits::default()
+///     .with_memory(1 << 30)
+///     .with_time(Duration::from_secs(5))
+///     .reporting_to(&show);
+/// ```
+#[derive(Clone, Default)]
+pub struct Limits<'a> {
+    pub(crate) memory: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) cancel: Option<Cancel>,
+    report: Option<&'a dyn Fn(Progress)>,
+}
+
+impl<'a> Limits<'a> {
+    /// Refuses work that needs more than `bytes`.
+    #[must_use]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Refuses work that is expected to take longer than `time`, and stops any that does.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Stops with [`SolveError::Cancelled`] soon after `cancel` is called.
+    #[must_use]
+    pub fn cancelled_by(self, cancel: Cancel) -> Self {
+        Self { cancel: Some(cancel), ..self }
+    }
+
+    /// Calls `report` now and then during long work, on the calling thread.
+    #[must_use]
+    pub fn reporting_to(self, report: &'a dyn Fn(Progress)) -> Self {
+        Self { report: Some(report), ..self }
+    }
+
+    pub(crate) fn report(&self) -> &'a dyn Fn(Progress) {
+        self.report.unwrap_or(&|_| ())
+    }
+}
+
+impl fmt::Debug for Limits<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Limits");
+        fields.field("memory", &self.memory).field("time", &self.time).finish_non_exhaustive()
+    }
+}
+
+/// About how long some work takes, and the most memory that it needs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum SolveError {
-    #[error("the pool has {0} numbers, and the solver takes at most {MAX_NUMBERS}")]
-    TooManyNumbers(usize),
-    #[error(
-        "Grundy values take at most {MAX_GRUNDY_NUMBERS} different numbers, and the pool has {0}"
-    )]
-    TooManyForGrundy(usize),
-    #[error("it {}", shortfall(*needed, *allowed))]
-    OutOfMemory { needed: u64, allowed: u64 },
-    #[error("the system refused {} of memory", ByteSize(*bytes))]
-    Allocation { bytes: u64, source: std::io::Error },
-    #[error("it is too large for the solver, and the search gave up after {positions} positions")]
-    SearchGaveUp { positions: u64 },
-    #[error("the solve was cancelled")]
-    Cancelled,
-    #[error(
-        "the self-check failed at slack {slack}: a position's value does not follow from its moves, which points to faulty memory or to a bug"
-    )]
-    SelfCheck { slack: u32 },
+pub struct Cost {
+    /// On the threads of the current rayon pool.
+    pub time: Duration,
+    /// At its peak.
+    pub bytes: u64,
 }
 
-/// Says that `needed` is more than `allowed`. A limit of the first size as printed is enough.
-pub(crate) fn shortfall(needed: u64, allowed: u64) -> String {
-    format!(
-        "needs {} of memory, and the limit is {}",
-        rounded(needed, f64::ceil),
-        rounded(allowed, f64::floor)
-    )
-}
+impl Cost {
+    /// The cost of this and then `next`.
+    pub(crate) fn then(self, next: Self) -> Self {
+        Self { time: self.time.saturating_add(next.time), bytes: self.bytes.max(next.bytes) }
+    }
 
-fn rounded(bytes: u64, round: fn(f64) -> f64) -> String {
-    let power = bytes.max(1).ilog2() / 10;
-    let tenths = round(10.0 * bytes as f64 / (1u64 << (10 * power)) as f64);
-    format!(
-        "{:.1} {}",
-        tenths / 10.0,
-        ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power as usize]
-    )
+    pub(crate) fn is_within(self, most: Self) -> bool {
+        self.time <= most.time && self.bytes <= most.bytes
+    }
 }
 
 /// How far a solve has come. Both counts are in one unit of work, so their ratio tracks the time.
@@ -65,21 +104,55 @@ fn rounded(bytes: u64, round: fn(f64) -> f64) -> String {
 pub struct Progress {
     /// The work done so far.
     pub done: u64,
-    /// All the work.
+    /// All the work. A search may end long before.
     pub total: u64,
 }
 
 /// Stops a solve from another thread, or from a progress report. Clones share one switch.
 #[derive(Debug, Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    switch: Arc<AtomicBool>,
+    /// When the work began, and how long it may take.
+    clock: Option<(Instant, Duration)>,
+}
 
 impl Cancel {
     /// Stops every solve that was given this switch.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.switch.store(true, Ordering::Relaxed);
+    }
+
+    /// The same switch, which also stops the work once `time` has passed from now.
+    pub(crate) fn or_after(&self, time: Option<Duration>) -> Self {
+        Self { switch: self.switch.clone(), clock: time.map(|time| (Instant::now(), time)) }
     }
 
     pub(crate) fn check(&self) -> Result<(), SolveError> {
-        if self.0.load(Ordering::Relaxed) { Err(SolveError::Cancelled) } else { Ok(()) }
+        match self.clock {
+            _ if self.switch.load(Ordering::Relaxed) => Err(SolveError::Cancelled),
+            Some((start, limit)) if start.elapsed() > limit => Err(SolveError::TooSlow { limit }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a long loop on one thread checks in with.
+#[derive(Clone, Copy)]
+pub(crate) struct Watch<'a> {
+    pub cancel: &'a Cancel,
+    pub report: &'a dyn Fn(Progress),
+}
+
+impl Watch<'_> {
+    /// One that hears nothing, and never stops the work.
+    pub fn none() -> Self {
+        static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
+        Self { cancel: &NEVER, report: &|_| () }
+    }
+
+    /// Reports the progress, and tells whether to go on.
+    pub fn note(self, done: u64, total: u64) -> Result<(), SolveError> {
+        (self.report)(Progress { done, total });
+        self.cancel.check()
     }
 }

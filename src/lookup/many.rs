@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use super::{
     answer::{Evaluation, Source, Verdict},
     oracle::Oracle,
-    route::{Ask, Attempt, Cost, Route},
+    route::{Ask, Attempt, Route},
     sources::Stored,
 };
 use crate::{
     game::{Position, Rules},
-    limits::{MAX_NUMBERS, Progress, SolveError},
+    limits::{Cost, MAX_NUMBERS, Progress, SolveError},
     solver::{Measure, Openings},
 };
 

@@ -17,7 +17,7 @@ pub(crate) use {
     answer::Evaluation,
     many::Worked,
     oracle::StoredGrid,
-    route::{Ask, Cost, Route},
+    route::{Ask, Route},
     sources::Stored,
 };
 

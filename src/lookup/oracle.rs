@@ -4,14 +4,14 @@ use super::{
     answer::{Answer, Evaluation},
     kept::Kept,
     route::{self, Ask, Attempt, Plies, Route},
-    sources::{self, ByRules, Follower, Searched, Stored, Tabulated, Walked},
+    sources::{self, ByRules, Counted, Follower, Searched, Stored, Tabulated, Walked},
 };
 use crate::{
     frontier,
     game::{Game, Position, Rules},
     laws::{self, Ruling},
-    limits::{Cancel, Progress, SolveError},
-    search::{Endless, Search},
+    limits::{Cancel, Progress, SolveError, Watch},
+    search::{Counts, Search},
     solver::{Measure, Solver, first_numbers},
 };
 
@@ -136,7 +136,7 @@ impl Oracle {
         let walk =
             || route::walk(&position.board().trimmed(), &self.free_solver(), Measure::Outcome);
         ByRules::apply_to(position)
-            || Endless::suits(&position.board())
+            || position.board().is_endless()
             || walk().is_ok_and(|(cost, _)| cost.time <= time)
     }
 
@@ -201,13 +201,15 @@ impl Oracle {
         report: &dyn Fn(Progress),
     ) -> Result<Evaluation, SolveError> {
         let (solver, board) = (&self.free_solver(), || position.board().trimmed());
+        let watch = Watch { cancel: solver.cancel(), report };
         match *attempt {
             Attempt::Instant => {
                 Ok(self.evaluate_instantly(position, with_line).expect("the route found it"))
             }
             Attempt::Stored(ref stored) => Ok(stored.evaluate(position)),
             Attempt::Law(ruling) => Ok(sources::by_law(&board(), ruling)),
-            Attempt::Endless => Endless::solve(&board(), solver.cancel())?.evaluate(with_line),
+            Attempt::Endless => Counted::new(&Counts::new(&board()).with_plies(watch)?, &board())
+                .evaluate(with_line),
             Attempt::Tabulate => {
                 let board = board();
                 let (pool, end, gap) = (&board.numbers, board.end, board.gap);
@@ -217,7 +219,7 @@ impl Oracle {
             }
             Attempt::Search { with_plies, steps, cost } => {
                 let (board, bytes) = (board(), cost.bytes.min(solver.memory()));
-                let search = Search::new(&board, steps, bytes, solver.cancel().clone());
+                let search = Search::new(&board, steps, bytes, watch);
                 Searched { board, search, with_plies }.evaluate(with_plies)
             }
             Attempt::Walk { measure, work, .. } => {

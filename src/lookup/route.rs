@@ -6,8 +6,8 @@ use super::sources::{Stored, Tabulated, children};
 use crate::{
     game::Board,
     laws::Ruling,
-    limits::{MAX_NUMBERS, SolveError},
-    search::{Endless, Search},
+    limits::{Cost, MAX_NUMBERS, SolveError},
+    search::Search,
     solver::{Job, Measure, Solver},
 };
 
@@ -73,13 +73,6 @@ impl Ask {
     }
 }
 
-/// About how long something takes, and its peak memory.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Cost {
-    pub time: Duration,
-    pub bytes: u64,
-}
-
 pub(super) enum Attempt {
     /// The rules, or a table that is kept.
     Instant,
@@ -118,7 +111,7 @@ impl Route {
         (stored, is_given): (Option<Stored>, bool),
         ruling: impl FnOnce() -> Option<Ruling>,
     ) -> Result<Self, SolveError> {
-        if Endless::suits(board) && board.numbers.len() > Tabulated::MAX_NUMBERS {
+        if board.is_endless() && board.numbers.len() > Tabulated::MAX_NUMBERS {
             return Ok(Self::only(ask, Attempt::Endless));
         }
         if board.numbers.len() <= Tabulated::MAX_NUMBERS
@@ -237,12 +230,6 @@ impl Attempt {
             }
             Self::Search { cost, .. } | Self::Walk { cost, .. } => cost,
         }
-    }
-}
-
-impl Cost {
-    pub fn then(self, next: Self) -> Self {
-        Self { time: self.time.saturating_add(next.time), bytes: self.bytes.max(next.bytes) }
     }
 }
 

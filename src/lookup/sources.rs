@@ -7,7 +7,7 @@ use crate::{
     game::{Board, EndRule, Outcome, Position},
     laws::{self, Ruling},
     limits::{Progress, SolveError},
-    search::{Endless, Search},
+    search::{Counts, Search},
     solver::{Job, Measure, Probe, Solver, Subsets, Value, first_numbers, members},
 };
 
@@ -152,13 +152,13 @@ pub(super) fn by_law(board: &Board, ruling: Ruling) -> Evaluation {
     }
 }
 
-pub(super) struct Searched {
+pub(super) struct Searched<'a> {
     pub board: Board,
-    pub search: Search,
+    pub search: Search<'a>,
     pub with_plies: bool,
 }
 
-impl Follower for Searched {
+impl Follower for Searched<'_> {
     const SOURCE: Source = Source::Search;
 
     fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
@@ -177,16 +177,41 @@ impl Follower for Searched {
     }
 }
 
-impl Follower for Endless {
+/// A position among [`Counts`] that hold plies.
+pub(super) struct Counted<'a> {
+    counts: &'a Counts,
+    index: usize,
+    /// Each different number with how many are left, ascending.
+    left: Vec<(u32, usize)>,
+    gap: i64,
+    end: EndRule,
+}
+
+impl<'a> Counted<'a> {
+    /// At the board that the counts were made for.
+    pub fn new(counts: &'a Counts, board: &Board) -> Self {
+        let left = board.numbers.chunk_by(PartialEq::eq).map(|alike| (alike[0], alike.len()));
+        Self { counts, index: 0, left: left.collect(), gap: board.gap, end: board.end }
+    }
+}
+
+impl Follower for Counted<'_> {
     const SOURCE: Source = Source::Search;
 
     fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
-        Self::moves(self).for_each(|(pick, plies)| visit(Move::leaving(pick, plies)));
+        for &(pick, left) in &self.left {
+            if left > 0 && self.end.allows(pick, self.gap) {
+                visit(Move::leaving(pick, self.counts.value(self.counts.after(self.index, pick))));
+            }
+        }
         Ok(())
     }
 
     fn play(&mut self, pick: u32) {
-        Self::play(self, pick);
+        let at = self.left.partition_point(|&(number, _)| number < pick);
+        self.left[at].1 -= 1;
+        self.index = self.counts.after(self.index, pick);
+        self.gap -= i64::from(pick);
     }
 }
 

@@ -3,17 +3,17 @@
 //! It only ever asks whether a position's score reaches a threshold, and remembers the bounds that
 //! it finds. One such question tells the outcome, and a few more the plies.
 
-mod endless;
+mod counts;
 mod memo;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use endless::Endless;
+pub(crate) use counts::Counts;
 use memo::Memo;
 
 use crate::{
     game::{Board, EndRule},
-    limits::{Cancel, SolveError},
+    limits::{SolveError, Watch},
 };
 
 /// A win in `p` picks scores `WON - p`, and a loss in `p` picks `p - WON`.
@@ -21,8 +21,8 @@ const WON: i16 = 10_000;
 /// A game is short if this many of its largest number would fill the gap.
 pub(crate) const SHORT_GAME_PICKS: u32 = 4;
 /// A longer game is tried if it has no more positions than this, in play or not.
-const FEW_POSITIONS: f64 = 1e8;
-const STEPS_BETWEEN_CANCEL_CHECKS: u64 = 1 << 16;
+const FEW_POSITIONS: u64 = 100_000_000;
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 
 /// One different number, and its field in a position's key.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ struct Stack {
     unit: u64,
 }
 
-pub(crate) struct Search {
+pub(crate) struct Search<'a> {
     /// Ascending.
     stacks: Vec<Stack>,
     /// By number: how many stacks hold that number or less.
@@ -43,32 +43,21 @@ pub(crate) struct Search {
     /// How many of each number have been taken.
     key: Vec<u64>,
     memo: Memo,
-    steps_left: u64,
-    cancel: Cancel,
+    steps: u64,
+    max_steps: u64,
+    watch: Watch<'a>,
 }
 
-/// Any number above the slack keeps the game going, so all of those count as the least of them.
-fn merged(board: &Board) -> Board {
-    let slack = board.slack();
-    let ceiling = board.numbers.iter().copied().find(|&number| number > slack).unwrap_or(u32::MAX);
-    let numbers: Vec<u32> = board.numbers.iter().map(|&number| number.min(ceiling)).collect();
-    Board { gap: i64::from(numbers.iter().sum::<u32>() - slack), numbers, end: board.end }
-}
-
-impl Search {
+impl<'a> Search<'a> {
     /// Whether a search has a fair chance to finish.
     pub fn suits(board: &Board) -> bool {
-        let merged = merged(board);
-        let choices = |copies: &[u32]| {
-            1.0 + (copies.len() as f64).min(merged.gap as f64 / f64::from(copies[0]))
-        };
         board.gap <= i64::from(SHORT_GAME_PICKS) * board.largest()
-            || merged.numbers.chunk_by(PartialEq::eq).map(choices).product::<f64>() <= FEW_POSITIONS
+            || Counts::new(board).bytes() <= FEW_POSITIONS * size_of::<u32>() as u64
     }
 
-    /// Gives up after trying `steps` picks, or when its memo would pass `bytes`.
-    pub fn new(board: &Board, steps: u64, bytes: u64, cancel: Cancel) -> Self {
-        let board = merged(board);
+    /// Gives up after trying `max_steps` picks, or when its memo would pass `bytes`.
+    pub fn new(board: &Board, max_steps: u64, bytes: u64, watch: Watch<'a>) -> Self {
+        let board = board.merged();
         let (mut stacks, mut word, mut bit) = (Vec::new(), 0, 0);
         for copies in board.numbers.chunk_by(PartialEq::eq) {
             let width = copies.len().ilog2() + 1;
@@ -91,8 +80,9 @@ impl Search {
             end: board.end,
             key: vec![0; word + 1],
             memo: Memo::new(word + 1, bytes),
-            steps_left: steps,
-            cancel,
+            steps: 0,
+            max_steps,
+            watch,
         }
     }
 
@@ -130,7 +120,7 @@ impl Search {
         self.take(at);
         let found = ask(self);
         self.put_back(at);
-        self.cancel.check()?;
+        self.watch.cancel.check()?;
         found.ok_or(SolveError::SearchGaveUp { positions: self.memo.len() as u64 })
     }
 
@@ -154,9 +144,9 @@ impl Search {
         let mut untried = self.up_to(safe);
         next = next.or_else(|| self.largest_below(untried));
         while let Some(at) = next.filter(|_| best < threshold) {
-            self.steps_left = self.steps_left.checked_sub(1)?;
-            if self.steps_left.is_multiple_of(STEPS_BETWEEN_CANCEL_CHECKS) {
-                self.cancel.check().ok()?;
+            self.steps = Some(self.steps + 1).filter(|&steps| steps <= self.max_steps)?;
+            if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
+                self.watch.note(self.steps, self.max_steps).ok()?;
             }
             self.take(at);
             // One more pick moves every score a step towards 0.

@@ -8,8 +8,16 @@ use crate::{
     reference::Puzzle,
 };
 
-fn search(board: &Board, steps: u64, bytes: u64) -> Search {
-    Search::new(board, steps, bytes, Cancel::default())
+fn search(board: &Board, steps: u64, bytes: u64) -> Search<'static> {
+    Search::new(board, steps, bytes, Watch::none())
+}
+
+/// The plies and the Grundy value after a pick.
+fn counted(board: &Board, pick: u32) -> [u32; 2] {
+    [Counts::with_plies, Counts::with_grundy_values].map(|fill| {
+        let counts = fill(Counts::new(board), Watch::none()).unwrap();
+        counts.value(counts.after(0, pick))
+    })
 }
 
 proptest! {
@@ -34,6 +42,7 @@ proptest! {
         let board = start.board().trimmed();
         let (mut outcomes, mut depths) = (search(&board, 1 << 30, 1 << 30), search(&board, 1 << 30, 1 << 30));
         for (pick, value) in Puzzle::new(&start)?.replies_bottom_up() {
+            prop_assert_eq!(counted(&board, pick), [value.plies, value.grundy].map(u32::from));
             prop_assert_eq!(outcomes.wins(pick)?, !value.wins);
             prop_assert_eq!(depths.plies_after(pick)?, u32::from(value.plies));
         }
@@ -48,10 +57,10 @@ proptest! {
         let end = if exact { EndRule::Exact } else { EndRule::Reach };
         let rules = Rules::default().with_numbers(&numbers)?.with_unlimited_copies().with_end(end);
         let start = Game::with_rules(numbers.len() as u32, t, rules)?.start();
-        prop_assert!(Endless::suits(&start.board()));
-        let replies = Puzzle::new(&start)?.replies_bottom_up();
-        let expected = Vec::from_iter(replies.iter().map(|&(pick, value)| (pick, u32::from(value.plies))));
-        prop_assert_eq!(Vec::from_iter(Endless::solve(&start.board(), &Cancel::default())?.moves()), expected);
+        prop_assert!(start.board().is_endless());
+        for (pick, value) in Puzzle::new(&start)?.replies_bottom_up() {
+            prop_assert_eq!(counted(&start.board(), pick), [value.plies, value.grundy].map(u32::from));
+        }
     }
 }
 

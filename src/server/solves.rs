@@ -17,8 +17,8 @@ use super::{
 };
 use crate::{
     game::{Game, Position, comma_list},
-    limits::Cancel,
-    lookup::{Answer, Ask, Cost, Evaluation, Oracle, Route},
+    limits::{Cancel, Cost},
+    lookup::{Answer, Ask, Evaluation, Oracle, Route},
 };
 
 /// The longest work in the quick lane and in the light one.

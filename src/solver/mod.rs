@@ -36,7 +36,7 @@ pub(crate) use {
 
 use crate::{
     game::EndRule,
-    limits::{self, Cancel, MAX_GRUNDY_NUMBERS, MAX_NUMBERS, Progress, SolveError},
+    limits::{self, Cancel, Limits, MAX_GRUNDY_NUMBERS, MAX_NUMBERS, Progress, SolveError},
 };
 
 /// The resources that solving may use. Threads are those of the current rayon pool.
@@ -81,6 +81,12 @@ impl Solver {
 
     pub(crate) fn cancel(&self) -> &Cancel {
         &self.cancel
+    }
+
+    /// The same solver under the limits of one call, whose time starts now.
+    pub(crate) fn within(&self, limits: &Limits) -> Self {
+        let cancel = limits.cancel.as_ref().unwrap_or(&self.cancel).or_after(limits.time);
+        Self { memory: limits.memory.unwrap_or(self.memory), cancel, ..*self }
     }
 
     /// The same solver with `bytes` set aside for other things.
