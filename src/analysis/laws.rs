@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::statistics::Cell;
+use super::statistics::Example;
 use crate::{
     game::{Board, Outcome},
     laws::{LAWS, Ruling},
@@ -27,7 +27,7 @@ pub(crate) struct LawResult {
     pub status: Status,
     /// How many of the table's cells it covers.
     pub cells: usize,
-    pub counterexamples: Vec<Cell>,
+    pub counterexamples: Vec<Example>,
 }
 
 /// Other rules than the standard ones have no laws.
@@ -62,7 +62,7 @@ impl Coverage {
                 result.cells += 1;
                 result
                     .counterexamples
-                    .extend((row.outcome != Outcome::decided(wins)).then(|| Cell::from(row)));
+                    .extend((row.outcome != Outcome::decided(wins)).then(|| Example::from(row)));
             }
         }
         coverage

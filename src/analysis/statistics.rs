@@ -16,7 +16,7 @@ const RECORDS: usize = 5;
 pub(crate) struct Statistics {
     pub per_m: Vec<PerM>,
     /// `None` if the table has no plies.
-    pub longest_games: Option<Vec<Cell>>,
+    pub longest_games: Option<Vec<Example>>,
     pub single_move_wins: SingleMoveWins,
     /// Every first pick, from the one that wins the largest share of its games.
     pub openings: Vec<Opening>,
@@ -36,7 +36,7 @@ pub(crate) struct PerM {
 pub(crate) struct SingleMoveWins {
     pub count: u64,
     /// The longest of the largest pools.
-    pub examples: Vec<Cell>,
+    pub examples: Vec<Example>,
 }
 
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ pub(crate) struct Opening {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Cell {
+pub(crate) struct Example {
     pub m: u32,
     pub t: u32,
     pub outcome: Outcome,
@@ -57,7 +57,7 @@ pub(crate) struct Cell {
     pub winning_moves: Vec<u32>,
 }
 
-impl From<&Row> for Cell {
+impl From<&Row> for Example {
     fn from(row: &Row) -> Self {
         Self {
             m: row.m,
@@ -80,10 +80,10 @@ pub(super) fn of(table: &Table) -> PolarsResult<Statistics> {
     Ok(Statistics {
         longest_games: table
             .has(crate::table::Column::Plies)
-            .then(|| longest.into_iter().take(RECORDS).map(Cell::from).collect()),
+            .then(|| longest.into_iter().take(RECORDS).map(Example::from).collect()),
         single_move_wins: SingleMoveWins {
             count: per_m.iter().map(|row| row.single_move_wins).sum(),
-            examples: single_moves.take(RECORDS).map(|&row| Cell::from(row)).collect(),
+            examples: single_moves.take(RECORDS).map(|&row| Example::from(row)).collect(),
         },
         openings: openings(table, &playable)?,
         per_m,

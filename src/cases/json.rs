@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::{
     case::Cases,
-    tree::{Collector, Failure, Kind, Node, check_depth},
+    tree::{Collector, Content, Failure, Node, check_depth},
 };
 use crate::text::LineError;
 
@@ -65,16 +65,16 @@ impl<'a> Builder<'a, '_, '_> {
         let kind = match raw.get().as_bytes() {
             [b'{', ..] => {
                 let entries = parse::<Entries>(raw, line)?.0.into_iter();
-                Kind::Map(
+                Content::Map(
                     entries
                         .map(|(key, value)| Ok((key.0, self.node(value, depth + 1)?)))
                         .collect::<Result<_, _>>()?,
                 )
             }
-            [b'[', ..] => Kind::List(self.items(parse(raw, line)?, depth + 1)?.into()),
-            [b'"', ..] => Kind::Scalar(parse::<Text>(raw, line)?.0),
-            b"null" => Kind::Scalar("".into()),
-            _ => Kind::Scalar(raw.get().into()),
+            [b'[', ..] => Content::List(self.items(parse(raw, line)?, depth + 1)?.into()),
+            [b'"', ..] => Content::Scalar(parse::<Text>(raw, line)?.0),
+            b"null" => Content::Scalar("".into()),
+            _ => Content::Scalar(raw.get().into()),
         };
         Ok(Node { line, kind })
     }

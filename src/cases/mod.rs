@@ -25,7 +25,7 @@ use self::{case::Cases, tree::Failure};
 use crate::text::{self, LineError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Kind {
+pub(crate) enum FileKind {
     /// Rows under a header, or bare rows
     #[value(aliases = ["csv", "tsv"])]
     Sheet,
@@ -51,7 +51,7 @@ pub(crate) enum CaseError {
     NoCases,
 }
 
-impl Kind {
+impl FileKind {
     fn of_extension(extension: &str) -> Option<Self> {
         Some(match extension {
             "csv" | "tsv" => Self::Sheet,
@@ -82,32 +82,37 @@ impl Kind {
 /// Whether a file in a folder is worth looking into.
 pub(crate) fn may_hold_cases(path: &Path) -> bool {
     let extension = extension(path);
-    Kind::of_extension(&extension).is_some() || extension == "txt"
+    FileKind::of_extension(&extension).is_some() || extension == "txt"
 }
 
 /// Every case in a file, in order.
 pub(crate) fn read(
     bytes: &[u8],
     name: &Path,
-    kind: Option<Kind>,
+    kind: Option<FileKind>,
     reading: Reading,
 ) -> Result<Vec<Case>, CaseError> {
     let text = text::decode(bytes).map_err(CaseError::NotText)?;
     let (text, extension) = (without_fences(half_width(text)), extension(name));
-    let named = Kind::of_extension(&extension);
+    let named = FileKind::of_extension(&extension);
     // An extension can mislead, so the contents get their turn if it leads to nothing.
-    let guesses = named.into_iter().chain(Kind::of_contents(&text).filter(|&it| Some(it) != named));
+    let guesses =
+        named.into_iter().chain(FileKind::of_contents(&text).filter(|&it| Some(it) != named));
     let mut first_error = None;
     for attempt in kind.into_iter().chain(guesses.take_while(|_| kind.is_none())) {
         let mut cases = Cases::new(reading);
         let result = match attempt {
-            Kind::Sheet if kind.is_none() && Kind::of_contents(&text).last() != Some(attempt) => {
+            FileKind::Sheet
+                if kind.is_none() && FileKind::of_contents(&text).last() != Some(attempt) =>
+            {
                 continue;
             }
-            Kind::Sheet => sheet::read(&text, &mut cases).map_err(Failure::Content),
-            Kind::Tree => read_tree(&text, &extension, &mut cases),
-            Kind::Statement => read_page(&text, &mut cases).map_err(Failure::Content),
-            Kind::Source => read_source(&text, &extension, &mut cases).map_err(Failure::Content),
+            FileKind::Sheet => sheet::read(&text, &mut cases).map_err(Failure::Content),
+            FileKind::Tree => read_tree(&text, &extension, &mut cases),
+            FileKind::Statement => read_page(&text, &mut cases).map_err(Failure::Content),
+            FileKind::Source => {
+                read_source(&text, &extension, &mut cases).map_err(Failure::Content)
+            }
         };
         match result {
             Ok(()) if cases.list.is_empty() => {}

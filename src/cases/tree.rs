@@ -36,12 +36,12 @@ pub(super) fn check_depth(depth: usize, line: usize) -> Result<(), LineError> {
 #[derive(Clone)]
 pub(super) struct Node<'a> {
     pub line: usize,
-    pub kind: Kind<'a>,
+    pub kind: Content<'a>,
 }
 
 /// Shared, so that a YAML alias costs no memory.
 #[derive(Clone)]
-pub(super) enum Kind<'a> {
+pub(super) enum Content<'a> {
     /// Null is the empty text.
     Scalar(Cow<'a, str>),
     List(Rc<[Node<'a>]>),
@@ -61,18 +61,18 @@ pub(super) struct Items {
 impl Node<'_> {
     fn count(&self) -> u64 {
         1 + match &self.kind {
-            Kind::Scalar(_) | Kind::Read(_) => 0,
-            Kind::List(items) => items.iter().map(Self::count).sum(),
-            Kind::Map(entries) => entries.iter().map(|(_, node)| 1 + node.count()).sum(),
+            Content::Scalar(_) | Content::Read(_) => 0,
+            Content::List(items) => items.iter().map(Self::count).sum(),
+            Content::Map(entries) => entries.iter().map(|(_, node)| 1 + node.count()).sum(),
         }
     }
 
     fn scalar(&self) -> Option<&str> {
-        if let Kind::Scalar(text) = &self.kind { Some(text) } else { None }
+        if let Content::Scalar(text) = &self.kind { Some(text) } else { None }
     }
 
     fn scalars(&self) -> Option<Vec<&str>> {
-        if let Kind::List(items) = &self.kind {
+        if let Content::List(items) = &self.kind {
             items.iter().map(Self::scalar).collect()
         } else {
             None
@@ -81,7 +81,7 @@ impl Node<'_> {
 
     /// The values of `[4, 6, true]` or `[[4, 6], true]`.
     fn tuple(&self) -> Option<Vec<&str>> {
-        let Kind::List(items) = &self.kind else {
+        let Content::List(items) = &self.kind else {
             return None;
         };
         let values = match &items[..] {
@@ -156,7 +156,7 @@ impl<'c, 'r> Collector<'c, 'r> {
             let (line, found) = (items[0].line, self.find_in(items)?);
             self.nodes_held = self.nodes_held.saturating_sub(items.iter().map(Node::count).sum());
             self.has_read_ahead = true;
-            *items = vec![Node { line, kind: Kind::Read(found) }];
+            *items = vec![Node { line, kind: Content::Read(found) }];
         }
         Ok(())
     }
@@ -175,7 +175,7 @@ impl<'c, 'r> Collector<'c, 'r> {
         let mut found = Items::default();
         for item in items {
             let before = self.count();
-            if let Kind::Read(earlier) = item.kind {
+            if let Content::Read(earlier) = item.kind {
                 found = earlier;
                 continue;
             }
@@ -196,15 +196,15 @@ impl<'c, 'r> Collector<'c, 'r> {
         let (rank, before) = (self.next_rank(), self.count());
         match (&item.kind, item.tuple()) {
             (_, Some(values)) => self.emit(rank, &Draft::from_values(&values, item.line)?)?,
-            (Kind::List(items), _) => {
+            (Content::List(items), _) => {
                 return self.visit_items(items).map(|()| false);
             }
-            (Kind::Map(entries), _) => {
+            (Content::Map(entries), _) => {
                 let draft = self.gather(entries)?;
                 return self.settle(rank, &draft, self.count() > before);
             }
-            (Kind::Read(_), _) => {}
-            (Kind::Scalar(text), _) => {
+            (Content::Read(_), _) => {}
+            (Content::Scalar(text), _) => {
                 // A list of sentences may mention M or T; it takes both to make a case.
                 let drafts = match text_drafts(text, item.line) {
                     _ if self.quote(text, item.line)? => Vec::new(),
@@ -240,30 +240,32 @@ impl<'c, 'r> Collector<'c, 'r> {
         for ((key, node), name) in entries.iter().zip(names) {
             let (rank, is_input) = (self.next_rank(), INPUT_KEYS.contains(&name.as_str()));
             match (&node.kind, Field::named(&name), node.scalars()) {
-                (Kind::Scalar(text), Some(Field::Doubtful), _)
+                (Content::Scalar(text), Some(Field::Doubtful), _)
                     if text.contains(' ') && text.len() > 40 => {}
-                (Kind::Scalar(text), Some(field), _) => {
+                (Content::Scalar(text), Some(field), _) => {
                     own.set_named(field, key, text.as_ref(), node.line)?
                 }
                 (_, Some(field), Some(items)) => {
                     own.set_named(field, key, format!("[{}]", items.join(",")), node.line)?
                 }
-                (Kind::Scalar(text), None, _) if is_input => {
+                (Content::Scalar(text), None, _) if is_input => {
                     parts.extend(
                         text_drafts(text, node.line)?.into_iter().map(|draft| (rank, draft)),
                     );
                 }
-                (Kind::Scalar(text), ..) if !self.quote(text, node.line)? && !is_label(&name) => {
+                (Content::Scalar(text), ..)
+                    if !self.quote(text, node.line)? && !is_label(&name) =>
+                {
                     loose.push(node)
                 }
-                (Kind::Scalar(_) | Kind::Read(_), ..) => {}
-                (Kind::Map(entries), ..) => match self.gather(entries)? {
+                (Content::Scalar(_) | Content::Read(_), ..) => {}
+                (Content::Map(entries), ..) => match self.gather(entries)? {
                     unnamed if unnamed.is_empty() && is_input => {
                         loose.extend(entries.iter().map(|entry| &entry.1))
                     }
                     part => parts.push((rank, part)),
                 },
-                (Kind::List(items), ..) => match node.tuple() {
+                (Content::List(items), ..) => match node.tuple() {
                     Some(values)
                         if is_input || is_claimed(&values) || has_tuples && values.len() == 3 =>
                     {

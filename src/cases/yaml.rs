@@ -6,7 +6,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::{
     case::Cases,
-    tree::{Collector, Failure, Kind, Node, check_depth},
+    tree::{Collector, Content, Failure, Node, check_depth},
 };
 use crate::text::LineError;
 
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
                 let kind = if event == Event::MappingEnd {
                     map(children)
                 } else {
-                    Kind::List(children.into())
+                    Content::List(children.into())
                 };
                 (anchor, Measured { node: Node { line, kind }, size, depth })
             }
@@ -110,7 +110,7 @@ impl<'a> Builder<'a> {
                 let is_null = style == ScalarStyle::Plain
                     && ["~", "null", "Null", "NULL"].contains(&text.as_ref());
                 let (size, kind) =
-                    (1 + text.len(), Kind::Scalar(if is_null { "".into() } else { text }));
+                    (1 + text.len(), Content::Scalar(if is_null { "".into() } else { text }));
                 (anchor, Measured { node: Node { line, kind }, size, depth: 1 })
             }
             Event::Alias(anchor) => (0, self.expand(anchor, line)?),
@@ -154,17 +154,17 @@ impl<'a> Builder<'a> {
 }
 
 /// Pairs up keys and values, and takes from `<<` the entries that the map does not have itself.
-fn map(children: Vec<Node>) -> Kind {
+fn map(children: Vec<Node>) -> Content {
     let mut entries: Vec<(Cow<str>, Node)> = Vec::with_capacity(children.len() / 2);
     let mut merged = Vec::new();
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
         match (key.kind, &value.kind) {
-            (Kind::Scalar(key), Kind::List(maps)) if key == "<<" => {
+            (Content::Scalar(key), Content::List(maps)) if key == "<<" => {
                 merged.extend(maps.iter().cloned())
             }
-            (Kind::Scalar(key), _) if key == "<<" => merged.push(value),
-            (Kind::Scalar(key), _) => entries.push((key, value)),
+            (Content::Scalar(key), _) if key == "<<" => merged.push(value),
+            (Content::Scalar(key), _) => entries.push((key, value)),
             _ => entries.push(("".into(), value)),
         }
     }
@@ -172,11 +172,11 @@ fn map(children: Vec<Node>) -> Kind {
         let mut keys: std::collections::HashSet<Cow<str>> =
             entries.iter().map(|(key, _)| key.clone()).collect();
         for source in merged {
-            if let Kind::Map(defaults) = source.kind {
+            if let Content::Map(defaults) = source.kind {
                 entries
                     .extend(defaults.iter().filter(|(key, _)| keys.insert(key.clone())).cloned());
             }
         }
     }
-    Kind::Map(entries.into())
+    Content::Map(entries.into())
 }

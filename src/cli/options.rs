@@ -126,7 +126,7 @@ pub(super) struct SourceArgs {
     resources: ResourceArgs,
 }
 
-pub(super) struct Source {
+pub(super) struct Sources {
     /// With the memory that the program and the table leave.
     pub solver: Solver,
     /// The memory of the whole process.
@@ -137,7 +137,7 @@ pub(super) struct Source {
 }
 
 impl SourceArgs {
-    pub fn open(&self) -> anyhow::Result<Source> {
+    pub fn open(&self) -> anyhow::Result<Sources> {
         let solver = self.resources.start()?;
         let table = self.table.as_ref().map(TableArg::open).transpose()?;
         let rules = self
@@ -162,7 +162,7 @@ impl SourceArgs {
             bail!("a lookup {}; raise --memory", shortfall(needed + LEAST_WORKING_BYTES, limit));
         }
         let grid = table.map(|table| Arc::new(table) as _);
-        Ok(Source { solver: solver.reserving(needed), limit, grid, rules })
+        Ok(Sources { solver: solver.reserving(needed), limit, grid, rules })
     }
 }
 

@@ -5,7 +5,7 @@ use anyhow::Context;
 use super::{console, options::TableArg};
 use crate::{
     files,
-    plot::{self, ImageFormat, Parity, Size, Span, Value, View, XAxis},
+    plot::{self, ImageFormat, Parity, Quantity, Size, Span, View, XAxis},
 };
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub(super) struct Args {
 
     /// What the colours show
     #[arg(long, default_value = "advantage")]
-    value: Value,
+    value: Quantity,
 
     /// What runs along the horizontal axis
     #[arg(long, default_value = "t")]

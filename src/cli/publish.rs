@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::console::{self, duration, note};
 use crate::{
     game::Outcome,
-    plot::{self, ImageFormat, Value, View},
+    plot::{self, ImageFormat, Quantity, View},
     sweep::{Folder, Format, Outputs, Share},
     table::Table,
 };
@@ -19,13 +19,13 @@ use crate::{
 const TABLE_NAMES: [(Format, &str); 2] =
     [(Format::Csv, "grid.csv"), (Format::Parquet, "grid.parquet")];
 
-fn plot_name(value: Value, format: ImageFormat) -> String {
+fn plot_name(value: Quantity, format: ImageFormat) -> String {
     format!("{value}.{}", format.extension())
 }
 
 /// Every name that a sweep may write.
 fn all_names() -> impl Iterator<Item = String> {
-    let plots = Value::OF_A_SWEEP
+    let plots = Quantity::OF_A_SWEEP
         .into_iter()
         .flat_map(|value| ImageFormat::ALL.map(|format| plot_name(value, format)));
     TABLE_NAMES.into_iter().map(|(_, name)| name.to_owned()).chain(plots)
@@ -117,7 +117,7 @@ fn table_files(table: &Table, outputs: &Outputs) -> anyhow::Result<Vec<(String, 
 fn plot_files(table: &Table, outputs: &Outputs) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     let mut files = Vec::new();
     for value in
-        Value::OF_A_SWEEP.into_iter().filter(|value| outputs.plots && value.check(table).is_ok())
+        Quantity::OF_A_SWEEP.into_iter().filter(|value| outputs.plots && value.check(table).is_ok())
     {
         let figure = plot::heatmap(table, &View { value, ..View::default() })?;
         let encode = |format| Ok((plot_name(value, format), figure.encode(format)?));

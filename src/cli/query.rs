@@ -4,7 +4,7 @@ use super::{
     advice::{announce, unsolvable},
     console::{self, Bar, json_line},
     explain::explain,
-    options::{Source, SourceArgs, within},
+    options::{SourceArgs, Sources, within},
 };
 use crate::{
     game::{Game, POOL_LIMIT},
@@ -47,7 +47,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let Source { solver, grid, rules, limit } = args.source.open()?;
+    let Sources { solver, grid, rules, limit } = args.source.open()?;
     let game = Game::with_rules(args.m, args.t, rules.unwrap_or_default())?;
     let picks = text::number_list(args.picked.as_deref().unwrap_or_default());
     let picks =

@@ -12,10 +12,10 @@ use anyhow::{Context, anyhow, bail};
 use super::{
     advice::{announce, unsolvable},
     console::{Bar, counted, note},
-    options::{Source, SourceArgs},
+    options::{SourceArgs, Sources},
 };
 use crate::{
-    cases::{self, Case, CaseError, Kind, Reading},
+    cases::{self, Case, CaseError, FileKind, Reading},
     files,
     game::Position,
     lookup::{Answer, Ask, Evaluation, Oracle, Unanswered, Verdict, Worked},
@@ -33,7 +33,7 @@ pub(super) struct QuestionArgs {
 
     /// What the files are [default: by their extension, and then by their contents]
     #[arg(long, value_name = "KIND", ignore_case = true)]
-    format: Option<Kind>,
+    format: Option<FileKind>,
 
     #[command(flatten)]
     source: SourceArgs,
@@ -56,7 +56,7 @@ pub(super) struct Answers<'a> {
 
 impl QuestionArgs {
     pub fn read(&self, needs_claims: bool) -> anyhow::Result<Questions> {
-        let Source { mut solver, grid, rules, limit } = self.source.open()?;
+        let Sources { mut solver, grid, rules, limit } = self.source.open()?;
         let (mut found, mut barren) = (Vec::new(), 0);
         for given in &self.files {
             let paths = if given.is_dir() {

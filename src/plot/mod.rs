@@ -11,14 +11,14 @@ mod view;
 pub(crate) use figure::{Figure, ImageFormat};
 pub(crate) use heatmap::heatmap;
 pub(crate) use palette::{Key, Swatch, paint};
-pub(crate) use view::{Parity, Size, Span, Value, View, XAxis};
+pub(crate) use view::{Parity, Quantity, Size, Span, View, XAxis};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlotError {
     #[error("the table has no {value} column; `can-i-win sweep {options}` makes one that has")]
-    MissingValue { value: Value, options: String },
+    MissingValue { value: Quantity, options: String },
     #[error("{value} is not defined for a table made under {rules}; choose another --value")]
-    NotUnderTheseRules { value: Value, rules: crate::game::Rules },
+    NotUnderTheseRules { value: Quantity, rules: crate::game::Rules },
     #[error("--m, --t, --slack and --rows leave no cell to draw; the table holds {0}")]
     NothingToDraw(String),
     #[error(

@@ -5,7 +5,7 @@
 
 use plotters::style::RGBColor;
 
-use super::view::Value;
+use super::view::Quantity;
 use crate::{
     game::{Board, Outcome},
     laws::{Idea, Ruling},
@@ -126,7 +126,7 @@ enum Paint {
 }
 
 /// The colour of each of some rows, and a key to every colour that is used.
-pub(crate) fn paint(value: Value, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
+pub(crate) fn paint(value: Quantity, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
     let paints: Vec<Paint> = rows.iter().map(|row| paint_of(value, row)).collect();
     let scale = |caption, map, low: f64, step: Option<f64>, used: fn(&Paint) -> Option<f64>| {
         let highest = paints.iter().filter_map(used).reduce(f64::max)?;
@@ -144,24 +144,24 @@ pub(crate) fn paint(value: Value, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
     let on_losses =
         |paint: &Paint| if let Paint::OnLosses(value) = *paint { Some(value) } else { None };
     let wins = match value {
-        Value::Plies => {
+        Quantity::Plies => {
             scale("First player wins: picks to the end", colorous::BLUES, 1.0, Some(2.0), on_wins)
         }
-        Value::Grundy => scale(
+        Quantity::Grundy => scale(
             "First player wins: Grundy value",
             colorous::YELLOW_GREEN_BLUE,
             1.0,
             Some(1.0),
             on_wins,
         ),
-        Value::RandomWin => {
+        Quantity::RandomWin => {
             scale("The first player's chance", colorous::RED_YELLOW_BLUE, 0.0, None, on_wins)
                 .map(|scale| Scale { palest: 0.0, ..scale })
         }
-        Value::Advantage => {
+        Quantity::Advantage => {
             scale("Share of first picks that win", colorous::BLUES, 0.0, None, on_wins)
         }
-        Value::Outcome | Value::Reuse | Value::Laws => None,
+        Quantity::Outcome | Quantity::Reuse | Quantity::Laws => None,
     };
     let losses =
         scale("First player loses: picks to the end", colorous::ORANGES, 2.0, Some(2.0), on_losses);
@@ -175,26 +175,26 @@ pub(crate) fn paint(value: Value, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
     (paints.iter().map(colour).collect(), keys.collect())
 }
 
-fn paint_of(value: Value, row: &Row) -> Paint {
+fn paint_of(value: Quantity, row: &Row) -> Paint {
     let (wins, by_one_opening) = (row.outcome == Outcome::Win, row.winning_moves.len() == 1);
     Paint::Flat(match value {
-        Value::RandomWin if row.outcome == Outcome::Draw => DARK_DRAW,
+        Quantity::RandomWin if row.outcome == Outcome::Draw => DARK_DRAW,
         _ if row.outcome == Outcome::Draw => DRAW,
-        Value::RandomWin => return Paint::OnWins(row.random_win.unwrap_or(0.0)),
-        Value::Plies | Value::Grundy | Value::Laws if row.t == 0 => NO_PICK,
-        Value::Plies => match (row.plies, wins) {
+        Quantity::RandomWin => return Paint::OnWins(row.random_win.unwrap_or(0.0)),
+        Quantity::Plies | Quantity::Grundy | Quantity::Laws if row.t == 0 => NO_PICK,
+        Quantity::Plies => match (row.plies, wins) {
             (Some(plies), true) => return Paint::OnWins(plies.into()),
             (Some(plies), false) => return Paint::OnLosses(plies.into()),
             (None, true) => WIN_OF_UNKNOWN_LENGTH,
             (None, false) => LOSS_OF_UNKNOWN_LENGTH,
         },
-        Value::Reuse => match (wins, row.t > 0 && row.t.is_multiple_of(row.m + 1)) {
+        Quantity::Reuse => match (wins, row.t > 0 && row.t.is_multiple_of(row.m + 1)) {
             (true, false) => WIN_IN_BOTH,
             (false, true) => LOSS_IN_BOTH,
             (false, false) => LOSS_WITHOUT_REUSE,
             (true, true) => LOSS_WITH_REUSE,
         },
-        Value::Laws => {
+        Quantity::Laws => {
             match Ruling::of(&Board::standard(row.m, row.t)).map(|ruling| ruling.law.idea) {
                 Some(Idea::ShortGame) => SHORT_GAME,
                 Some(Idea::Pairs) => PAIRS,
@@ -205,10 +205,10 @@ fn paint_of(value: Value, row: &Row) -> Paint {
                 None => OPEN_LOSS,
             }
         }
-        Value::Outcome | Value::Advantage | Value::Grundy if !wins => LOSS,
-        Value::Outcome | Value::Advantage if by_one_opening => ONE_OPENING,
-        Value::Outcome => WIN,
-        Value::Advantage => return Paint::OnWins(row.advantage),
-        Value::Grundy => return Paint::OnWins(row.grundy.unwrap_or(1).into()),
+        Quantity::Outcome | Quantity::Advantage | Quantity::Grundy if !wins => LOSS,
+        Quantity::Outcome | Quantity::Advantage if by_one_opening => ONE_OPENING,
+        Quantity::Outcome => WIN,
+        Quantity::Advantage => return Paint::OnWins(row.advantage),
+        Quantity::Grundy => return Paint::OnWins(row.grundy.unwrap_or(1).into()),
     })
 }

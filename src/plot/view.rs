@@ -12,7 +12,7 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 #[value(rename_all = "snake_case")]
-pub(crate) enum Value {
+pub(crate) enum Quantity {
     /// Win, loss or out of reach
     Outcome,
     /// The share of first picks that win
@@ -31,7 +31,7 @@ pub(crate) enum Value {
     Laws,
 }
 
-impl Value {
+impl Quantity {
     /// Those that a sweep draws, where the table has them.
     pub const OF_A_SWEEP: [Self; 5] =
         [Self::Outcome, Self::Advantage, Self::Plies, Self::RandomWin, Self::Grundy];
@@ -75,7 +75,7 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
     }
@@ -154,7 +154,7 @@ impl FromStr for Size {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct View {
-    pub value: Value,
+    pub value: Quantity,
     pub x: XAxis,
     pub rows: Parity,
     pub m: Span,

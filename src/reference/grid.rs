@@ -1,6 +1,6 @@
 //! Every subset of a small pool at a few slacks, straight from the definitions.
 
-use super::values::{Replies, Value};
+use super::values::{Replies, Worth};
 use crate::game::EndRule;
 
 /// Slacks never affect each other, so the compiler can work on this many side by side.
@@ -20,7 +20,7 @@ const NOTHING: Offers = Offers {
     grundy_values: [0; SLACKS_AT_ONCE],
 };
 
-pub(crate) struct Subsets<'a> {
+pub(crate) struct Pass<'a> {
     pool: &'a [u32],
     first_slack: u32,
     offers: Vec<Offers>,
@@ -31,7 +31,7 @@ fn members(set: usize) -> impl Iterator<Item = usize> {
     rests.take_while(|&rest| rest > 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
-impl<'a> Subsets<'a> {
+impl<'a> Pass<'a> {
     pub fn solve(pool: &'a [u32], end: EndRule, first_slack: u32) -> Self {
         let mut offers = vec![NOTHING; 1 << pool.len()];
         for set in 0..offers.len() {
@@ -69,7 +69,7 @@ impl<'a> Subsets<'a> {
             let child = &self.offers[start ^ 1 << index];
             let (plies, grundy) =
                 (child.longest[at].checked_sub(1)?, child.grundy_values[at].ilog2() as u8);
-            Some((self.pool[index], Value { wins: plies % 2 == 1, plies, grundy }))
+            Some((self.pool[index], Worth { wins: plies % 2 == 1, plies, grundy }))
         };
         let mut replies: Replies = members(start).filter_map(reply).collect();
         replies.sort_by_key(|&(pick, _)| pick);

@@ -6,13 +6,13 @@ use super::Puzzle;
 
 /// What a position is worth to the player to move. The default is a game already lost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Value {
+pub(crate) struct Worth {
     pub wins: bool,
     pub plies: u8,
     pub grundy: u8,
 }
 
-impl Value {
+impl Worth {
     pub fn from_children(children: impl Iterator<Item = Self>) -> Self {
         let (mut quickest_win, mut slowest_loss, mut grundy_values) = (u8::MAX, 0, 0u64);
         for child in children {
@@ -28,16 +28,16 @@ impl Value {
 }
 
 /// Each different legal pick, ascending, with the value of the position that it leaves.
-pub(crate) type Replies = Vec<(u32, Value)>;
+pub(crate) type Replies = Vec<(u32, Worth)>;
 
 impl Puzzle {
     /// Fills in every set. The target must be positive and in reach.
     #[cfg(test)]
     pub(crate) fn replies_bottom_up(&self) -> Replies {
-        let mut values = vec![Value::default(); 1 << self.numbers.len()];
+        let mut values = vec![Worth::default(); 1 << self.numbers.len()];
         for (set, remaining) in self.sets().filter(|&(_, remaining)| remaining > 0) {
             let children = self.picks(set, remaining).map(|(rest, _)| values[rest as usize]);
-            values[set as usize] = Value::from_children(children);
+            values[set as usize] = Worth::from_children(children);
         }
         self.replies(|rest| values[rest as usize])
     }
@@ -51,13 +51,13 @@ impl Puzzle {
 
     fn search(
         &self,
-        seen: &mut HashMap<u64, Value>,
+        seen: &mut HashMap<u64, Worth>,
         limit: usize,
         set: u64,
         remaining: i64,
-    ) -> Option<Value> {
+    ) -> Option<Worth> {
         if remaining <= 0 {
-            return Some(Value::default());
+            return Some(Worth::default());
         }
         if let Some(&value) = seen.get(&set) {
             return Some(value);
@@ -65,12 +65,12 @@ impl Puzzle {
         let children = self
             .picks(set, remaining)
             .map(|(rest, pick)| self.search(seen, limit, rest, remaining - pick));
-        let value = Value::from_children(children.collect::<Option<Vec<_>>>()?.into_iter());
+        let value = Worth::from_children(children.collect::<Option<Vec<_>>>()?.into_iter());
         seen.insert(set, value);
         (seen.len() <= limit).then_some(value)
     }
 
-    fn replies(&self, value_of: impl Fn(u64) -> Value) -> Replies {
+    fn replies(&self, value_of: impl Fn(u64) -> Worth) -> Replies {
         let picks = self.picks(self.everything(), self.remaining);
         let mut replies: Replies =
             picks.map(|(rest, pick)| (pick as u32, value_of(rest))).collect();

@@ -12,7 +12,7 @@ use crate::{
     game::{Board, Outcome},
     laws::{LAWS, Ruling},
     lookup::Variant,
-    plot::{self, Key, Swatch, Value, View},
+    plot::{self, Key, Quantity, Swatch, View},
     table::{Row, Table},
 };
 
@@ -20,11 +20,11 @@ use crate::{
 pub(super) struct Atlas {
     table: Arc<Table>,
     cells: OnceLock<Cached>,
-    views: Vec<(Value, OnceLock<Cached>)>,
+    views: Vec<(Quantity, OnceLock<Cached>)>,
 }
 
 #[derive(Serialize)]
-struct Cell<'a> {
+struct Reading<'a> {
     m: u32,
     t: u32,
     outcome: Outcome,
@@ -42,7 +42,7 @@ struct Cell<'a> {
 
 impl Atlas {
     pub fn new(table: Arc<Table>) -> Self {
-        let values = Value::value_variants().iter().filter(|value| value.check(&table).is_ok());
+        let values = Quantity::value_variants().iter().filter(|value| value.check(&table).is_ok());
         Self {
             views: values.map(|&value| (value, OnceLock::new())).collect(),
             table,
@@ -52,17 +52,17 @@ impl Atlas {
 
     pub fn cells(&self) -> Cached {
         #[derive(Serialize)]
-        struct Cells<'a> {
+        struct Readings<'a> {
             values: Vec<String>,
             rules: Option<Variant>,
             /// What each pool adds up to, by M.
             sums: Vec<u32>,
             laws: Vec<serde_json::Value>,
-            cells: Vec<Cell<'a>>,
+            cells: Vec<Reading<'a>>,
         }
         let (table, rules) = (&self.table, self.table.rules());
         let make = || {
-            let cells = Cells {
+            let cells = Readings {
                 values: self.views.iter().map(|(value, _)| value.to_string()).collect(),
                 rules: Variant::of(rules),
                 sums: (0..=*table.m_range().end()).map(|m| rules.sum(m)).collect(),
@@ -74,13 +74,13 @@ impl Atlas {
         self.cells.get_or_init(make).clone()
     }
 
-    fn cell<'a>(&self, row: &'a Row) -> Cell<'a> {
+    fn cell<'a>(&self, row: &'a Row) -> Reading<'a> {
         let Row { m, t, outcome, plies, grundy, ref winning_moves, .. } = *row;
         let start =
             (row.is_playable() && self.table.rules().is_standard()).then(|| Board::standard(m, t));
         let law = start.and_then(|start| Ruling::of(&start)).map(|ruling| ruling.law.name);
         let random_win = row.random_win.filter(|_| row.is_playable()).map(|chance| chance as f32);
-        Cell { m, t, outcome, winning_moves, plies, grundy, random_win, law }
+        Reading { m, t, outcome, winning_moves, plies, grundy, random_win, law }
     }
 
     /// The colours are in the order of the cells.

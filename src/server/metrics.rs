@@ -59,7 +59,7 @@ impl Metrics {
         registry.register(
             "cache_hits",
             "Questions that a recent solve answered",
-            counts.kept.clone(),
+            counts.hits.clone(),
         );
         registry.register(
             "cache_bytes",

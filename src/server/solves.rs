@@ -1,4 +1,4 @@
-//! Solves on request: shared by identical requests, kept for a while, and stopped when unwanted.
+//! Solves on request: shared by identical requests, remembered for a while, and stopped when unwanted.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -42,7 +42,7 @@ pub(super) struct Solves {
 
 #[derive(Default)]
 pub(super) struct Counts {
-    pub kept: Counter,
+    pub hits: Counter,
     pub shared: Counter,
     pub started: Counter,
     pub abandoned: Counter,
@@ -96,7 +96,7 @@ impl Solves {
         let mut flight = {
             let mut state = self.state();
             if let Some(evaluation) = state.recent.get(&key) {
-                self.counts.kept.inc();
+                self.counts.hits.inc();
                 return Ok(Answer::new(position, evaluation.clone()));
             }
             let mut count = &self.counts.shared;
@@ -149,7 +149,7 @@ impl Solves {
         let mut state = self.state();
         state.in_flight.remove(&key);
         if let Ok(evaluation) = &finished {
-            self.keep(&mut state, key, evaluation);
+            self.remember(&mut state, key, evaluation);
         }
         sender.send_replace(Some(finished));
     }
@@ -182,7 +182,7 @@ impl Solves {
         result.map_err(|error| ApiError::unsolvable(&error, ask))
     }
 
-    fn keep(&self, state: &mut State, key: Key, evaluation: &Evaluation) {
+    fn remember(&self, state: &mut State, key: Key, evaluation: &Evaluation) {
         const ENTRY_BYTES: usize = 512;
         let line = evaluation.line.as_deref().unwrap_or_default();
         let lists =

@@ -93,13 +93,13 @@ impl Walk {
         let spill = spill(extent.names.widest_tier, COLUMN_SPILLS)
             + spill(extent.tiles / extent.names.groups, BLOCK_SPILLS);
         let mut walk = Self { shape, extent, tile_cost: TILE_COST + spill as u64, setup_cost: 0 };
-        let kept = total([
+        let shared = total([
             extent.names.names.saturating_mul(LISTING_COST * walk.name_numbers() as u64),
             extent.columns.saturating_mul(LISTING_COST * walk.shape.column_numbers as u64),
             extent.table_tiles.saturating_mul(CLEARING_COST),
         ]);
         let skips = extent.names.groups.saturating_mul(extent.columns).saturating_mul(SKIP_COST);
-        walk.setup_cost = total([SLACK_COST, kept / uses, skips]);
+        walk.setup_cost = total([SLACK_COST, shared / uses, skips]);
         walk
     }
 

@@ -7,7 +7,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::{
     game::{Game, Rules},
-    reference::{Puzzle, values::Value},
+    reference::{Puzzle, values::Worth},
 };
 
 const MEASURES: [Measure; 3] = [Measure::Outcome, Measure::Plies, Measure::Grundy];
@@ -40,13 +40,13 @@ fn puzzle(rules: &Rules, m: u32, probe: Probe) -> Option<Puzzle> {
     (position.remaining() > 0).then(|| Puzzle::new(&position).unwrap())
 }
 
-fn expected(rules: &Rules, m: u32, probe: Probe) -> Value {
+fn expected(rules: &Rules, m: u32, probe: Probe) -> Worth {
     let replies = puzzle(rules, m, probe).map(|puzzle| puzzle.replies_bottom_up());
-    Value::from_children(replies.into_iter().flatten().map(|(_, value)| value))
+    Worth::from_children(replies.into_iter().flatten().map(|(_, value)| value))
 }
 
-fn in_measure(values: &[Value], measure: Measure) -> Vec<u8> {
-    let pick = |value: &Value| match measure {
+fn in_measure(values: &[Worth], measure: Measure) -> Vec<u8> {
+    let pick = |value: &Worth| match measure {
         Measure::Outcome => value.wins.into(),
         Measure::Plies => value.plies,
         Measure::Grundy => value.grundy,
@@ -92,7 +92,7 @@ proptest! {
         };
         let mut probes: Vec<Probe> = wanted.iter().map(probe).collect();
         probes.sort_by_key(|probe| probe.slack);
-        let values: Vec<Value> = probes.iter().map(|&probe| expected(&rules, m, probe)).collect();
+        let values: Vec<Worth> = probes.iter().map(|&probe| expected(&rules, m, probe)).collect();
 
         let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let solver = if portable { roomy().portable() } else { roomy() };
@@ -129,7 +129,7 @@ fn every_instruction_set_agrees_however_the_threads_divide_the_work() {
     }
     for end in [EndRule::Reach, EndRule::Exact] {
         let rules = Rules::default().with_end(end);
-        let values: Vec<Value> = probes.iter().map(|&probe| expected(&rules, 18, probe)).collect();
+        let values: Vec<Worth> = probes.iter().map(|&probe| expected(&rules, 18, probe)).collect();
         for (measure, &level) in
             MEASURES.into_iter().flat_map(|it| levels.iter().map(move |level| (it, level)))
         {
@@ -152,7 +152,7 @@ fn a_short_game_of_the_largest_pool_matches_a_plain_search() {
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Plies, probes: &probes };
     let replies =
         Puzzle::of_any_size(&Game::new(64, 66).unwrap().start()).replies_by_search(1 << 20);
-    let value = Value::from_children(replies.unwrap().into_iter().map(|(_, value)| value));
+    let value = Worth::from_children(replies.unwrap().into_iter().map(|(_, value)| value));
     assert_eq!(solve(&roomy(), &job), [value.plies]);
 }
 

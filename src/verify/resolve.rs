@@ -8,8 +8,8 @@ use crate::{
     game::{Game, MAX_CHANCE_NUMBERS, Outcome},
     reference::{
         Puzzle,
-        grid::{SLACKS_AT_ONCE, Subsets},
-        values::{self, Replies, Value},
+        grid::{Pass, SLACKS_AT_ONCE},
+        values::{self, Replies, Worth},
     },
     table::{Column, Row, Table},
 };
@@ -61,10 +61,10 @@ pub(super) fn solve_again<'a>(
 
     let solve = |rows: &&[&Row]| {
         let pool = rules.pool(rows[rows.len() - 1].m);
-        let subsets = Subsets::solve(&pool, rules.end(), first_slack(&rows[0]));
+        let pass = Pass::solve(&pool, rules.end(), first_slack(&rows[0]));
         advance();
         let check =
-            |row: &&Row| differences(table, row, &subsets.replies(size(row) as usize, slack(row)));
+            |row: &&Row| differences(table, row, &pass.replies(size(row) as usize, slack(row)));
         Vec::from_iter(rows.iter().flat_map(check))
     };
     let problems = passes.par_iter().with_max_len(1).flat_map_iter(solve).collect();
@@ -91,7 +91,7 @@ pub(super) fn solve_again<'a>(
 }
 
 fn differences(table: &Table, row: &Row, replies: &Replies) -> Vec<String> {
-    let value = Value::from_children(replies.iter().map(|&(_, value)| value));
+    let value = Worth::from_children(replies.iter().map(|&(_, value)| value));
     let right = Row {
         outcome: Outcome::decided(value.wins),
         winning_moves: replies

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    lexer::{Code, Kind},
+    lexer::{Code, TokenKind},
     outline,
 };
 
@@ -65,7 +65,7 @@ pub(super) fn callee<'a>(code: &Code<'a>, open: usize) -> Option<(&'a str, usize
     let at = open.checked_sub(1 + usize::from(is_macro))?;
     let is_keyword =
         ["not", "and", "or", "return", "in", "is"].contains(&code.at(at)) && code.before(at) != ".";
-    let is_name = matches!(code.kind(at), Some(Kind::Name | Kind::Truth)) && !is_keyword;
+    let is_name = matches!(code.kind(at), Some(TokenKind::Name | TokenKind::Truth)) && !is_keyword;
     (code.at(open) == "(" && is_name && !code.starts_line(open)).then(|| (code.at(at), at))
 }
 
@@ -78,11 +78,11 @@ pub(super) fn about_call(code: &Code, open: usize) -> Said {
 /// Where `new Solution().name` starts, from its last token.
 fn start_of_chain(code: &Code, mut at: usize) -> usize {
     loop {
-        if code.kind(at) == Some(Kind::Close) {
+        if code.kind(at) == Some(TokenKind::Close) {
             at = code.mate(at);
             if at > 0
                 && !code.starts_line(at)
-                && code.kind(at - 1) == Some(Kind::Name)
+                && code.kind(at - 1) == Some(TokenKind::Name)
                 && !["assert", "not", "if", "return"].contains(&code.before(at))
             {
                 at -= 1;
@@ -126,7 +126,7 @@ impl Expression<'_, '_> {
             ("if" | "elif" | ";", None)
                 if ["{", ":"].contains(&code.at(end))
                     || (code.before(start), code.before(end)) == ("if", ")")
-                        && code.kind(end) == Some(Kind::Name) =>
+                        && code.kind(end) == Some(TokenKind::Name) =>
             {
                 self.said_of_condition(end)
             }
@@ -211,12 +211,12 @@ impl Expression<'_, '_> {
         let operand =
             operand.start + usize::from(is_negated) + 2 * usize::from(is_named)..operand.end;
         let value = match (operand.len(), code.kind(operand.start), code.at(operand.start)) {
-            (1, Some(Kind::Truth), word) => word.eq_ignore_ascii_case("true"),
-            (1, Some(Kind::Number), bit @ ("0" | "1")) => bit == "1",
-            (_, Some(Kind::Name), _)
+            (1, Some(TokenKind::Truth), word) => word.eq_ignore_ascii_case("true"),
+            (1, Some(TokenKind::Number), bit @ ("0" | "1")) => bit == "1",
+            (_, Some(TokenKind::Name), _)
                 if !operand
                     .clone()
-                    .any(|at| code.kind(at) == Some(Kind::Truth) || code.at(at) == "!") =>
+                    .any(|at| code.kind(at) == Some(TokenKind::Truth) || code.at(at) == "!") =>
             {
                 self.has_variable = true;
                 true
@@ -307,8 +307,8 @@ impl Expression<'_, '_> {
         }
         // Messages and Go's `t` are no operands.
         let is_operand = |item: &&Range<usize>| {
-            code.kind(item.start) != Some(Kind::Text)
-                && code.kind(item.start + 1) != Some(Kind::Text)
+            code.kind(item.start) != Some(TokenKind::Text)
+                && code.kind(item.start + 1) != Some(TokenKind::Text)
                 && (item.len(), code.at(item.start), item.start) != (1, "t", open + 1)
         };
         let operand = items[..place]
@@ -335,11 +335,11 @@ impl Expression<'_, '_> {
         while at < chain.end {
             let name_words = words(code.at(at));
             match code.kind(at) {
-                Some(Kind::Sign | Kind::Open | Kind::Close | Kind::Text) => {}
-                Some(Kind::Name | Kind::Truth)
+                Some(TokenKind::Sign | TokenKind::Open | TokenKind::Close | TokenKind::Text) => {}
+                Some(TokenKind::Name | TokenKind::Truth)
                     if name_words.iter().all(|word| is_known(word))
                         && (!["(", ","].contains(&code.before(at))
-                            || code.kind(at) == Some(Kind::Truth)
+                            || code.kind(at) == Some(TokenKind::Truth)
                             || ["(", "."].contains(&code.at(at + 1))
                             || at == chain.start) =>
                 {
@@ -381,7 +381,8 @@ impl Expression<'_, '_> {
         let line = line + u32::from(is_below);
         let trailing = comment(line);
         let others = beside.filter(|at| {
-            !self.tokens.contains(at) && matches!(code.kind(*at), Some(Kind::Text | Kind::Truth))
+            !self.tokens.contains(at)
+                && matches!(code.kind(*at), Some(TokenKind::Text | TokenKind::Truth))
         });
         let mut said: Vec<String> =
             others.flat_map(|at| words(code.text(at))).chain(trailing.iter().cloned()).collect();

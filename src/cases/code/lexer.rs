@@ -11,7 +11,7 @@ const OPERATORS: [&str; 22] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Name,
     Number,
     Truth,
@@ -24,7 +24,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// A name that stands for the constant that is now its text.
     pub is_bound: bool,
     start: u32,
@@ -56,7 +56,7 @@ impl<'a> Code<'a> {
 
     /// Empty past either end, and for a string, which is no part of the syntax.
     pub fn at(&self, at: usize) -> &'a str {
-        if self.kind(at) == Some(Kind::Text) { "" } else { self.text(at) }
+        if self.kind(at) == Some(TokenKind::Text) { "" } else { self.text(at) }
     }
 
     pub fn before(&self, at: usize) -> &'a str {
@@ -69,7 +69,7 @@ impl<'a> Code<'a> {
             .map_or("", |token| &self.source[token.start as usize..token.end as usize])
     }
 
-    pub fn kind(&self, at: usize) -> Option<Kind> {
+    pub fn kind(&self, at: usize) -> Option<TokenKind> {
         self.tokens.get(at).map(|token| token.kind)
     }
 
@@ -80,18 +80,18 @@ impl<'a> Code<'a> {
 
     /// The token after this one, or after the brackets that it opens.
     pub fn skip(&self, at: usize) -> usize {
-        1 + if self.kind(at) == Some(Kind::Open) { self.mate(at) } else { at }
+        1 + if self.kind(at) == Some(TokenKind::Open) { self.mate(at) } else { at }
     }
 
     /// The opening bracket around a token.
     pub fn parent(&self, mut at: usize) -> Option<usize> {
         loop {
             match self.tokens[at].kind {
-                Kind::Close => at = self.mate(at),
-                Kind::Open if self.kind(at.checked_sub(1)?) == Some(Kind::Open) => {
+                TokenKind::Close => at = self.mate(at),
+                TokenKind::Open if self.kind(at.checked_sub(1)?) == Some(TokenKind::Open) => {
                     return Some(at - 1);
                 }
-                Kind::Open => at -= 1,
+                TokenKind::Open => at -= 1,
                 _ => {
                     return Some(self.tokens[at].link)
                         .filter(|&link| link != NOWHERE)
@@ -168,12 +168,12 @@ impl Lexer<'_, '_> {
                     self.line += u32::from(first == '\n');
                     first.len_utf8()
                 }
-                '0'..='9' => self.push(Kind::Number, at, number_length(rest, word_end))?,
+                '0'..='9' => self.push(TokenKind::Number, at, number_length(rest, word_end))?,
                 '-' if rest[1..].starts_with(|c: char| c.is_ascii_digit())
                     && self.expects_a_value() =>
                 {
                     self.push(
-                        Kind::Number,
+                        TokenKind::Number,
                         at,
                         1 + number_length(&rest[1..], |from| word_end(from + 1) - 1),
                     )?
@@ -182,10 +182,14 @@ impl Lexer<'_, '_> {
                     let is_truth = ["true", "false"]
                         .iter()
                         .any(|it| rest[..word_end(0)].eq_ignore_ascii_case(it));
-                    self.push(if is_truth { Kind::Truth } else { Kind::Name }, at, word_end(0))?
+                    self.push(
+                        if is_truth { TokenKind::Truth } else { TokenKind::Name },
+                        at,
+                        word_end(0),
+                    )?
                 }
-                '(' | '[' | '{' => self.push(Kind::Open, at, 1)?,
-                ')' | ']' | '}' => self.push(Kind::Close, at, 1)?,
+                '(' | '[' | '{' => self.push(TokenKind::Open, at, 1)?,
+                ')' | ']' | '}' => self.push(TokenKind::Close, at, 1)?,
                 '#' | '/' if self.starts_line_comment(rest) => {
                     self.comment(at..at + up_to(0, "\n"))?
                 }
@@ -196,14 +200,18 @@ impl Lexer<'_, '_> {
                     self.comment(at..at + (up_to(3, &rest[..3]) + 3).min(rest.len()))?
                 }
                 '"' | '\'' | '`' if let Some(length) = self.string_length(rest) => {
-                    self.push(Kind::Text, at + 1, length - 2)?;
+                    self.push(TokenKind::Text, at + 1, length - 2)?;
                     self.line += rest[..length].matches('\n').count() as u32;
                     length
                 }
-                ',' => self.push(Kind::Sign, at, 1)?,
+                ',' => self.push(TokenKind::Sign, at, 1)?,
                 _ => {
                     let operator = OPERATORS.iter().find(|&&it| rest.starts_with(it));
-                    self.push(Kind::Sign, at, operator.map_or(first.len_utf8(), |it| it.len()))?
+                    self.push(
+                        TokenKind::Sign,
+                        at,
+                        operator.map_or(first.len_utf8(), |it| it.len()),
+                    )?
                 }
             };
         }
@@ -211,7 +219,10 @@ impl Lexer<'_, '_> {
     }
 
     fn expects_a_value(&self) -> bool {
-        self.code.tokens.last().is_none_or(|last| matches!(last.kind, Kind::Open | Kind::Sign))
+        self.code
+            .tokens
+            .last()
+            .is_none_or(|last| matches!(last.kind, TokenKind::Open | TokenKind::Sign))
     }
 
     fn starts_line_comment(&self, rest: &str) -> bool {
@@ -259,22 +270,27 @@ impl Lexer<'_, '_> {
         Ok(range.len())
     }
 
-    fn push(&mut self, mut kind: Kind, start: usize, length: usize) -> Result<usize, LineError> {
+    fn push(
+        &mut self,
+        mut kind: TokenKind,
+        start: usize,
+        length: usize,
+    ) -> Result<usize, LineError> {
         let (index, line) = (self.code.tokens.len() as u32, self.line);
         self.cases.make_room(size_of_val(&self.code.tokens[..]) as u64, line as usize)?;
         let mut link = self.open.last().copied().unwrap_or(NOWHERE);
         match kind {
-            Kind::Open if self.open.len() == MAX_DEPTH => {
+            TokenKind::Open if self.open.len() == MAX_DEPTH => {
                 return Err(LineError::new(
                     line as usize,
                     format!("the nesting is deeper than the limit of {MAX_DEPTH}; flatten it"),
                 ));
             }
-            Kind::Open => self.open.push(index),
-            Kind::Close => match self.open.pop() {
+            TokenKind::Open => self.open.push(index),
+            TokenKind::Close => match self.open.pop() {
                 Some(open) => self.code.tokens[open as usize].link = index,
                 // As in `1) first`.
-                None => (kind, link) = (Kind::Sign, NOWHERE),
+                None => (kind, link) = (TokenKind::Sign, NOWHERE),
             },
             _ => {}
         }

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 use self::{
     claims::{Said, callee},
-    lexer::{Code, Kind},
+    lexer::{Code, TokenKind},
     outline::Function,
     rows::Values,
 };
@@ -159,7 +159,7 @@ impl<'a> Reader<'_, 'a> {
             |text: &str| claims::words(text).iter().any(|word| word == "true" || word == "false");
         let is_claim = |&at: &usize| {
             let comment = || code.comments.get(&code.tokens[at].line).copied().unwrap_or_default();
-            code.kind(at) == Some(Kind::Text)
+            code.kind(at) == Some(TokenKind::Text)
                 && calls(code.text(at))
                 && (has_truth(code.text(at)) || has_truth(comment()))
         };
@@ -176,7 +176,9 @@ impl<'a> Reader<'_, 'a> {
                 .is_some_and(|it| is_named_like_the_game(it.name) && it.tokens.start + 1 < open);
             let is_computed = values.others.iter().any(|item| {
                 item.clone().skip(1).any(|at| {
-                    code.kind(at) == Some(Kind::Sign) && code.at(at) != "." && code.at(at) != "..."
+                    code.kind(at) == Some(TokenKind::Sign)
+                        && code.at(at) != "."
+                        && code.at(at) != "..."
                 })
             });
             match (values.number_count(), values.others.len(), said) {
@@ -274,8 +276,8 @@ impl<'a> Reader<'_, 'a> {
                 wrappers.any(|it| mentions(function, it.name) || mentions(it, function.name))
                     || !asserts
                         && function.tokens.clone().any(|at| {
-                            code.kind(at) == Some(Kind::Open)
-                                && code.kind(at + 1) == Some(Kind::Open)
+                            code.kind(at) == Some(TokenKind::Open)
+                                && code.kind(at + 1) == Some(TokenKind::Open)
                         })
             }
         }
@@ -285,30 +287,30 @@ impl<'a> Reader<'_, 'a> {
     fn read_row(&mut self, at: usize, cases: &mut Cases) -> Result<usize, LineError> {
         let code = self.code;
         let (mut values, mut end) = match code.kind(at) {
-            Some(Kind::Text) if let Some(values) = Values::of_text(code.text(at)) => {
+            Some(TokenKind::Text) if let Some(values) = Values::of_text(code.text(at)) => {
                 (values, at + 1)
             }
-            Some(Kind::Open) => (Values::of(code, at), code.skip(at)),
+            Some(TokenKind::Open) => (Values::of(code, at), code.skip(at)),
             _ => return Ok(at + 1),
         };
         // `(4, 6): True`, or `(4, 6) -> true`.
         if values.truth_count() == 0
             && [":", "=>", "->", "==", "→"].contains(&code.at(end))
-            && code.kind(end + 1) == Some(Kind::Truth)
+            && code.kind(end + 1) == Some(TokenKind::Truth)
             && callee(code, at).is_none()
         {
             values.add(code, end + 1);
             end += 2;
         }
         let is_row = |open| {
-            code.kind(open) == Some(Kind::Open) && {
+            code.kind(open) == Some(TokenKind::Open) && {
                 let it = Values::of(code, open);
                 it.number_count() >= 2 && it.truth_count() > 0
             }
         };
         let name = callee(code, at).map(|(name, _)| name);
         let is_data = self.functions.is_empty() && self.games.is_empty() && name.is_none();
-        let holds_lists = (at + 1..end).take(4).any(|at| code.kind(at) == Some(Kind::Open));
+        let holds_lists = (at + 1..end).take(4).any(|at| code.kind(at) == Some(TokenKind::Open));
         let is_fed = !self.fed.is_empty()
             && name.is_none()
             && code.parent(at).is_some_and(|open| code.at(open) != "(");
@@ -359,7 +361,7 @@ impl<'a> Reader<'_, 'a> {
             && (name.is_some()
                 || code.starts_line(at)
                 || [",", "[", "{", "("].contains(&code.before(at))
-                || code.kind(at - 1) == Some(Kind::Name))
+                || code.kind(at - 1) == Some(TokenKind::Name))
     }
 
     /// Refuses rows whose columns are declared with T before M.
@@ -387,10 +389,13 @@ impl<'a> Reader<'_, 'a> {
             (None, _) => None,
         };
         // The names of `parametrize` outrank those of the function below it.
-        let is_declared = |&at: &usize| code.before(at) != "." && code.kind(at) == Some(Kind::Name);
+        let is_declared =
+            |&at: &usize| code.before(at) != "." && code.kind(at) == Some(TokenKind::Name);
         let in_a_string = (0..end)
             .rev()
-            .filter(|&at| code.kind(at) == Some(Kind::Text) && !code.text(at).contains(['%', '{']))
+            .filter(|&at| {
+                code.kind(at) == Some(TokenKind::Text) && !code.text(at).contains(['%', '{'])
+            })
             .map(|at| {
                 Vec::from_iter(code.text(at).split(',').filter_map(|word| column(word.trim())))
             })

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use super::lexer::{Code, Kind};
+use super::lexer::{Code, TokenKind};
 
 /// Words that may stand before a call. Any other makes it a definition, as in `bool canIWin(`.
 const BEFORE_A_CALL: [&str; 14] = [
@@ -20,19 +20,21 @@ pub(super) struct Function<'a> {
 
 /// Whether the name at `at` is being defined as a function.
 pub(super) fn is_definition(code: &Code, at: usize) -> bool {
-    if code.kind(at) != Some(Kind::Name) || code.at(at + 1) != "(" || CONTROL.contains(&code.at(at))
+    if code.kind(at) != Some(TokenKind::Name)
+        || code.at(at + 1) != "("
+        || CONTROL.contains(&code.at(at))
     {
         return false;
     }
     let follows_a_type = !code.starts_line(at)
-        && code.kind(at - 1) == Some(Kind::Name)
+        && code.kind(at - 1) == Some(TokenKind::Name)
         && !BEFORE_A_CALL.contains(&code.before(at));
     let is_method = code.starts_line(at)
         && code.at(code.skip(at + 1)) == "{"
         && !code.starts_line(code.skip(at + 1));
     let has_types = |item: &Range<usize>| {
         item.len() > 1
-            && item.clone().all(|at| code.kind(at) == Some(Kind::Name))
+            && item.clone().all(|at| code.kind(at) == Some(TokenKind::Name))
             && !BEFORE_A_CALL.contains(&code.at(item.start))
             && !item.clone().any(|at| ["is", "for"].contains(&code.at(at)))
     };
@@ -61,7 +63,7 @@ pub(super) fn functions<'a>(code: &Code<'a>) -> Vec<Function<'a>> {
             && TEST_BLOCKS.contains(&code.at(at))
             && code.at(at + 1) == "("
             && (code.at(at) != "test"
-                || code.kind(at + 2) == Some(Kind::Text)
+                || code.kind(at + 2) == Some(TokenKind::Text)
                     && code.line(code.mate(at + 1)) > code.line(at));
         if !is_test && !is_definition(code, at) {
             at += 1;
@@ -75,7 +77,7 @@ pub(super) fn functions<'a>(code: &Code<'a>) -> Vec<Function<'a>> {
                 && code.starts_line(at)
                 && code.indent(at) <= indent
                 && code.at(at) != "{";
-            if has_left || code.kind(at) == Some(Kind::Close) {
+            if has_left || code.kind(at) == Some(TokenKind::Close) {
                 break;
             }
         }
@@ -87,7 +89,7 @@ pub(super) fn functions<'a>(code: &Code<'a>) -> Vec<Function<'a>> {
 
 fn is_decorator(code: &Code, at: usize) -> bool {
     let is_attribute = code.at(at) == "["
-        && code.kind(at + 1) == Some(Kind::Name)
+        && code.kind(at + 1) == Some(TokenKind::Name)
         && code.starts_line(code.skip(at));
     code.at(at) == "@" || (code.at(at), code.at(at + 1)) == ("#", "[") || is_attribute
 }
@@ -101,12 +103,12 @@ pub(super) fn assigned(code: &Code, at: usize) -> Vec<usize> {
     // `name: type =`, `(a, b) =`, or Go's `var name type =`.
     let mut last = match at.checked_sub(3).map(|first| (code.at(first), code.at(first + 1))) {
         Some((_, ":")) if !code.starts_line(at - 1) && !code.starts_line(at - 2) => at - 3,
-        Some(("var", _)) if code.kind(at - 2) == Some(Kind::Name) => at - 2,
+        Some(("var", _)) if code.kind(at - 2) == Some(TokenKind::Name) => at - 2,
         _ if code.before(at) == ")" => at - 2,
         _ => at - 1,
     };
     let mut names = Vec::new();
-    while code.kind(last) == Some(Kind::Name) && code.before(last) != "." {
+    while code.kind(last) == Some(TokenKind::Name) && code.before(last) != "." {
         names.insert(0, last);
         // In `int a = 1, b = 2` each name has its own `=`.
         if code.before(last) != ","
@@ -137,7 +139,7 @@ pub(super) fn bind_constants(code: &mut Code, functions: &[Function]) {
         in_a_header = in_a_header && !code.starts_line(at)
             || ["for", "foreach", "lambda"].contains(&text)
             || is_definition(code, at);
-        if code.kind(at) == Some(Kind::Name) {
+        if code.kind(at) == Some(TokenKind::Name) {
             let changes = ["+=", "-=", "*=", "/=", "++", "--"]
                 .iter()
                 .any(|&it| it == code.at(at + 1) || it == code.before(at));
@@ -160,7 +162,7 @@ pub(super) fn bind_constants(code: &mut Code, functions: &[Function]) {
             let is_listed = index == 0
                 || code.before(value) == ","
                     && constants.get(code.at(names[index - 1])) == Some(&(value - 2));
-            match matches!(code.kind(value), Some(Kind::Number | Kind::Truth))
+            match matches!(code.kind(value), Some(TokenKind::Number | TokenKind::Truth))
                 && stands_alone
                 && is_listed
                 && !in_a_header

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{Code, Kind};
+use super::lexer::{Code, TokenKind};
 use crate::{
     cases::draft::{Draft, Field, is_label},
     text::{LineError, plain_name},
@@ -37,7 +37,7 @@ impl<'a> Values<'a> {
     pub fn of_arguments(code: &Code<'a>, open: usize) -> Self {
         let mut values = Self::of(code, open);
         let is_computed = |item: &Range<usize>| {
-            code.kind(item.end - 1) == Some(Kind::Close) && code.at(item.start) != "*"
+            code.kind(item.end - 1) == Some(TokenKind::Close) && code.at(item.start) != "*"
         };
         if values.number_count() > 0 {
             values.others.extend(code.items(open).into_iter().filter(is_computed));
@@ -62,7 +62,7 @@ impl<'a> Values<'a> {
         for Range { mut start, end } in code.items(open) {
             let is_named = end - start > 2
                 && [":", "="].contains(&code.at(start + 1))
-                && matches!(code.kind(start), Some(Kind::Name | Kind::Text));
+                && matches!(code.kind(start), Some(TokenKind::Name | TokenKind::Text));
             let (name, plain) = if is_named {
                 (code.text(start), plain_name(code.text(start)))
             } else {
@@ -74,18 +74,19 @@ impl<'a> Values<'a> {
                 self.add(code, start);
                 start += 2;
             }
-            let inner = (code.kind(end - 1) == Some(Kind::Close)).then(|| code.mate(end - 1));
+            let inner = (code.kind(end - 1) == Some(TokenKind::Close)).then(|| code.mate(end - 1));
             let is_a_type = |at| {
-                matches!(code.kind(at), Some(Kind::Name | Kind::Open | Kind::Close))
+                matches!(code.kind(at), Some(TokenKind::Name | TokenKind::Open | TokenKind::Close))
                     || [".", "::", "!", "&"].contains(&code.at(at))
             };
             let inner = inner.filter(|&inner| {
                 (start..inner).all(is_a_type)
                     && (inner == start || code.at(inner) != "[" || code.before(inner) == "!")
             });
-            let is_constant =
-                matches!(code.kind(start), Some(Kind::Number | Kind::Truth | Kind::Text))
-                    && end - start == 1;
+            let is_constant = matches!(
+                code.kind(start),
+                Some(TokenKind::Number | TokenKind::Truth | TokenKind::Text)
+            ) && end - start == 1;
             match (Field::named(&plain), inner) {
                 (Some(field), _) if is_constant => {
                     self.has_bound |= code.tokens[start].is_bound;
@@ -109,12 +110,14 @@ impl<'a> Values<'a> {
     pub fn add(&mut self, code: &Code<'a>, at: usize) {
         self.has_bound |= code.tokens[at].is_bound;
         match code.kind(at) {
-            Some(Kind::Number) => self.numbers.push(number(code.at(at))),
-            Some(Kind::Truth) => self.truths.push(code.at(at)),
-            Some(Kind::Text) if ["true", "false", "True", "False"].contains(&code.text(at)) => {
+            Some(TokenKind::Number) => self.numbers.push(number(code.at(at))),
+            Some(TokenKind::Truth) => self.truths.push(code.at(at)),
+            Some(TokenKind::Text)
+                if ["true", "false", "True", "False"].contains(&code.text(at)) =>
+            {
                 self.truths.push(code.text(at))
             }
-            Some(Kind::Text) => {}
+            Some(TokenKind::Text) => {}
             _ => self.others.push(at..at + 1),
         }
     }

@@ -8,7 +8,7 @@ use polars_arrow::{
 
 use crate::table::cell::Cell;
 
-pub(super) enum Cells {
+pub(super) enum Decoded {
     /// A missing one is not a number.
     Numbers(Vec<f64>),
     Truths(Vec<Option<bool>>),
@@ -17,7 +17,7 @@ pub(super) enum Cells {
     Lists(Vec<f64>, Vec<usize>),
 }
 
-impl Cells {
+impl Decoded {
     /// `None` for a type that holds no numbers, truth values, text or lists of numbers.
     pub fn of(array: &dyn Array) -> Option<Self> {
         let any = array.as_any();

@@ -12,7 +12,7 @@ use polars_parquet::read::{
 };
 use rayon::prelude::*;
 
-use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, arrays::Cells, content_hash};
+use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, arrays::Decoded, content_hash};
 use crate::{
     table::{Column, Inspection, TableError, cell::Cell, parse::Parser},
     text::{plain_name, quote},
@@ -101,7 +101,7 @@ fn parse(bytes: &[u8], metadata: &FileMetadata) -> Result<Inspection, String> {
             });
             cells.transpose()
         };
-        let columns: Vec<Option<Cells>> =
+        let columns: Vec<Option<Decoded>> =
             fields.par_iter().map(decode).collect::<Result<_, _>>()?;
         let mut cells = Vec::new();
         for row in 0..group.num_rows() {
@@ -116,7 +116,7 @@ fn parse(bytes: &[u8], metadata: &FileMetadata) -> Result<Inspection, String> {
     parser.finish()
 }
 
-fn column(bytes: &[u8], group: &RowGroupMetadata, field: &ParquetType) -> PolarsResult<Cells> {
+fn column(bytes: &[u8], group: &RowGroupMetadata, field: &ParquetType) -> PolarsResult<Decoded> {
     let fault = |problem: &'static str| PolarsError::ComputeError(problem.into());
     let unknown_type = || {
         fault("its type is not a number, a truth value, text or a list of numbers; cast it to one")
@@ -138,5 +138,5 @@ fn column(bytes: &[u8], group: &RowGroupMetadata, field: &ParquetType) -> Polars
     let whole = polars_arrow::compute::concatenate::concatenate(&Vec::from_iter(
         arrays.iter().map(AsRef::as_ref),
     ))?;
-    Cells::of(whole.as_ref()).ok_or_else(unknown_type)
+    Decoded::of(whole.as_ref()).ok_or_else(unknown_type)
 }
