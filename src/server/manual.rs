@@ -32,7 +32,7 @@ pub(super) fn page(document: &Value, samples: &[Sample]) -> String {
             table(["Field", "Type", "Meaning"], fields)
         );
     }
-    include_str!("explorer/docs.html").replace("<!-- routes -->", &html)
+    include_str!("../explorer/page/docs.html").replace("<!-- routes -->", &html)
 }
 
 fn route(

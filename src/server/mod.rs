@@ -1,5 +1,6 @@
 //! The HTTP service and its explorer. `docs/service.md` describes the routes.
 
+#[path = "../explorer/atlas.rs"]
 mod atlas;
 mod batch;
 mod budget;

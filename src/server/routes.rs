@@ -51,7 +51,7 @@ const LEAST_COMPRESSED_BYTES: u16 = 1400;
 
 macro_rules! page_files {
     ($($type:literal: $($name:literal)*;)*) => {
-        [$($((concat!("/explorer/", $name), $type, include_str!(concat!("explorer/", $name))),)*)*]
+        [$($((concat!("/explorer/", $name), $type, include_str!(concat!("../explorer/page/", $name))),)*)*]
     };
 }
 
@@ -75,7 +75,7 @@ pub(super) fn router(service: Arc<Service>) -> Router {
         ("/healthz", get(health)),
         ("/openapi.json", fixed(Cached::file(JSON, document.to_string()))),
         ("/docs", fixed(Cached::file(HTML, manual::page(&document, &samples(&service))))),
-        ("/", fixed(Cached::file(HTML, include_str!("explorer/index.html")))),
+        ("/", fixed(Cached::file(HTML, include_str!("../explorer/page/index.html")))),
         ("/explorer/cells", get(cells)),
         ("/explorer/views/{value}", get(view)),
         ("/explorer/playable/{m}/{t}", get(playable)),

@@ -1,15 +1,12 @@
 //! The batch job: a whole grid of games, in memory or resumably in a folder, whole or in shares.
 
-mod checkpoints;
+mod disk;
 mod error;
 mod estimate;
-mod folder;
 mod grid;
-mod merge;
-mod part;
 mod run;
-mod share;
 
+use disk::{checkpoints, folder, merge, part, share};
 pub use error::SweepError;
 pub(crate) use folder::Folder;
 pub use grid::Grid;

@@ -1,25 +1,17 @@
-//! The answer grid, and its files. `docs/table.md` describes the format.
+//! The answer grid. `docs/table.md` describes its columns.
 
-mod cell;
 mod column;
-mod consistency;
-mod csv_file;
-mod error;
-mod parquet_file;
-mod parse;
+mod csv_text;
+mod file;
 
-use std::{ops::RangeInclusive, path::Path};
+use std::ops::RangeInclusive;
 
 pub(crate) use column::{Column, List};
-pub use error::TableError;
-pub(crate) use parquet_file::is_reading_parquet;
+pub use file::TableError;
+pub(crate) use file::{Inspection, is_reading_parquet};
 
 pub(crate) use crate::game::MAX_T;
-
-use crate::{
-    files,
-    game::{Outcome, Rules},
-};
+use crate::game::{Outcome, Rules};
 
 /// The start of one game. Every value is from the first player's view.
 #[derive(Debug, Clone, PartialEq)]
@@ -84,80 +76,9 @@ pub struct Table {
     rows: Vec<Row>,
 }
 
-/// A table as found in a file, whether or not it can be trusted.
-pub(crate) struct Inspection {
-    pub table: Table,
-    /// `None` where the file carries no hash.
-    pub hash_matches: Option<bool>,
-    /// Where the table disagrees with itself.
-    pub contradictions: Vec<String>,
-    /// Whether the file has columns that are not ours.
-    pub has_other_columns: bool,
-}
-
-impl Inspection {
-    /// For a table that came from no file.
-    pub fn of(table: Table) -> Self {
-        let contradictions = consistency::contradictions(&table);
-        Self { table, hash_matches: None, contradictions, has_other_columns: false }
-    }
-}
-
 impl Table {
     pub(crate) fn new(rules: Rules, extras: Vec<Column>, rows: Vec<Row>) -> Self {
         Self { rules, extras, rows }
-    }
-
-    /// Opens a CSV or Parquet table, also one that another program has filtered or reordered.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be read, is damaged, fails its hash, contradicts itself or has a newer format.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, TableError> {
-        let path = path.as_ref();
-        let Inspection { table, hash_matches, contradictions, .. } = Self::inspect(path)?;
-        if hash_matches == Some(false) {
-            return Err(TableError::HashMismatch { path: path.to_owned() });
-        }
-        match contradictions.into_iter().next() {
-            Some(problem) => Err(TableError::Contradiction { path: path.to_owned(), problem }),
-            None => Ok(table),
-        }
-    }
-
-    pub(crate) fn inspect(path: &Path) -> Result<Inspection, TableError> {
-        let bytes = files::read(path)?;
-        if bytes.starts_with(b"PAR1") || bytes.ends_with(b"PAR1") {
-            parquet_file::read(bytes, path)
-        } else {
-            csv_file::read(&bytes).map_err(TableError::unreadable(path))
-        }
-    }
-
-    /// Whether the file is a table with no cell and no column that this one lacks.
-    pub(crate) fn covers(&self, path: &Path) -> bool {
-        Self::inspect(path).is_ok_and(|Inspection { table, has_other_columns, .. }| {
-            !has_other_columns
-                && table.rules == self.rules
-                && table.extras.iter().all(|&column| self.has(column))
-                && table.rows.iter().all(|row| self.get(row.m, row.t).is_some())
-        })
-    }
-
-    /// The table as a CSV file.
-    pub fn to_csv(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        csv_file::write(self, self.rows(), &mut bytes);
-        bytes
-    }
-
-    /// The table as a Parquet file, with its format version and content hash.
-    ///
-    /// # Errors
-    ///
-    /// If the encoder fails, which no known table makes it do.
-    pub fn to_parquet(&self) -> Result<Vec<u8>, TableError> {
-        parquet_file::write(self).map_err(|error| TableError::Encoding(error.to_string()))
     }
 
     /// The rules of its games.
@@ -174,14 +95,6 @@ impl Table {
     pub fn get(&self, m: u32, t: u32) -> Option<&Row> {
         let index = self.rows.binary_search_by_key(&(m, t), |row| (row.m, row.t));
         index.ok().map(|index| &self.rows[index])
-    }
-
-    /// An upper bound on the memory that it takes, and that reading it has left behind.
-    pub(crate) fn bytes(&self) -> u64 {
-        const READER_BYTES: u64 = 28 << 20;
-        let row_bytes =
-            |row: &Row| 2 * (size_of::<Row>() + size_of_val(&row.winning_moves[..])) as u64;
-        READER_BYTES + self.rows.iter().map(row_bytes).sum::<u64>()
     }
 
     /// With the plies that `other` has. It is for showing, since a stored table has all or none.

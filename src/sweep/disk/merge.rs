@@ -12,7 +12,7 @@ const SHARE_EXTENSION: &str = "share";
 /// How many missing shares are named one by one.
 const NAMED_MISSING: usize = 20;
 
-pub(super) fn share_name(share: Share) -> String {
+pub(in crate::sweep) fn share_name(share: Share) -> String {
     format!("grid-{}.{SHARE_EXTENSION}", share.label())
 }
 

@@ -48,11 +48,15 @@ impl Folder {
         }
     }
 
-    pub(super) fn checkpoints(&self) -> Result<Vec<PathBuf>, FileError> {
+    pub(in crate::sweep) fn checkpoints(&self) -> Result<Vec<PathBuf>, FileError> {
         files::list(&self.work, &[CHECKPOINT_EXTENSION])
     }
 
-    pub(super) fn save_checkpoint(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
+    pub(in crate::sweep) fn save_checkpoint(
+        &self,
+        name: &str,
+        bytes: &[u8],
+    ) -> Result<PathBuf, FileError> {
         // Not staged or synced: its hash shows a torn write, and its slacks are then solved again.
         let path = self.work.join(name).with_extension(CHECKPOINT_EXTENSION);
         fs::write(&path, bytes).map_err(FileError::at("save the checkpoint", &path))?;

@@ -9,7 +9,7 @@ pub(crate) use read::is_reading_parquet;
 pub(super) use read::read;
 pub(super) use write::write;
 
-use super::{Table, csv_file};
+use crate::table::{Table, csv_text};
 
 const FORMAT_VERSION: u32 = 1;
 const VERSION_KEY: &str = "can_i_win.format_version";
@@ -22,7 +22,7 @@ fn content_hash(table: &Table) -> String {
     for rows in table.rows().chunks(8 * ROWS_FOR_A_THREAD) {
         let csv = |rows| {
             let mut bytes = Vec::new();
-            csv_file::write(table, rows, &mut bytes);
+            csv_text::write(table, rows, &mut bytes);
             bytes
         };
         let parts: Vec<Vec<u8>> = rows.par_chunks(ROWS_FOR_A_THREAD).map(csv).collect();

@@ -31,7 +31,7 @@ pub(crate) struct Outputs {
 
 impl Outputs {
     /// The options of a sweep that leaves these files, each after a space.
-    pub(super) fn flags(&self) -> String {
+    pub(in crate::sweep) fn flags(&self) -> String {
         let format = match self.formats[..] {
             [Format::Csv] => " --format csv",
             [Format::Parquet] => " --format parquet",
@@ -42,7 +42,7 @@ impl Outputs {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Part {
+pub(in crate::sweep) struct Part {
     pub grid: Grid,
     /// Only in a share.
     pub share: Option<(Share, Outputs)>,
@@ -52,14 +52,14 @@ pub(super) struct Part {
 
 /// The values of a run of probes, in the order of `Openings`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredRun {
+pub(in crate::sweep) struct StoredRun {
     pub measure: Measure,
     pub first: usize,
     pub values: Vec<u8>,
 }
 
 /// For each of a grid's measures, the value of every probe that is solved.
-pub(super) type Values = Vec<Vec<Option<Value>>>;
+pub(in crate::sweep) type Values = Vec<Vec<Option<Value>>>;
 
 impl StoredRun {
     pub fn new(measure: Measure, first: usize, values: impl Iterator<Item = Value>) -> Self {
@@ -68,7 +68,7 @@ impl StoredRun {
 }
 
 /// `None` while any is unsolved.
-pub(super) fn all_solved(values: &Values) -> Option<Vec<Vec<Value>>> {
+pub(in crate::sweep) fn all_solved(values: &Values) -> Option<Vec<Vec<Value>>> {
     values.iter().map(|values| values.iter().copied().collect()).collect()
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Share {
 
 impl Share {
     /// This share's probes: whole slacks, with about as many positions in play as each other's.
-    pub(super) fn probes(self, job: &Job) -> Range<usize> {
+    pub(in crate::sweep) fn probes(self, job: &Job) -> Range<usize> {
         let work = work_by_slack(job);
         let total: u128 = work.iter().map(|&(_, work)| u128::from(work)).sum();
         let first_probe_of = |share: u32| {
@@ -38,7 +38,7 @@ impl Share {
     }
 
     /// `2-of-8`, for file names.
-    pub(super) fn label(self) -> String {
+    pub(in crate::sweep) fn label(self) -> String {
         format!("{}-of-{}", self.index, self.count)
     }
 }

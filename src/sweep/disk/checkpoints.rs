@@ -15,7 +15,7 @@ use super::{
 /// Slacks that are solved within this time share a file.
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
 
-pub(super) struct Checkpoints {
+pub(in crate::sweep) struct Checkpoints {
     /// Ends the name of each file, so that even a damaged one shows whose it is.
     grid_id: String,
     unsaved: Part,

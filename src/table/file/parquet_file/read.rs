@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, arrays::Decoded, content_hash};
 use crate::{
-    table::{Column, Inspection, TableError, cell::Cell, parse::Parser},
+    table::file::{Column, Inspection, TableError, cell::Cell, parse::Parser},
     text::{plain_name, quote},
 };
 

@@ -6,7 +6,7 @@ use polars_arrow::{
     types::NativeType,
 };
 
-use crate::table::cell::Cell;
+use crate::table::file::cell::Cell;
 
 pub(super) enum Decoded {
     /// A missing one is not a number.

@@ -1,0 +1,16 @@
+use super::{Column, Inspection, cell::Cell, parse::Parser};
+use crate::text::{self, Sheet};
+
+pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
+    let text = text::decode(bytes)?;
+    let has = |names: &[String], column: Column| names.iter().any(|name| name == column.name());
+    let sheet = Sheet::find(&text, |names| has(names, Column::M) && has(names, Column::T))
+        .ok_or("it is not Parquet, and it has no CSV header with the columns m and t")?;
+    let mut parser = Parser::new(sheet.names.iter().map(|name| Column::named(name)))?;
+    sheet
+        .for_each_row(|_, cells| {
+            parser.add(&Vec::from_iter(cells.iter().map(|cell| Cell::Text(cell))))
+        })
+        .map_err(|error| error.to_string())?;
+    parser.finish()
+}

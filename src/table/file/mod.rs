@@ -1,0 +1,90 @@
+//! Tables in files. `docs/table.md` describes the formats.
+
+mod cell;
+mod consistency;
+mod csv_file;
+mod error;
+mod parquet_file;
+mod parse;
+
+use std::path::Path;
+
+pub use error::TableError;
+pub(crate) use parquet_file::is_reading_parquet;
+
+use super::{Column, List, Row, Table};
+use crate::{files, game::MAX_T};
+
+/// A table as found in a file, whether or not it can be trusted.
+pub(crate) struct Inspection {
+    pub table: Table,
+    /// `None` where the file carries no hash.
+    pub hash_matches: Option<bool>,
+    /// Where the table disagrees with itself.
+    pub contradictions: Vec<String>,
+    /// Whether the file has columns that are not ours.
+    pub has_other_columns: bool,
+}
+
+impl Inspection {
+    /// For a table that came from no file.
+    pub fn of(table: Table) -> Self {
+        let contradictions = consistency::contradictions(&table);
+        Self { table, hash_matches: None, contradictions, has_other_columns: false }
+    }
+}
+
+impl Table {
+    /// Opens a CSV or Parquet table, also one that another program has filtered or reordered.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, is damaged, fails its hash, contradicts itself or has a newer format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, TableError> {
+        let path = path.as_ref();
+        let Inspection { table, hash_matches, contradictions, .. } = Self::inspect(path)?;
+        if hash_matches == Some(false) {
+            return Err(TableError::HashMismatch { path: path.to_owned() });
+        }
+        match contradictions.into_iter().next() {
+            Some(problem) => Err(TableError::Contradiction { path: path.to_owned(), problem }),
+            None => Ok(table),
+        }
+    }
+
+    pub(crate) fn inspect(path: &Path) -> Result<Inspection, TableError> {
+        let bytes = files::read(path)?;
+        if bytes.starts_with(b"PAR1") || bytes.ends_with(b"PAR1") {
+            parquet_file::read(bytes, path)
+        } else {
+            csv_file::read(&bytes).map_err(TableError::unreadable(path))
+        }
+    }
+
+    /// Whether the file is a table with no cell and no column that this one lacks.
+    pub(crate) fn covers(&self, path: &Path) -> bool {
+        Self::inspect(path).is_ok_and(|Inspection { table, has_other_columns, .. }| {
+            !has_other_columns
+                && table.rules == self.rules
+                && table.extras.iter().all(|&column| self.has(column))
+                && table.rows.iter().all(|row| self.get(row.m, row.t).is_some())
+        })
+    }
+
+    /// The table as a Parquet file, with its format version and content hash.
+    ///
+    /// # Errors
+    ///
+    /// If the encoder fails, which no known table makes it do.
+    pub fn to_parquet(&self) -> Result<Vec<u8>, TableError> {
+        parquet_file::write(self).map_err(|error| TableError::Encoding(error.to_string()))
+    }
+
+    /// An upper bound on the memory that it takes, and that reading it has left behind.
+    pub(crate) fn bytes(&self) -> u64 {
+        const READER_BYTES: u64 = 28 << 20;
+        let row_bytes =
+            |row: &Row| 2 * (size_of::<Row>() + size_of_val(&row.winning_moves[..])) as u64;
+        READER_BYTES + self.rows.iter().map(row_bytes).sum::<u64>()
+    }
+}
