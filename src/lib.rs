@@ -58,8 +58,6 @@ mod table;
 mod text;
 #[cfg(feature = "full")]
 mod verify;
-#[cfg(feature = "full")]
-mod wire;
 
 #[cfg(feature = "full")]
 pub use {

@@ -2,6 +2,8 @@ use std::fmt;
 
 /// How a game ends under perfect play, for the player to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub enum Outcome {
     /// The player to move can force a win.
     Win,
@@ -41,6 +43,8 @@ impl fmt::Display for Outcome {
 
 /// One of the two players.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub enum Player {
     /// Makes the first pick.
     First,

@@ -2,9 +2,11 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 use super::{GameError, POOL_LIMIT, comma_list};
 
-/// How a game ends.
+/// How a game ends: when the total reaches the target, or when no pick fits within it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub enum EndRule {
     /// Whoever brings the total to the target or more wins.
     #[default]

@@ -6,6 +6,8 @@ use crate::{
 /// All that is known about a position. Every value is from the view of the player to move.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub struct Answer {
     /// How many different numbers the pool holds.
     pub m: u32,
@@ -23,6 +25,7 @@ pub struct Answer {
     pub outcome: Outcome,
     /// The picks still to come, when the winner hurries and the loser delays. None in a draw, or
     /// where they were not worked out.
+    #[cfg_attr(feature = "full", schema(required))]
     pub plies: Option<u32>,
     /// The picks that win, ascending.
     pub winning_moves: Vec<u32>,
@@ -30,12 +33,15 @@ pub struct Answer {
     pub moves: Vec<Move>,
     /// The rest of the game when both always take their first move. None where the moves have
     /// no plies.
+    #[cfg_attr(feature = "full", schema(required))]
     pub line: Option<Vec<u32>>,
     /// The rules, where they are not the standard ones.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub rules: Option<Variant>,
     /// Where the answer came from.
     pub source: Source,
     /// The name of a proved law that covers the position, whatever the source.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub law: Option<&'static str>,
     /// False where only some picks' outcomes are known. The lists then hold only those.
     pub complete: bool,
@@ -44,6 +50,8 @@ pub struct Answer {
 /// Where an answer came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub enum Source {
     /// A draw, a finished game, or a win in one pick.
     Rules,
@@ -90,24 +98,32 @@ impl Evaluation {
 /// A pick and where it leads, for the player who makes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub struct Move {
     /// The number.
     pub pick: u32,
     /// How the game ends after it, under perfect play.
     pub outcome: Outcome,
     /// The picks still to come, this one included.
+    #[cfg_attr(feature = "full", schema(required))]
     pub plies: Option<u32>,
 }
 
 /// Rules other than the standard ones.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub struct Variant {
     /// How the game ends.
     pub rule: EndRule,
     /// How many times each number is in the pool. `u32::MAX` is without limit.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "count_or_word"))]
+    #[cfg_attr(feature = "full", schema(schema_with = copies_schema))]
     pub copies: u32,
     /// The numbers whose first M make the pool, if they are not 1 to M.
+    #[cfg_attr(feature = "full", schema(required))]
     pub numbers: Option<Vec<u32>>,
 }
 
@@ -198,4 +214,25 @@ impl Variant {
             numbers: rules.numbers().map(<[u32]>::to_vec),
         }
     }
+}
+
+#[cfg(feature = "serde")]
+fn count_or_word<S: serde::Serializer>(&copies: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    match crate::game::Copies(copies) {
+        unlimited @ crate::game::Copies::UNLIMITED => serializer.collect_str(&unlimited),
+        _ => serializer.serialize_u32(copies),
+    }
+}
+
+#[cfg(feature = "full")]
+pub(crate) fn copies_schema() -> utoipa::openapi::Schema {
+    use utoipa::openapi::{ObjectBuilder, OneOfBuilder, Type};
+
+    let count = ObjectBuilder::new()
+        .schema_type(Type::Integer)
+        .minimum(Some(1))
+        .maximum(Some(crate::game::POOL_LIMIT));
+    let word = ObjectBuilder::new().schema_type(Type::String).enum_values(Some(["unlimited"]));
+    let either = OneOfBuilder::new().item(count).item(word);
+    either.description(Some("How many times each number is in the pool.")).into()
 }

@@ -10,6 +10,8 @@ mod oracle;
 mod route;
 mod sources;
 
+#[cfg(feature = "full")]
+pub(crate) use answer::copies_schema;
 pub use answer::{Answer, Move, Source, Variant, Verdict};
 pub use many::Unanswered;
 pub use oracle::Oracle;

@@ -10,9 +10,8 @@ use utoipa::{
 use super::error::ApiError;
 use crate::{
     game::{Copies, EndRule, Game, Position, Rules},
-    lookup::Ask,
+    lookup::{Ask, copies_schema},
     text,
-    wire::copies_schema,
 };
 
 /// A position. Unknown fields are refused, since a misspelt `picked` would change the answer.

@@ -3,6 +3,9 @@
 /// What to work out about each position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "full", derive(clap::ValueEnum, utoipa::ToSchema))]
 pub enum Measure {
     /// Who wins
     Outcome,
