@@ -29,14 +29,20 @@ mod lookup;
 pub mod reference;
 mod search;
 mod solver;
+mod stored;
+mod sweep;
+mod table;
 
 pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Cost, ErrorKind, Limits, Progress, SolveError};
 pub use lookup::{Answer, Move, Oracle, Source, Unanswered, Variant, Verdict, solve};
 pub use solver::{Measure, Solver};
+pub use stored::{NotInTable, look_up};
+pub use sweep::{Grid, SweepError};
+pub use table::{ColumnData, Row, Table};
 
 #[cfg(feature = "full")]
-mod analysis;
+pub mod analysis;
 #[cfg(feature = "full")]
 mod cases;
 #[cfg(feature = "full")]
@@ -44,27 +50,20 @@ mod cases;
 pub mod cli;
 #[cfg(feature = "full")]
 mod files;
-#[cfg(feature = "full")]
-mod plot;
+#[cfg(feature = "plot")]
+pub mod plot;
 #[cfg(feature = "full")]
 mod server;
 #[cfg(feature = "full")]
-mod stored;
-#[cfg(feature = "full")]
-mod sweep;
-#[cfg(feature = "full")]
-mod table;
-#[cfg(feature = "full")]
 mod text;
 #[cfg(feature = "full")]
-mod verify;
+pub mod verify;
 
 #[cfg(feature = "full")]
 pub use {
     files::FileError,
-    stored::{NotInTable, look_up},
-    sweep::{Grid, SweepError},
-    table::{Row, Table, TableError},
+    sweep::disk::{Format, MissingShares, Notice, Outputs, Share, Sweep, Written, merge, publish},
+    table::file::TableError,
 };
 
 #[cfg(doctest)]

@@ -1,10 +1,9 @@
-//! Tables as a source of answers, and the built-in frontier as a table.
+//! Tables as a source of answers.
 
 use crate::{
-    frontier,
-    game::{self, Game, Outcome, Rules},
+    game::{Game, Rules},
     lookup::{Answer, Stored, StoredGrid},
-    table::{Column, Row, Table},
+    table::{Row, Table},
 };
 
 /// Why a table has no answer for a game.
@@ -32,26 +31,6 @@ impl StoredGrid for Table {
     fn start_of(&self, game: &Game) -> Option<Stored> {
         cell(self, game).filter(|_| self.rules() == game.rules()).map(stored)
     }
-}
-
-/// The built-in frontier, as `sweep` wrote it.
-pub(crate) fn frontier_table() -> Table {
-    let (rules, mut rows) = (Rules::default(), Vec::new());
-    let max_t = rules.sum(frontier::MAX_M);
-    for m in 1..=frontier::MAX_M {
-        let chances = game::random_wins(&rules.pool(m), max_t);
-        rows.extend((0..=max_t).map(|t| {
-            let (outcome, winning_moves) = match frontier::winning_moves(m, t) {
-                Some(picks) => (Outcome::decided(!picks.is_empty()), picks),
-                None => (if t == 0 { Outcome::Win } else { Outcome::Draw }, Vec::new()),
-            };
-            Row {
-                random_win: Some(chances[t as usize]),
-                ..Row::new(&rules, m, t, outcome, winning_moves)
-            }
-        }));
-    }
-    Table::new(rules, vec![Column::RandomWin], rows)
 }
 
 fn stored(row: &Row) -> Stored {

@@ -26,8 +26,9 @@ const LARGER_POOLS: [u32; 7] = [40, 42, 48, 56, 64, 90, 124];
 const SEARCH_STEPS: u64 = 3_000_000;
 const SEARCH_BYTES: u64 = 128 << 20;
 
-#[derive(Serialize)]
-pub(crate) struct Conjectures {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Conjectures {
     /// Families are found on M up to this, and tested on the rest.
     pub found_up_to_m: u32,
     /// The families with enough open cells on both sides.
@@ -39,8 +40,9 @@ pub(crate) struct Conjectures {
     pub best: Vec<Conjecture>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Conjecture {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Conjecture {
     pub statement: String,
     pub status: Status,
     #[serde(flatten)]

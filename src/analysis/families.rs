@@ -12,7 +12,7 @@ const OPENING_OFFSETS: RangeInclusive<i64> = 0..=6;
 const MAX_MODULUS: u32 = 4;
 
 /// `a * M + b`, plus half of M, rounded down, if `half`.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub(super) struct Line {
     a: i64,
     b: i64,
@@ -52,14 +52,14 @@ impl fmt::Display for Line {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Axis {
     T,
     Slack,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Shape {
     Line,
@@ -74,7 +74,7 @@ enum Shape {
 }
 
 /// Cells where T, or the slack, has some shape, for M in one residue class.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub(super) struct Family {
     axis: Axis,
     #[serde(flatten)]

@@ -12,15 +12,16 @@ use crate::{
 };
 
 /// How far a statement is known to hold.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
+pub enum Status {
     Proved,
     Observed,
 }
 
-#[derive(Serialize)]
-pub(crate) struct LawResult {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct LawResult {
     pub name: &'static str,
     pub statement: &'static str,
     pub strategy: &'static str,

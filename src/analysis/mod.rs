@@ -1,5 +1,7 @@
 //! What a table shows: its statistics, the laws that it obeys, and patterns that may be laws.
 
+#![allow(missing_docs, reason = "the fields are those of `analyze --json`, and named for reading")]
+
 mod conjectures;
 mod families;
 mod laws;
@@ -7,15 +9,17 @@ mod statistics;
 
 use serde::Serialize;
 
-pub(crate) use self::{
-    conjectures::Conjectures,
-    laws::{Coverage, LawResult},
-    statistics::Statistics,
+pub(crate) use self::laws::Coverage;
+pub use self::{
+    conjectures::{Conjecture, Conjectures},
+    laws::{LawResult, Status},
+    statistics::{Example, Opening, PerM, SingleMoveWins, Statistics},
 };
 use crate::table::Table;
 
-#[derive(Serialize)]
-pub(crate) struct Report {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
     pub rules: String,
     pub min_m: u32,
     pub max_m: u32,
@@ -31,21 +35,22 @@ pub(crate) struct Report {
     pub conjectures: Conjectures,
 }
 
-pub(crate) fn analyze(table: &Table) -> polars_core::error::PolarsResult<Report> {
+/// Takes a few seconds for the built-in table, most of it to try conjectures on larger pools.
+pub fn analyze(table: &Table) -> Report {
     let playable_cells = table.rows().iter().filter(|row| row.is_playable()).count();
     let coverage = Coverage::of(table);
-    let (settled_cells, conjectures) =
-        (coverage.settled_cells(), conjectures::search(table, &coverage));
-    Ok(Report {
+    let settled_cells = coverage.settled_cells();
+    let conjectures = conjectures::search(table, &coverage);
+    Report {
         rules: table.rules().to_string(),
         min_m: *table.m_range().start(),
         max_m: *table.m_range().end(),
         cells: table.rows().len(),
         playable_cells,
-        statistics: statistics::of(table)?,
+        statistics: statistics::of(table),
         laws: coverage.laws,
         settled_cells,
         settled_share: settled_cells as f64 / playable_cells.max(1) as f64,
         conjectures,
-    })
+    }
 }

@@ -1,8 +1,7 @@
-//! Counts and records over the playable cells, aggregated with polars.
+//! Counts and records over the playable cells.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use polars_core::prelude::{Column, DataFrame, DataType, PolarsResult};
 use serde::Serialize;
 
 use crate::{
@@ -12,8 +11,9 @@ use crate::{
 
 const RECORDS: usize = 5;
 
-#[derive(Serialize)]
-pub(crate) struct Statistics {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Statistics {
     pub per_m: Vec<PerM>,
     /// `None` if the table has no plies.
     pub longest_games: Option<Vec<Example>>,
@@ -22,8 +22,9 @@ pub(crate) struct Statistics {
     pub openings: Vec<Opening>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct PerM {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct PerM {
     pub m: u32,
     pub wins: u64,
     pub losses: u64,
@@ -32,15 +33,17 @@ pub(crate) struct PerM {
     pub single_move_wins: u64,
 }
 
-#[derive(Serialize)]
-pub(crate) struct SingleMoveWins {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct SingleMoveWins {
     pub count: u64,
     /// The longest of the largest pools.
     pub examples: Vec<Example>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Opening {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Opening {
     pub pick: u32,
     /// The games in which it is a legal first pick.
     pub games: u64,
@@ -48,8 +51,9 @@ pub(crate) struct Opening {
     pub win_rate: f64,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Example {
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Example {
     pub m: u32,
     pub t: u32,
     pub outcome: Outcome,
@@ -69,15 +73,15 @@ impl From<&Row> for Example {
     }
 }
 
-pub(super) fn of(table: &Table) -> PolarsResult<Statistics> {
+pub(super) fn of(table: &Table) -> Statistics {
     let playable: Vec<&Row> = table.rows().iter().filter(|row| row.is_playable()).collect();
-    let per_m = per_m(&playable)?;
+    let per_m: Vec<PerM> = playable.chunk_by(|a, b| a.m == b.m).map(per_m).collect();
 
     // Of equally long games, the one with the smallest target is the most remarkable.
     let mut longest = playable.clone();
     longest.sort_by_key(|row| (Reverse(row.plies), row.t));
     let single_moves = playable.iter().rev().filter(|row| row.winning_moves.len() == 1);
-    Ok(Statistics {
+    Statistics {
         longest_games: table
             .has(crate::table::Column::Plies)
             .then(|| longest.into_iter().take(RECORDS).map(Example::from).collect()),
@@ -85,71 +89,36 @@ pub(super) fn of(table: &Table) -> PolarsResult<Statistics> {
             count: per_m.iter().map(|row| row.single_move_wins).sum(),
             examples: single_moves.take(RECORDS).map(|&row| Example::from(row)).collect(),
         },
-        openings: openings(table, &playable)?,
+        openings: openings(table, &playable),
         per_m,
-    })
+    }
 }
 
-fn per_m(playable: &[&Row]) -> PolarsResult<Vec<PerM>> {
-    let record = |row: &&Row| {
-        let flags = [
-            row.outcome == Outcome::Win,
-            row.outcome == Outcome::Loss,
-            row.winning_moves.len() == 1,
-        ];
-        let [win, loss, single_move] = flags.map(f64::from);
-        (row.m, [win, loss, single_move, row.advantage])
-    };
-    let summarise = |(m, [wins, losses, single_moves, advantage]): (u32, [f64; 4])| PerM {
-        m,
-        wins: wins as u64,
-        losses: losses as u64,
-        loss_rate: losses / (wins + losses),
-        mean_advantage: advantage / (wins + losses),
-        single_move_wins: single_moves as u64,
-    };
-    Ok(sum_by_key(&Vec::from_iter(playable.iter().map(record)))?
-        .into_iter()
-        .map(summarise)
-        .collect())
+fn per_m(rows: &[&Row]) -> PerM {
+    let count = |is: fn(&Row) -> bool| rows.iter().filter(|row| is(row)).count() as u64;
+    let losses = count(|row| row.outcome == Outcome::Loss);
+    PerM {
+        m: rows[0].m,
+        wins: rows.len() as u64 - losses,
+        losses,
+        loss_rate: losses as f64 / rows.len() as f64,
+        mean_advantage: rows.iter().map(|row| row.advantage).sum::<f64>() / rows.len() as f64,
+        single_move_wins: count(|row| row.winning_moves.len() == 1),
+    }
 }
 
-fn openings(table: &Table, playable: &[&Row]) -> PolarsResult<Vec<Opening>> {
-    let records = playable.iter().flat_map(|row| {
-        let record = |pick| (pick, [1.0, f64::from(row.winning_moves.contains(&pick))]);
-        table.rules().first_picks(row.m, row.t).map(record)
-    });
-    let summarise = |(pick, [games, wins]): (u32, [f64; 2])| Opening {
-        pick,
-        games: games as u64,
-        wins: wins as u64,
-        win_rate: wins / games,
-    };
-    let mut openings: Vec<Opening> =
-        sum_by_key(&Vec::from_iter(records))?.into_iter().map(summarise).collect();
+fn openings(table: &Table, playable: &[&Row]) -> Vec<Opening> {
+    let mut by_pick = BTreeMap::<u32, (u64, u64)>::new();
+    for row in playable {
+        for pick in table.rules().first_picks(row.m, row.t) {
+            let (games, wins) = by_pick.entry(pick).or_default();
+            *games += 1;
+            *wins += u64::from(row.winning_moves.contains(&pick));
+        }
+    }
+    let opening =
+        |(pick, (games, wins))| Opening { pick, games, wins, win_rate: wins as f64 / games as f64 };
+    let mut openings: Vec<Opening> = by_pick.into_iter().map(opening).collect();
     openings.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
-    Ok(openings)
-}
-
-/// The sum of each column for each key, by rising key.
-fn sum_by_key<const N: usize>(records: &[(u32, [f64; N])]) -> PolarsResult<Vec<(u32, [f64; N])>> {
-    let keys = Column::new("key".into(), Vec::from_iter(records.iter().map(|record| record.0)));
-    let values = (0..N).map(|at| {
-        Column::new(
-            at.to_string().into(),
-            Vec::from_iter(records.iter().map(|record| record.1[at])),
-        )
-    });
-    let frame = DataFrame::new(records.len(), [keys].into_iter().chain(values).collect())?;
-    #[allow(deprecated, reason = "its successor needs the lazy engine, which doubles the build")]
-    let sums = frame.group_by_stable(["key"])?.sum()?;
-
-    let floats =
-        |column: &Column| Ok(column.cast(&DataType::Float64)?.f64()?.iter().flatten().collect());
-    let columns: Vec<Vec<f64>> = sums.columns().iter().map(floats).collect::<PolarsResult<_>>()?;
-    let group =
-        |row: usize| (columns[0][row] as u32, std::array::from_fn(|at| columns[at + 1][row]));
-    let mut groups: Vec<_> = (0..sums.height()).map(group).collect();
-    groups.sort_by_key(|&(key, _)| key);
-    Ok(groups)
+    openings
 }

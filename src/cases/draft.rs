@@ -178,7 +178,7 @@ impl<'a> Draft<'a> {
         let remedy = match self.rules() {
             Some(Ok(rules)) if !rules.is_standard() => format!(
                 "put them in each case, or remove them and add the flags{}",
-                text::flags(&rules)
+                rules.differences().iter().map(|it| format!(" --{it}")).collect::<String>()
             ),
             _ => "put them in each case, before its expected value".to_owned(),
         };

@@ -1,4 +1,4 @@
-//! What to tell a user about a question that is costly, or too costly.
+//! What to tell a user about work that is costly or has failed, in terms of the flags.
 
 use std::{
     sync::mpsc::{self, RecvTimeoutError},
@@ -10,6 +10,7 @@ use bytesize::ByteSize;
 
 use super::console::{duration, note};
 use crate::{
+    Format, MissingShares, SweepError,
     game::Position,
     limits::{Cost, PROGRAM_BYTES, SolveError, machine_could_spare},
 };
@@ -63,4 +64,44 @@ pub(super) fn unsolvable(position: &Position, mut error: SolveError, limit: u64)
         position.game().m(),
         position.game().t()
     )
+}
+
+/// What to add to the error's message.
+pub(super) fn sweep_remedy(error: &SweepError) -> String {
+    let remedy = match error {
+        SweepError::Size(_) => "change --max-m",
+        SweepError::TargetTooLarge(_) => "lower --max-t",
+        SweepError::UnlimitedCopies => "give --copies a count, or ask `query` or `batch`",
+        SweepError::Solve(SolveError::SelfCheck { .. }) => {
+            "that slack was not saved, so run the sweep again, and report it if it fails again"
+        }
+        SweepError::Solve(_) => "lower --max-m",
+        SweepError::OutOfMemory { needed, .. } if machine_could_spare(*needed) => {
+            "lower --max-m or --max-t, or raise --memory"
+        }
+        SweepError::OutOfMemory { .. } => "lower --max-m or --max-t",
+        SweepError::UnwritableFolder(_) => "choose another --out",
+        SweepError::FolderInUse(_) => "wait for it, or choose another --out",
+        SweepError::MissingShares(missing) => return commands_for(missing),
+        _ => return String::new(),
+    };
+    format!("; {remedy}")
+}
+
+/// Each share should join the others, and ask for the same files as they do.
+fn commands_for(MissingShares { shares, grid, outputs, folder, .. }: &MissingShares) -> String {
+    let format = match outputs.formats[..] {
+        [Format::Csv] => " --format csv",
+        [Format::Parquet] => " --format parquet",
+        _ => "",
+    };
+    let plots = if outputs.plots { "" } else { " --no-plots" };
+    let mut folder = folder.to_string_lossy().into_owned();
+    if !folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+        folder = format!("'{}'", folder.replace('\'', r"'\''"));
+    }
+    let command = |share| {
+        format!("\nRun `can-i-win sweep {grid}{format}{plots} --shard {share} --out {folder}`")
+    };
+    shares.iter().map(command).collect()
 }

@@ -22,7 +22,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let report = analysis::analyze(&args.table.open()?)?;
+    let report = analysis::analyze(&args.table.open()?);
     console::print(
         |out| if args.json { json_line(out, &report) } else { print_report(out, &report) },
     )

@@ -12,9 +12,8 @@ use super::{
     questions::{Answers, QuestionArgs, Questions},
 };
 use crate::{
-    game::{Copies, Outcome, Position},
+    game::{Copies, List, Outcome, Position},
     lookup::{Ask, Verdict},
-    table::List,
 };
 
 /// Files ask about the same few games again and again, so this many rows are remembered.

@@ -92,6 +92,10 @@ impl Bar {
         Self { bar: bar.with_style(style).with_message(activity), started: Instant::now() }
     }
 
+    pub fn note(&self, message: impl Display) {
+        self.bar.suspend(|| note(message));
+    }
+
     pub fn show(&self, Progress { done, total }: Progress) {
         if done > 0 && self.started.elapsed() > Self::PATIENCE {
             self.bar.set_position((done as f64 / total as f64 * Self::LENGTH as f64) as u64);

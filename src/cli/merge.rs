@@ -1,7 +1,10 @@
 use std::{path::PathBuf, time::Instant};
 
-use super::publish::{claim, publish};
-use crate::sweep::{self, Format, Outputs};
+use super::{
+    console::note,
+    sweep::{print_files, tally},
+};
+use crate::{Format, Outputs, merge, publish};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,10 +27,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let started = Instant::now();
-    let (table, asked) = sweep::merge(&args.shares)?;
+    let (table, asked) = merge(&args.shares)?;
     let outputs = Outputs {
         formats: args.format.clone().unwrap_or(asked.formats),
         plots: asked.plots && !args.no_plots,
     };
-    publish(&table, &outputs, claim(&args.out, None)?, &[], started)
+    print_files(&tally(&table), &publish(&table, &outputs, &args.out, &note)?, started)
 }

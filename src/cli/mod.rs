@@ -10,7 +10,6 @@ mod export;
 mod merge;
 mod options;
 mod plot;
-mod publish;
 mod query;
 mod questions;
 mod serve;
@@ -22,7 +21,6 @@ use std::{io::Write, panic::PanicHookInfo, process::ExitCode};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::note;
-use crate::table;
 
 /// A tablebase for the game "Can I Win".
 ///
@@ -84,18 +82,19 @@ pub fn main() -> ExitCode {
     match std::panic::catch_unwind(|| run(command)) {
         Ok(Ok(Finding::Answer)) => return ExitCode::SUCCESS,
         Ok(Ok(Finding::WrongValue)) => return ExitCode::from(1),
-        Ok(Err(error)) => note(format!("error: {error:#}")),
+        Ok(Err(error)) => {
+            let remedy = error.downcast_ref().map(advice::sweep_remedy).unwrap_or_default();
+            note(format!("error: {error:#}{remedy}"));
+        }
         Err(_) => {}
     }
     ExitCode::from(2)
 }
 
-/// A damaged Parquet file panics inside polars. That becomes an error, so its message is only noise.
 fn report_panic(panic: &PanicHookInfo) {
     let (message, place) = (panic.payload_as_str().unwrap_or("no details"), panic.location());
     let place = place.map(ToString::to_string).unwrap_or_default();
     match tracing::enabled!(tracing::Level::ERROR) {
-        _ if table::is_reading_parquet() => {}
         true => tracing::error!(place, ?message, "a bug in can-i-win, worth reporting"),
         false => {
             note(format!("error: a bug in can-i-win, worth reporting: {message} (at {place})"))

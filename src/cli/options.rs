@@ -10,8 +10,7 @@ use crate::{
     limits::{PROGRAM_BYTES, shortfall},
     lookup::StoredGrid,
     solver::Solver,
-    stored::frontier_table,
-    table::{Inspection, Table, TableError},
+    table::{Table, file::TableError},
     text,
 };
 
@@ -35,15 +34,7 @@ impl TableArg {
     }
 
     pub fn open(&self) -> Result<Table, TableError> {
-        if self.is_frontier() { Ok(frontier_table()) } else { Table::open(&self.0) }
-    }
-
-    pub fn inspect(&self) -> Result<Inspection, TableError> {
-        if self.is_frontier() {
-            Ok(Inspection::of(frontier_table()))
-        } else {
-            Table::inspect(&self.0)
-        }
+        if self.is_frontier() { Ok(Table::frontier()) } else { Table::open(&self.0) }
     }
 }
 

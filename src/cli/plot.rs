@@ -1,11 +1,11 @@
 use std::{io::Write, path::PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 
 use super::{console, options::TableArg};
 use crate::{
-    files,
-    plot::{self, ImageFormat, Parity, Quantity, Size, Span, View, XAxis},
+    Grid, Limits, Measure, Outputs, Sweep, Table, files,
+    plot::{self, ImageFormat, Parity, PlotError, Quantity, Size, Span, View, XAxis},
 };
 
 #[derive(clap::Args)]
@@ -51,10 +51,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let extension = args.out.extension().unwrap_or_default();
-    let format = ImageFormat::ALL
-        .into_iter()
-        .find(|format| extension.eq_ignore_ascii_case(format.extension()));
+    let format = ImageFormat::of(&args.out);
     let format = format.with_context(|| {
         format!("--out must end in .png or .svg, but it is {}", args.out.display())
     })?;
@@ -69,9 +66,30 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         size: args.size,
         title: args.title.clone(),
     };
-    let figure = plot::heatmap(&args.table.open()?, &view)?;
+    let table = args.table.open()?;
+    let figure = plot::heatmap(&table, &view).map_err(|error| match error {
+        PlotError::MissingColumn(value) => anyhow!("{error}{}", sweep_with(value, &table)),
+        PlotError::NotUnderTheseRules { .. } => anyhow!("{error}; choose another --value"),
+        PlotError::NothingToDraw(_) => anyhow!("{error}; widen --m, --t, --slack or --rows"),
+        _ => error.into(),
+    })?;
     files::replace(&args.out, &figure.encode(format)?)?;
     console::print(|out| writeln!(out, "{}", args.out.display()))
+}
+
+/// Advises the sweep most like the table's that has this value too, and fits in memory.
+fn sweep_with(value: Quantity, table: &Table) -> String {
+    let measures = [(Quantity::Plies, Measure::Plies), (Quantity::Grundy, Measure::Grundy)];
+    let wanted = measures.into_iter().filter(|(it, _)| *it == value || it.check(table).is_ok());
+    let measures: Vec<Measure> = wanted.map(|(_, measure)| measure).collect();
+    let max_t = Some(*table.t_range().end());
+    let sizes = (1..=*table.m_range().end()).rev();
+    let mut grids =
+        sizes.filter_map(|m| Grid::new(table.rules().clone(), m, max_t, &measures).ok());
+    let fits =
+        |grid: &Grid| Sweep::plan(grid, None, Outputs::default(), &Limits::default()).is_ok();
+    let advice = |grid| format!("; `can-i-win sweep {grid}` makes one that has");
+    grids.find(fits).map(advice).unwrap_or_default()
 }
 
 fn title(text: &str) -> Result<String, &'static str> {

@@ -3,16 +3,12 @@ use std::{io::Write, path::PathBuf, time::Instant};
 use bytesize::ByteSize;
 
 use super::{
-    console::{self, Bar, counted, duration, note},
+    console::{self, Bar, counted, duration},
     options::{ResourceArgs, RuleArgs, within},
-    publish,
 };
 use crate::{
-    game::Rules,
+    Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Share, Sweep, Table, game::MAX_T,
     limits::MAX_NUMBERS,
-    solver::Measure,
-    sweep::{Folder, Format, Grid, Outputs, Run, Share},
-    table::MAX_T,
 };
 
 const DEFAULT_MAX_M: u32 = 20;
@@ -60,62 +56,52 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let started = Instant::now();
-    let solver = args.resources.start()?;
+    let memory = args.resources.start()?.memory();
     let rules = args.rules.over(Rules::default())?;
     let max_m =
         args.max_m.unwrap_or(rules.numbers().map_or(DEFAULT_MAX_M, |numbers| numbers.len() as u32));
     let grid = Grid::new(rules, max_m, args.max_t, &args.measures)?;
     let outputs = Outputs { formats: args.format.clone(), plots: !args.no_plots };
-    let mut run = Run::plan(grid.clone(), args.share, outputs.clone(), &solver)?;
+    let bar = Bar::new("Solving");
+    let report = |progress| bar.show(progress);
+    let limits = Limits::default().with_memory(memory).reporting_to(&report);
+    let sweep = Sweep::plan(&grid, args.share, outputs, &limits)?;
     if args.dry_run {
-        return print_plan(&grid, args.share, &run, solver.memory());
+        return print_plan(&grid, args.share, &sweep, memory);
     }
+    let written = sweep.run(&args.out, &|notice| bar.note(notice))?;
+    drop(bar);
+    let share = || args.share.map(|share| format!("Share {share}")).unwrap_or_default();
+    print_files(&written.table.as_ref().map_or_else(share, tally), &written.paths, started)
+}
 
-    let folder = publish::claim(&args.out, args.share)?;
-    resume(&mut run, &folder)?;
-    let checkpoints = {
-        let bar = Bar::new("Solving");
-        run.solve(Some(&folder), &|progress| bar.show(progress))?
-    };
-    let Some((share, file)) = args.share.zip(run.share_file()) else {
-        return publish::publish(&run.into_table(), &outputs, folder, &checkpoints, started);
-    };
-    let path = folder.path().join(&file.0);
-    folder.finish(&[file], &[], &checkpoints)?;
+pub(super) fn tally(table: &Table) -> String {
+    let count = |outcome| table.rows().iter().filter(|row| row.outcome == outcome).count();
+    let [wins, losses, draws] = [Outcome::Win, Outcome::Loss, Outcome::Draw].map(count);
+    format!("{} cells: {wins} wins, {losses} losses, {draws} draws", table.rows().len())
+}
+
+pub(super) fn print_files(what: &str, paths: &[PathBuf], started: Instant) -> anyhow::Result<()> {
     console::print(|out| {
-        writeln!(out, "Share {share}, in {}\n  {}", duration(started.elapsed()), path.display())
+        writeln!(out, "{what}, in {}", duration(started.elapsed()))?;
+        paths.iter().try_for_each(|path| writeln!(out, "  {}", path.display()))
     })
 }
 
-fn resume(run: &mut Run, folder: &Folder) -> anyhow::Result<()> {
-    let before = run.slacks_left();
-    let found = run.resume(folder)?;
-    for path in &found.damaged {
-        note(format!(
-            "The checkpoint {} is damaged, so its slacks are solved again.",
-            path.display()
-        ));
-    }
-    if found.foreign > 0 {
-        let checkpoints = counted(found.foreign, "checkpoint");
-        note(format!("Leaving alone {checkpoints} of a sweep with other options."));
-    }
-    if run.slacks_left() < before {
-        let done = counted(before - run.slacks_left(), "slack");
-        note(format!("Resuming from checkpoints: {done} done, {} to go.", run.slacks_left()));
-    }
-    Ok(())
-}
-
-fn print_plan(grid: &Grid, share: Option<Share>, run: &Run, limit: u64) -> anyhow::Result<()> {
+fn print_plan(grid: &Grid, share: Option<Share>, sweep: &Sweep, limit: u64) -> anyhow::Result<()> {
     let share = share.map(|share| format!(" --shard {share}")).unwrap_or_default();
-    let (memory, limit) = (ByteSize(run.peak_bytes()), ByteSize(limit));
-    let (time, threads) = (duration(run.time()), counted(rayon::current_num_threads(), "thread"));
+    let cost = sweep.cost();
+    let threads = counted(rayon::current_num_threads(), "thread");
     console::print(|out| {
         writeln!(out, "Sweep:   {grid}{share}")?;
         writeln!(out, "Cells:   {}", grid.cells())?;
-        writeln!(out, "Slacks:  {}", run.slacks_left())?;
-        writeln!(out, "Memory:  at most {memory}, of a limit of {limit}")?;
-        writeln!(out, "Time:    roughly {time} on {threads}")
+        writeln!(out, "Slacks:  {}", sweep.slacks())?;
+        writeln!(
+            out,
+            "Memory:  at most {}, of a limit of {}",
+            ByteSize(cost.bytes),
+            ByteSize(limit)
+        )?;
+        writeln!(out, "Time:    roughly {} on {threads}", duration(cost.time))
     })
 }

@@ -5,7 +5,7 @@ use super::{
     console::{self, Bar, counted},
     options::TableArg,
 };
-use crate::{limits::Progress, verify};
+use crate::{Table, verify};
 
 const SHOWN_PROBLEMS: usize = 20;
 
@@ -18,7 +18,10 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let found = {
         let bar = Bar::new("Solving again");
-        verify::verify(args.table.inspect()?, &|done, total| bar.show(Progress { done, total }))
+        match args.table.is_frontier() {
+            true => verify::table(Table::frontier(), &|progress| bar.show(progress)),
+            false => verify::file(&args.table.0, &|progress| bar.show(progress))?,
+        }
     };
     let problems: usize = found.checks.iter().map(|check| check.problems.len()).sum();
     console::print(|out| {

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use clap::ValueEnum;
 use plotters::style::RGBColor;
 use serde::Serialize;
 use serde_json::json;
@@ -12,7 +11,10 @@ use crate::{
     game::{Board, Outcome},
     laws::{LAWS, Ruling},
     lookup::Variant,
-    plot::{self, Key, Quantity, Swatch, View},
+    plot::{
+        Quantity, View,
+        palette::{Key, Swatch, paint},
+    },
     table::{Row, Table},
 };
 
@@ -42,7 +44,7 @@ struct Reading<'a> {
 
 impl Atlas {
     pub fn new(table: Arc<Table>) -> Self {
-        let values = Quantity::value_variants().iter().filter(|value| value.check(&table).is_ok());
+        let values = Quantity::ALL.iter().filter(|value| value.check(&table).is_ok());
         Self {
             views: values.map(|&value| (value, OnceLock::new())).collect(),
             table,
@@ -96,7 +98,7 @@ impl Atlas {
                     json!({"label": scale.caption, "colours": Vec::from_iter(scale.colours().into_iter().map(hex)), "ticks": scale.ticks()})
                 }
             };
-            let (colours, keys) = plot::paint(*value, &View::default().select(&self.table));
+            let (colours, keys) = paint(*value, &View::default().select(&self.table));
             let (colours, legend) = (
                 Vec::from_iter(colours.into_iter().map(hex)),
                 Vec::from_iter(keys.into_iter().map(key)),

@@ -16,6 +16,14 @@ pub enum EndRule {
 }
 
 impl EndRule {
+    /// `reach` or `exact`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reach => "reach",
+            Self::Exact => "exact",
+        }
+    }
+
     /// Whether `pick` may be added to a total that is `remaining` short of the target.
     pub(crate) fn allows(self, pick: u32, remaining: i64) -> bool {
         match self {
@@ -59,10 +67,7 @@ impl EndRule {
 
 impl fmt::Display for EndRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Reach => "reach",
-            Self::Exact => "exact",
-        })
+        f.pad(self.name())
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> Limits<'a> {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Refuses work that is expected to take longer than `time`, and stops any that does.
+    /// Stops work that takes longer than `time`. A question that is expected to is refused at once.
     #[must_use]
     pub fn with_time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }

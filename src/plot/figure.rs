@@ -1,22 +1,32 @@
 //! A drawing in whole pixels, which gives the same picture as PNG and as SVG.
 
-use std::{error::Error, ops::Range};
+use std::{error::Error, fmt, ops::Range, path::Path};
 
 use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend};
 use plotters_backend::DrawingErrorKind;
 
 use super::{PlotError, label::Label};
 
+/// A picture's file format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ImageFormat {
+#[non_exhaustive]
+pub enum ImageFormat {
+    /// Pixels, with text in the embedded font.
     Png,
+    /// Shapes, with text as text.
     Svg,
 }
 
 impl ImageFormat {
-    pub const ALL: [Self; 2] = [Self::Png, Self::Svg];
+    pub(crate) const ALL: [Self; 2] = [Self::Png, Self::Svg];
 
-    pub fn extension(self) -> &'static str {
+    /// The format that a file's extension names, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
             Self::Svg => "svg",
@@ -24,11 +34,18 @@ impl ImageFormat {
     }
 }
 
+/// A finished drawing.
 #[derive(Default)]
-pub(crate) struct Figure {
+pub struct Figure {
     pub(super) size: (u32, u32),
     boxes: Vec<(Range<i32>, Range<i32>, RGBColor)>,
     texts: Vec<(String, Label, (i32, i32))>,
+}
+
+impl fmt::Debug for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Figure of {} x {} pixels", self.size.0, self.size.1)
+    }
 }
 
 impl Figure {
@@ -61,6 +78,11 @@ impl Figure {
         }
     }
 
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    ///
+    /// For a PNG whose title has a character that the embedded font lacks.
     pub fn encode(&self, format: ImageFormat) -> Result<Vec<u8>, PlotError> {
         let missing =
             self.texts.iter().flat_map(|text| text.0.chars()).find(|&it| !Label::can_draw(it));

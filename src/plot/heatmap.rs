@@ -25,7 +25,12 @@ const ABOVE_LEGEND: i32 = 12;
 /// A picture of a given size is laid out at least this large, and then scaled.
 const LAYOUT_SIZE: (f64, f64) = (1400.0, 800.0);
 
-pub(crate) fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
+/// Draws the cells of a table that a view selects.
+///
+/// # Errors
+///
+/// If the table lacks what the view shows, or the view selects no cell.
+pub fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
     view.value.check(table)?;
     let (rows, rules) = (view.select(table), table.rules());
     let extent = extent(&rows, rules, view.x)

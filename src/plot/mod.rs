@@ -1,28 +1,42 @@
 //! Heatmaps of a table, as PNG or SVG, with no need of system fonts.
+//!
+//! ```
+//! use can_i_win::{Table, plot};
+//!
+//! let mut view = plot::View::default();
+//! view.x = plot::XAxis::Rounds;
+//! let svg = plot::heatmap(&Table::frontier(), &view)?.encode(plot::ImageFormat::Svg)?;
+//! assert!(svg.starts_with(b"<svg"));
+//! # Ok::<(), plot::PlotError>(())
+//! ```
 
 mod axes;
 mod figure;
 mod heatmap;
 mod label;
 mod legend;
-mod palette;
+pub(crate) mod palette;
 mod view;
 
-pub(crate) use figure::{Figure, ImageFormat};
-pub(crate) use heatmap::heatmap;
-pub(crate) use palette::{Key, Swatch, paint};
-pub(crate) use view::{Parity, Quantity, Size, Span, View, XAxis};
+pub use figure::{Figure, ImageFormat};
+pub use heatmap::heatmap;
+pub use view::{Parity, Quantity, Size, Span, View, XAxis};
 
+use crate::game::Rules;
+
+/// Why a plot cannot be drawn.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum PlotError {
-    #[error("the table has no {value} column; `can-i-win sweep {options}` makes one that has")]
-    MissingValue { value: Quantity, options: String },
-    #[error("{value} is not defined for a table made under {rules}; choose another --value")]
-    NotUnderTheseRules { value: Quantity, rules: crate::game::Rules },
-    #[error("--m, --t, --slack and --rows leave no cell to draw; the table holds {0}")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum PlotError {
+    #[error("the table has no {0} column")]
+    MissingColumn(Quantity),
+    #[error("{value} is not defined for a table made under {rules}")]
+    NotUnderTheseRules { value: Quantity, rules: Rules },
+    #[error("the ranges leave no cell to draw; the table holds {0}")]
     NothingToDraw(String),
     #[error(
-        "the built-in font has no {0:?}; change --title, or write an SVG, whose viewer brings its own fonts"
+        "the built-in font has no {0:?}; change the title, or write an SVG, whose viewer brings its own fonts"
     )]
     MissingGlyph(char),
     #[error("cannot draw the plot: {0}")]

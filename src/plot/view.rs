@@ -2,17 +2,18 @@
 
 use std::{fmt, ops::Range, str::FromStr};
 
-use clap::ValueEnum;
-
 use super::PlotError;
 use crate::{
     game::Rules,
     table::{Column, Row, Table},
 };
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-#[value(rename_all = "snake_case")]
-pub(crate) enum Quantity {
+/// What the colours show.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "full", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Quantity {
     /// Win, loss or out of reach
     Outcome,
     /// The share of first picks that win
@@ -21,7 +22,7 @@ pub(crate) enum Quantity {
     /// The length of the game
     Plies,
     /// The first player's chance under random play
-    #[value(alias = "random-win")]
+    #[cfg_attr(feature = "full", value(alias = "random-win"))]
     RandomWin,
     /// The Sprague-Grundy value
     Grundy,
@@ -32,11 +33,18 @@ pub(crate) enum Quantity {
 }
 
 impl Quantity {
-    /// Those that a sweep draws, where the table has them.
-    pub const OF_A_SWEEP: [Self; 5] =
-        [Self::Outcome, Self::Advantage, Self::Plies, Self::RandomWin, Self::Grundy];
+    /// Every one, in the order of the explorer's buttons.
+    pub const ALL: &[Self] = &[
+        Self::Outcome,
+        Self::Advantage,
+        Self::Plies,
+        Self::RandomWin,
+        Self::Grundy,
+        Self::Reuse,
+        Self::Laws,
+    ];
 
-    pub fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Outcome => "Can the first player force a win?",
             Self::Advantage => "First-player advantage",
@@ -48,7 +56,7 @@ impl Quantity {
         }
     }
 
-    pub fn check(self, table: &Table) -> Result<(), PlotError> {
+    pub(crate) fn check(self, table: &Table) -> Result<(), PlotError> {
         let rules = table.rules();
         let (column, defined) = match self {
             Self::Outcome | Self::Advantage => (Column::Outcome, true),
@@ -60,29 +68,30 @@ impl Quantity {
         if !defined {
             return Err(PlotError::NotUnderTheseRules { value: self, rules: rules.clone() });
         }
-        if table.has(column) {
-            return Ok(());
-        }
-        let wanted =
-            [Column::Plies, Column::Grundy].into_iter().filter(|&it| it == column || table.has(it));
-        let measures: String = wanted.map(|measure| format!(",{measure}")).collect();
-        let (max_m, max_t) = (*table.m_range().end(), *table.t_range().end());
-        let options = format!(
-            "--max-m {max_m} --max-t {max_t} --measures outcome{measures}{}",
-            crate::text::flags(rules)
-        );
-        Err(PlotError::MissingValue { value: self, options })
+        if table.has(column) { Ok(()) } else { Err(PlotError::MissingColumn(self)) }
     }
 }
 
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+        f.write_str(match self {
+            Self::Outcome => "outcome",
+            Self::Advantage => "advantage",
+            Self::Plies => "plies",
+            Self::RandomWin => "random_win",
+            Self::Grundy => "grundy",
+            Self::Reuse => "reuse",
+            Self::Laws => "laws",
+        })
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum XAxis {
+/// What runs along the horizontal axis.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "full", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum XAxis {
     /// The target
     #[default]
     T,
@@ -92,17 +101,21 @@ pub(crate) enum XAxis {
     Slack,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Parity {
+/// Which pool sizes to draw.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "full", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Parity {
     #[default]
     All,
     Odd,
     Even,
 }
 
-/// A range with both ends included, either of which may be open.
+/// A range with both ends included, either of which may be open. It parses from `10..20`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Span {
+pub struct Span {
     from: Option<u32>,
     pub(super) to: Option<u32>,
 }
@@ -133,9 +146,9 @@ impl FromStr for Span {
     }
 }
 
-/// A picture's width and height, in pixels.
+/// A picture's width and height, in pixels. It parses from `1200x700`.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Size(pub u32, pub u32);
+pub struct Size(pub(super) u32, pub(super) u32);
 
 impl FromStr for Size {
     type Err = &'static str;
@@ -152,21 +165,31 @@ impl FromStr for Size {
     }
 }
 
+/// What to draw. Start from the default, and set its fields.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct View {
+#[non_exhaustive]
+pub struct View {
+    /// What the colours show.
     pub value: Quantity,
+    /// What runs along the horizontal axis.
     pub x: XAxis,
+    /// Which pool sizes to draw.
     pub rows: Parity,
+    /// Only these M.
     pub m: Span,
+    /// Only these T. Without an end, the picture stops just past the last target in reach.
     pub t: Span,
+    /// Only these slacks.
     pub slack: Span,
+    /// By default every cell gets the same whole number of pixels.
     pub size: Option<Size>,
+    /// A heading in place of the usual one.
     pub title: Option<String>,
 }
 
 impl View {
     /// The cells to draw. Unless T is given an end, most of the expanse of draws is left out.
-    pub fn select<'a>(&self, table: &'a Table) -> Vec<&'a Row> {
+    pub(crate) fn select<'a>(&self, table: &'a Table) -> Vec<&'a Row> {
         let rules = table.rules();
         let in_view = |row: &&Row| {
             self.rows != [Parity::Odd, Parity::Even][row.m as usize % 2]

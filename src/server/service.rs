@@ -18,7 +18,6 @@ use crate::{
     game::{Game, Position, Rules},
     lookup::{Answer, Ask, Oracle, Source},
     solver::{Measure, Solver},
-    stored::frontier_table,
     sweep::Grid,
     table::Table,
 };
@@ -45,7 +44,7 @@ impl Service {
     pub fn prepare(given: Option<Table>, settings: Settings) -> anyhow::Result<Self> {
         let budget = Budget::divide(settings.memory, given.as_ref().map_or(0, Table::bytes))
             .map_err(|it| anyhow!(it))?;
-        let (is_given, frontier) = (given.is_some(), frontier_table());
+        let (is_given, frontier) = (given.is_some(), Table::frontier());
         let table = Arc::new(match given {
             Some(table) => table,
             None => Grid::new(Rules::default(), DEFAULT_MAX_M, None, &[Measure::Plies])?

@@ -83,6 +83,11 @@ impl Solver {
         &self.cancel
     }
 
+    /// A solver for one call. It asks the system for its free memory only if it must.
+    pub(crate) fn for_call(limits: &Limits) -> Self {
+        limits.memory.map_or_else(Self::default, Self::with_memory).within(limits)
+    }
+
     /// The same solver under the limits of one call, whose time starts now.
     pub(crate) fn within(&self, limits: &Limits) -> Self {
         let cancel = limits.cancel.as_ref().unwrap_or(&self.cancel).or_after(limits.time);

@@ -1,10 +1,9 @@
+#[cfg(feature = "full")]
 use std::path::PathBuf;
 
 use crate::{
-    files::FileError,
-    game::GameError,
-    limits::{self, SolveError, shortfall},
-    table::MAX_T,
+    game::{GameError, MAX_T},
+    limits::{SolveError, shortfall},
 };
 
 /// Why a sweep could not start or finish.
@@ -12,42 +11,40 @@ use crate::{
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum SweepError {
-    #[error("{0}; change --max-m")]
+    #[error("{0}")]
     Size(GameError),
-    #[error("--max-t must be from 0 to {MAX_T}, but it is {0}")]
+    #[error("the largest target must be from 0 to {MAX_T}, but it is {0}")]
     TargetTooLarge(u32),
-    #[error("{0}; {remedy}", remedy = remedy(.0))]
+    #[error("a table takes a count of copies, and not unlimited ones")]
+    UnlimitedCopies,
+    #[error("{0}")]
     Solve(SolveError),
-    #[error("this sweep {}; lower --max-m or --max-t{}", shortfall(*needed, *allowed), more_memory(*needed))]
+    #[error("this sweep {}", shortfall(*needed, *allowed))]
     OutOfMemory { needed: u64, allowed: u64 },
+    #[cfg(feature = "full")]
     #[error(transparent)]
-    File(#[from] FileError),
-    #[error("another sweep is writing to {}; wait for it, or choose another --out", .0.display())]
+    File(#[from] crate::files::FileError),
+    #[cfg(feature = "full")]
+    #[error(transparent)]
+    UnwritableFolder(crate::files::FileError),
+    #[cfg(feature = "full")]
+    #[error("another sweep is writing to {}", .0.display())]
     FolderInUse(PathBuf),
+    #[cfg(feature = "full")]
     #[error("{} has format version {found}, which is newer than this program reads; upgrade can-i-win", path.display())]
     NewerFormat { path: PathBuf, found: u32 },
+    #[cfg(feature = "full")]
     #[error("cannot merge:\n  {}", .0.join("\n  "))]
     Shares(Vec<String>),
-    #[error("a table takes a count of --copies; with unlimited ones, ask `query` or `batch`")]
-    UnlimitedCopies,
+    #[cfg(feature = "full")]
+    #[error("cannot merge:\n  {}", .0.problems.join("\n  "))]
+    MissingShares(Box<super::disk::MissingShares>),
+    #[error("{0}")]
+    Encoding(String),
 }
 
 impl From<SolveError> for SweepError {
     fn from(error: SolveError) -> Self {
         Self::Solve(error)
     }
-}
-
-fn remedy(error: &SolveError) -> &'static str {
-    match error {
-        SolveError::SelfCheck { .. } => {
-            "that slack was not saved, so run the sweep again, and report it if it fails again"
-        }
-        SolveError::Cancelled => "run it again",
-        _ => "lower --max-m",
-    }
-}
-
-fn more_memory(needed: u64) -> &'static str {
-    if limits::machine_could_spare(needed) { ", or raise --memory" } else { "" }
 }

@@ -1,13 +1,10 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use super::SweepError;
+use super::{SweepError, run::Values};
 use crate::{
-    game::{self, Outcome, Rules},
+    game::{self, MAX_T, Outcome, Rules},
     solver::{Measure, Openings, Solver, Value},
-    table::{Column, List, MAX_T, Row, Table},
-    text,
+    table::{Column, Row, Table},
 };
 
 /// The target up to which LeetCode asks.
@@ -23,12 +20,16 @@ const DEFAULT_MAX_T: u32 = 300;
 /// assert_eq!(table.get(10, 11).map(|row| row.outcome), Some(Outcome::Loss));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "StoredGrid", try_from = "StoredGrid")]
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "full", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "full",
+    serde(into = "super::disk::StoredGrid", try_from = "super::disk::StoredGrid")
+)]
 pub struct Grid {
-    rules: Rules,
-    max_m: u32,
-    max_t: u32,
+    pub(super) rules: Rules,
+    pub(super) max_m: u32,
+    pub(super) max_t: u32,
     /// One walk for each. Any measure tells the outcome, so that is walked only when alone.
     measures: Vec<Measure>,
 }
@@ -95,8 +96,10 @@ impl Grid {
         Openings::new(&self.rules, Vec::from_iter((game.1 > 0).then_some(game)))
     }
 
-    /// The table, from the values of the probes in each measure.
-    pub(super) fn assemble(&self, openings: &Openings, values: &[Vec<Value>]) -> Table {
+    /// The table, from the values of the probes in each measure. `None` while any is unsolved.
+    pub(super) fn assemble(&self, openings: &Openings, values: &Values) -> Option<Table> {
+        let values = values.iter().map(|values| values.iter().copied().collect());
+        let values: Vec<Vec<Value>> = values.collect::<Option<_>>()?;
         let end = self.rules.end();
         let has_plies = self.measures.contains(&Measure::Plies);
         let mut rows = Vec::with_capacity(self.cells() as usize);
@@ -130,7 +133,7 @@ impl Grid {
         }
         let chance = end.has_random_play().then_some(Column::RandomWin);
         let extras = chance.into_iter().chain(self.measures.iter().filter_map(|&it| column_of(it)));
-        Table::new(self.rules.clone(), extras.collect(), rows)
+        Some(Table::new(self.rules.clone(), extras.collect(), rows))
     }
 
     fn last_target(&self, m: u32) -> u32 {
@@ -152,51 +155,7 @@ impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let extras = self.measures.iter().filter(|&&measure| measure != Measure::Outcome);
         let extras: String = extras.map(|measure| format!(",{measure}")).collect();
-        write!(
-            f,
-            "--max-m {} --max-t {} --measures outcome{extras}{}",
-            self.max_m,
-            self.max_t,
-            text::flags(&self.rules)
-        )
-    }
-}
-
-/// A grid as checkpoints and shares store it.
-#[derive(Serialize, Deserialize)]
-struct StoredGrid {
-    rule: String,
-    copies: u32,
-    numbers: Vec<u32>,
-    max_m: u32,
-    max_t: u32,
-    measures: Vec<Measure>,
-}
-
-impl From<Grid> for StoredGrid {
-    fn from(Grid { rules, max_m, max_t, measures }: Grid) -> Self {
-        let numbers = rules.numbers().unwrap_or_default().to_vec();
-        Self {
-            rule: rules.end().to_string(),
-            copies: rules.copies(),
-            numbers,
-            max_m,
-            max_t,
-            measures,
-        }
-    }
-}
-
-impl TryFrom<StoredGrid> for Grid {
-    type Error = String;
-
-    fn try_from(stored: StoredGrid) -> Result<Self, String> {
-        let rules = text::rules([
-            &stored.rule,
-            &stored.copies.to_string(),
-            &List(&stored.numbers).to_string(),
-        ])?;
-        Self::new(rules, stored.max_m, Some(stored.max_t), &stored.measures)
-            .map_err(|error| error.to_string())
+        write!(f, "--max-m {} --max-t {} --measures outcome{extras}", self.max_m, self.max_t)?;
+        self.rules.differences().iter().try_for_each(|difference| write!(f, " --{difference}"))
     }
 }

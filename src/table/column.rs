@@ -1,7 +1,22 @@
-use std::fmt::{self, Write};
+use std::fmt;
 
-use super::Row;
-use crate::game::{Outcome, Rules};
+use super::{Row, Table};
+use crate::game::Outcome;
+
+/// All the values of one column.
+#[derive(Debug, Clone, PartialEq)]
+pub enum ColumnData<'a> {
+    /// Signed, so that a user's `t - m` cannot wrap round.
+    Integers(Vec<Option<i32>>),
+    /// Shares and chances.
+    Floats(Vec<Option<f64>>),
+    /// True or false.
+    Truths(Vec<bool>),
+    /// Outcomes and rules by name.
+    Words(Vec<&'static str>),
+    /// Picks, which files store as signed integers too.
+    Lists(Vec<&'a [u32]>),
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Column {
@@ -57,51 +72,37 @@ impl Column {
         }
     }
 
-    /// The column with this name, as given by `plain_name`.
-    pub(super) fn named(plain: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|column| column.name().replace('_', "") == plain)
-    }
-
-    /// Puts this column's cell in `text`, as CSV has it.
-    pub fn format(self, rules: &Rules, row: &Row, text: &mut String) {
-        text.clear();
-        let written = match self {
-            Self::M => write!(text, "{}", row.m),
-            Self::T => write!(text, "{}", row.t),
-            Self::CanWin => write!(text, "{}", row.outcome == Outcome::Win),
-            Self::Outcome => text.write_str(row.outcome.name()),
-            Self::WinningMoves => write!(text, "{}", List(&row.winning_moves)),
-            // `Debug` prints the shortest digits that read back exactly, and always as a float.
-            Self::Advantage => write!(text, "{:?}", row.advantage),
-            Self::RandomWin => row.random_win.map_or(Ok(()), |chance| write!(text, "{chance:?}")),
-            Self::Plies => row.plies.map_or(Ok(()), |plies| write!(text, "{plies}")),
-            Self::Grundy => row.grundy.map_or(Ok(()), |grundy| write!(text, "{grundy}")),
-            Self::Rule => write!(text, "{}", rules.end()),
-            Self::Copies => write!(text, "{}", rules.copies()),
-            Self::Numbers => write!(text, "{}", List(rules.numbers().unwrap_or_default())),
+    pub(super) fn data(self, table: &Table) -> ColumnData<'_> {
+        let rules = table.rules();
+        let rows = || table.rows().iter();
+        let integers = |value: &dyn Fn(&Row) -> Option<u32>| {
+            ColumnData::Integers(rows().map(|row| value(row).map(u32::cast_signed)).collect())
         };
-        written.expect("a string takes any text");
+        match self {
+            Self::M => integers(&|row| Some(row.m)),
+            Self::T => integers(&|row| Some(row.t)),
+            Self::CanWin => {
+                ColumnData::Truths(rows().map(|row| row.outcome == Outcome::Win).collect())
+            }
+            Self::Outcome => ColumnData::Words(rows().map(|row| row.outcome.name()).collect()),
+            Self::WinningMoves => {
+                ColumnData::Lists(rows().map(|row| &row.winning_moves[..]).collect())
+            }
+            Self::Advantage => ColumnData::Floats(rows().map(|row| Some(row.advantage)).collect()),
+            Self::RandomWin => ColumnData::Floats(rows().map(|row| row.random_win).collect()),
+            Self::Plies => integers(&|row| row.plies),
+            Self::Grundy => integers(&|row| row.grundy),
+            Self::Rule => ColumnData::Words(vec![rules.end().name(); rows().len()]),
+            Self::Copies => integers(&|_| Some(rules.copies())),
+            Self::Numbers => {
+                ColumnData::Lists(vec![rules.numbers().unwrap_or_default(); rows().len()])
+            }
+        }
     }
 }
 
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-/// Numbers as `[1,2]`. The brackets keep readers from taking the column for integers.
-pub(crate) struct List<'a>(pub &'a [u32]);
-
-impl fmt::Display for List<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char('[')?;
-        for (index, number) in self.0.iter().enumerate() {
-            if index > 0 {
-                f.write_char(',')?;
-            }
-            number.fmt(f)?;
-        }
-        f.write_char(']')
     }
 }

@@ -1,17 +1,20 @@
 //! The answer grid. `docs/table.md` describes its columns.
 
 mod column;
+#[cfg(feature = "csv")]
 mod csv_text;
-mod file;
+#[cfg(feature = "full")]
+pub(crate) mod file;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use column::{Column, List};
-pub use file::TableError;
-pub(crate) use file::{Inspection, is_reading_parquet};
+pub(crate) use column::Column;
+pub use column::ColumnData;
 
-pub(crate) use crate::game::MAX_T;
-use crate::game::{Outcome, Rules};
+use crate::{
+    frontier,
+    game::{self, MAX_T, Outcome, Rules},
+};
 
 /// The start of one game. Every value is from the first player's view.
 #[derive(Debug, Clone, PartialEq)]
@@ -81,6 +84,27 @@ impl Table {
         Self { rules, extras, rows }
     }
 
+    /// The built-in table of the standard game: outcomes and winning moves, but no plies.
+    pub fn frontier() -> Self {
+        let rules = Rules::default();
+        let mut rows = Vec::new();
+        let max_t = rules.sum(frontier::MAX_M);
+        for m in 1..=frontier::MAX_M {
+            let chances = game::random_wins(&rules.pool(m), max_t);
+            rows.extend((0..=max_t).map(|t| {
+                let (outcome, winning_moves) = match frontier::winning_moves(m, t) {
+                    Some(picks) => (Outcome::decided(!picks.is_empty()), picks),
+                    None => (if t == 0 { Outcome::Win } else { Outcome::Draw }, Vec::new()),
+                };
+                Row {
+                    random_win: Some(chances[t as usize]),
+                    ..Row::new(&rules, m, t, outcome, winning_moves)
+                }
+            }));
+        }
+        Self::new(rules, vec![Column::RandomWin], rows)
+    }
+
     /// The rules of its games.
     pub fn rules(&self) -> &Rules {
         &self.rules
@@ -118,6 +142,11 @@ impl Table {
         !Column::RULES.contains(&column) || !self.rules.is_standard()
     }
 
+    /// Each column's name and data, in the order and with the types of the Parquet file.
+    pub fn to_columns(&self) -> Vec<(&'static str, ColumnData<'_>)> {
+        self.columns().into_iter().map(|column| (column.name(), column.data(self))).collect()
+    }
+
     pub(crate) fn columns(&self) -> Vec<Column> {
         Column::ALL.into_iter().filter(|&column| self.has(column)).collect()
     }
@@ -132,7 +161,8 @@ impl Table {
         low..=high
     }
 
-    pub(crate) fn describe_extent(&self) -> String {
+    /// How many cells it has, and its ranges of M and T, in words.
+    pub fn describe_extent(&self) -> String {
         let (m, t) = (self.m_range(), self.t_range());
         let cells = self.rows.len();
         format!(

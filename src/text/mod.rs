@@ -6,7 +6,7 @@ mod sheet;
 
 pub(crate) use decode::decode;
 pub(crate) use scalar::{
-    boolean, copies, decimal, flags, number_list, plain_name, quote, rules, whole_number, whole_u32,
+    boolean, copies, decimal, number_list, plain_name, quote, rules, whole_number, whole_u32,
 };
 pub(crate) use sheet::Sheet;
 

@@ -90,11 +90,6 @@ pub(crate) fn copies(text: &str) -> Result<Copies, String> {
     }
 }
 
-/// The command-line flags that select these rules, each after a space.
-pub(crate) fn flags(rules: &Rules) -> String {
-    rules.differences().iter().map(|difference| format!(" --{difference}")).collect()
-}
-
 /// Rules from the cells `rule`, `copies` and `numbers`. An empty one is as in the standard game.
 pub(crate) fn rules([end, copies, numbers]: [&str; 3]) -> Result<Rules, String> {
     let mut rules = Rules::default();

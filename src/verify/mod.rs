@@ -2,28 +2,60 @@
 
 mod resolve;
 
+use std::path::Path;
+
 use crate::{
     analysis::Coverage,
     game::MAX_CHANCE_NUMBERS,
-    table::{Column, Inspection, Table},
+    limits::Progress,
+    table::{
+        Column, Table,
+        file::{Inspection, TableError},
+    },
 };
 
-/// One thing that was checked, and what was wrong.
-pub(crate) struct Check {
+/// Hears of the progress, from any thread.
+type Report<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// One thing that was checked.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Check {
+    /// As in `docs/table.md`.
     pub name: &'static str,
+    /// What it covered.
     pub scope: String,
+    /// What was wrong.
     pub problems: Vec<String>,
 }
 
-pub(crate) struct Verification {
+/// All that was found out about a table.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The table, as it was read.
     pub table: Table,
+    /// In the order that they were made.
     pub checks: Vec<Check>,
     /// What the checks leave open.
     pub unchecked: Vec<String>,
 }
 
-/// `report` is told of the cells that have been solved again, and how many there are to try.
-pub(crate) fn verify(inspection: Inspection, report: &(dyn Fn(u64, u64) + Sync)) -> Verification {
+/// Checks a table in memory.
+pub fn table(table: Table, report: Report) -> Verification {
+    verify(Inspection::of(table), report)
+}
+
+/// Checks a table's file, also one that [`Table::open`] would refuse as untrue.
+///
+/// # Errors
+///
+/// If it cannot be read as a table at all.
+pub fn file(path: impl AsRef<Path>, report: Report) -> Result<Verification, TableError> {
+    Ok(verify(Table::inspect(path.as_ref())?, report))
+}
+
+fn verify(inspection: Inspection, report: Report) -> Verification {
     let Inspection { table, hash_matches, contradictions, .. } = inspection;
     let (mut checks, mut unchecked) = (Vec::new(), Vec::new());
     let mut check = |name, scope: String, problems| checks.push(Check { name, scope, problems });

@@ -4,8 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::Report;
 use crate::{
     game::{Game, MAX_CHANCE_NUMBERS, Outcome},
+    limits::Progress,
     reference::{
         Puzzle,
         grid::{Pass, SLACKS_AT_ONCE},
@@ -35,10 +37,7 @@ pub(super) struct SolvedAgain<'a> {
     pub skipped: Vec<&'a Row>,
 }
 
-pub(super) fn solve_again<'a>(
-    table: &'a Table,
-    report: &(dyn Fn(u64, u64) + Sync),
-) -> SolvedAgain<'a> {
+pub(super) fn solve_again<'a>(table: &'a Table, report: Report) -> SolvedAgain<'a> {
     let rules = table.rules();
     let size = |row: &Row| row.m * rules.copies();
     let in_reach = |row: &&Row| (1..=rules.sum(row.m)).contains(&row.t);
@@ -57,7 +56,7 @@ pub(super) fn solve_again<'a>(
     let passes: Vec<&[&Row]> = small.chunk_by(|a, b| first_slack(a) == first_slack(b)).collect();
     let large_by_m: Vec<&[&Row]> = large.chunk_by(|a, b| a.m == b.m).collect();
     let (total, done) = ((passes.len() + large_by_m.len()) as u64, AtomicU64::new(0));
-    let advance = || report(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+    let advance = || report(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
 
     let solve = |rows: &&[&Row]| {
         let pool = rules.pool(rows[rows.len() - 1].m);

@@ -8,14 +8,16 @@ use std::{
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Folder, Grid, SweepError,
-    part::{Part, StoredRun, Values},
+    Notice, Notify,
+    folder::Folder,
+    part::{Part, StoredRun},
 };
+use crate::sweep::{Grid, SweepError, run::Values};
 
 /// Slacks that are solved within this time share a file.
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
 
-pub(in crate::sweep) struct Checkpoints {
+pub(super) struct Checkpoints {
     /// Ends the name of each file, so that even a damaged one shows whose it is.
     grid_id: String,
     unsaved: Part,
@@ -24,13 +26,6 @@ pub(in crate::sweep) struct Checkpoints {
     saved_at: Instant,
     /// The files to remove when the sweep is finished.
     pub paths: Vec<PathBuf>,
-}
-
-/// The checkpoints in a folder that were of no use.
-#[derive(Default)]
-pub(crate) struct Unused {
-    pub damaged: Vec<PathBuf>,
-    pub foreign: usize,
 }
 
 impl Checkpoints {
@@ -45,21 +40,29 @@ impl Checkpoints {
     }
 
     /// Copies in what earlier runs of the same grid saved.
-    pub fn load(&mut self, folder: &Folder, values: &mut Values) -> Result<Unused, SweepError> {
-        let mut unused = Unused::default();
+    pub fn load(
+        &mut self,
+        folder: &Folder,
+        values: &mut Values,
+        notify: Notify,
+    ) -> Result<(), SweepError> {
+        let mut foreign = 0;
         for path in folder.checkpoints()? {
             let part = Part::read(&path)?;
             let has_our_name = path.to_string_lossy().contains(&self.grid_id);
             if !part.as_ref().map_or(has_our_name, |part| part.grid == self.unsaved.grid) {
-                unused.foreign += 1;
+                foreign += 1;
                 continue;
             }
             if !part.is_some_and(|part| part.fill(values)) {
-                unused.damaged.push(path.clone());
+                notify(Notice::DamagedCheckpoint(path.clone()));
             }
             self.paths.push(path);
         }
-        Ok(unused)
+        if foreign > 0 {
+            notify(Notice::ForeignCheckpoints(foreign));
+        }
+        Ok(())
     }
 
     pub fn add(&mut self, folder: &Folder, slack: u32, run: StoredRun) -> Result<(), SweepError> {

@@ -8,28 +8,33 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Share, SweepError};
-use crate::files::{self, FileError, STAGED_EXTENSION, Staged};
+use super::{Notice, Notify, Share};
+use crate::{
+    files::{self, FileError, STAGED_EXTENSION, Staged},
+    sweep::SweepError,
+};
 
 const CHECKPOINT_EXTENSION: &str = "checkpoint";
 
 /// All that is unfinished lies in one subfolder: the lock, the checkpoints and half-written files.
-pub(crate) struct Folder {
+pub(super) struct Folder {
     out: PathBuf,
     work: PathBuf,
     /// The system lets go of it however the process ends.
     lock: Option<File>,
-    /// Why the folder is not locked, on a file system that has no locks.
-    pub lock_failure: Option<io::Error>,
 }
 
 impl Folder {
     /// Creates and locks the folder, which also shows that it can be written.
-    pub fn claim(out: &Path, share: Option<Share>) -> Result<Self, SweepError> {
+    pub fn claim(out: &Path, share: Option<Share>, notify: Notify) -> Result<Self, SweepError> {
         let work = work_folder(out, share);
-        let lock = lock(&work).map_err(FileError::at("write to the --out folder", out))?;
+        let lock = lock(&work).map_err(FileError::at("write to the folder", out));
+        let lock = lock.map_err(SweepError::UnwritableFolder)?;
         let (lock, lock_failure) = lock.ok_or_else(|| SweepError::FolderInUse(out.to_owned()))?;
-        let folder = Self { out: out.to_owned(), work, lock: Some(lock), lock_failure };
+        if let Some(failure) = lock_failure {
+            notify(Notice::NotLocked(out.to_owned(), failure));
+        }
+        let folder = Self { out: out.to_owned(), work, lock: Some(lock) };
         remove(&files::list(&folder.work, &[STAGED_EXTENSION])?)?;
         Ok(folder)
     }
@@ -48,15 +53,11 @@ impl Folder {
         }
     }
 
-    pub(in crate::sweep) fn checkpoints(&self) -> Result<Vec<PathBuf>, FileError> {
+    pub(super) fn checkpoints(&self) -> Result<Vec<PathBuf>, FileError> {
         files::list(&self.work, &[CHECKPOINT_EXTENSION])
     }
 
-    pub(in crate::sweep) fn save_checkpoint(
-        &self,
-        name: &str,
-        bytes: &[u8],
-    ) -> Result<PathBuf, FileError> {
+    pub(super) fn save_checkpoint(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
         // Not staged or synced: its hash shows a torn write, and its slacks are then solved again.
         let path = self.work.join(name).with_extension(CHECKPOINT_EXTENSION);
         fs::write(&path, bytes).map_err(FileError::at("save the checkpoint", &path))?;

@@ -2,18 +2,36 @@
 
 use std::path::PathBuf;
 
-use super::{
-    Share, SweepError,
-    part::{Outputs, Part, all_solved},
+use super::{Outputs, Share, part::Part};
+use crate::{
+    files,
+    solver::Measure,
+    sweep::{Grid, SweepError},
+    table::Table,
 };
-use crate::{files, solver::Measure, table::Table};
 
 const SHARE_EXTENSION: &str = "share";
 /// How many missing shares are named one by one.
 const NAMED_MISSING: usize = 20;
 
-pub(in crate::sweep) fn share_name(share: Share) -> String {
+pub(super) fn share_name(share: Share) -> String {
     format!("grid-{}.{SHARE_EXTENSION}", share.label())
+}
+
+/// What stops a merge, with what it takes to run the shares that are missing.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MissingShares {
+    /// Everything that is wrong, in words.
+    pub problems: Vec<String>,
+    /// The first few that are missing.
+    pub shares: Vec<Share>,
+    /// The sweep that the others belong to.
+    pub grid: Grid,
+    /// The files that they ask for.
+    pub outputs: Outputs,
+    /// Where they are.
+    pub folder: PathBuf,
 }
 
 struct Finished {
@@ -30,7 +48,11 @@ impl Finished {
 }
 
 /// The table of the shares in `folders`, and the files that any of them was asked to lead to.
-pub(crate) fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError> {
+///
+/// # Errors
+///
+/// If any share is missing, damaged or from another sweep. The error names them all.
+pub fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError> {
     let mut problems = Vec::new();
     let shares = read_shares(folders, &mut problems)?;
     // The sweep is the one that most shares belong to; on a tie, the first given.
@@ -48,9 +70,10 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError>
     for file in &shares {
         let path = file.path.display();
         if !file.is_sibling(model) {
-            let (share, own) = (file.share, &file.part.grid);
+            let Grid { max_m, max_t, rules, .. } = &file.part.grid;
             problems.push(format!(
-                "{path} is foreign: it is share {share} of `{own}`, not one of {count} of `{grid}`"
+                "{path} is foreign: it is share {} of another sweep, to M = {max_m} and T = {max_t} under {rules}",
+                file.share
             ));
         } else if file.part.fill(&mut values) {
             missing.retain(|&index| index != file.share.index);
@@ -60,29 +83,28 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError>
             problems.push(format!("{path} is damaged; run that share again"));
         }
     }
-    // The share should join the others, and ask for the same files as they do.
-    let folder = shell_word(&model.path.parent().unwrap_or(&model.path).to_string_lossy());
-    let flags = model.outputs.flags();
-    for index in missing.iter().take(NAMED_MISSING) {
-        problems.push(format!(
-            "share {index}/{count} is missing; run `can-i-win sweep {grid}{flags} --shard {index}/{count} --out {folder}`"
-        ));
-    }
+    let shares: Vec<Share> =
+        missing.iter().take(NAMED_MISSING).map(|&index| Share { index, count }).collect();
+    problems.extend(shares.iter().map(|share| format!("share {share} is missing")));
     if missing.len() > NAMED_MISSING {
         problems.push(format!("and {} more shares are missing", missing.len() - NAMED_MISSING));
     }
-    match all_solved(&values) {
+    if !shares.is_empty() {
+        return Err(SweepError::MissingShares(Box::new(MissingShares {
+            problems,
+            shares,
+            grid: grid.clone(),
+            outputs: model.outputs.clone(),
+            folder: model.path.parent().unwrap_or(&model.path).to_owned(),
+        })));
+    }
+    match grid.assemble(&openings, &values) {
         _ if !problems.is_empty() => Err(SweepError::Shares(problems)),
-        Some(values) => Ok((grid.assemble(&openings, &values), outputs)),
+        Some(table) => Ok((table, outputs)),
         None => Err(SweepError::Shares(vec![
             "the shares leave a gap; make them all with one version of can-i-win".to_owned(),
         ])),
     }
-}
-
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn read_shares(

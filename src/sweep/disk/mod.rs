@@ -1,9 +1,147 @@
-//! A sweep in a folder: resumable, and whole or in shares.
+//! A sweep into a folder: resumable, and whole or in shares.
 
-pub(super) mod checkpoints;
-pub(super) mod folder;
-pub(super) mod merge;
-pub(super) mod part;
-pub(super) mod share;
+mod checkpoints;
+mod folder;
+mod merge;
+mod notice;
+mod part;
+mod publish;
+mod share;
 
-use super::{Folder, Grid, Share, SweepError};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
+
+pub(super) use self::part::StoredGrid;
+use self::{
+    checkpoints::Checkpoints,
+    part::{Part, StoredRun},
+};
+pub use self::{
+    merge::{MissingShares, merge},
+    notice::Notice,
+    publish::{Format, Outputs, publish},
+    share::Share,
+};
+use super::{Grid, SweepError, run::Run};
+use crate::{
+    limits::{Cost, Limits, Progress},
+    solver::{Job, Solver},
+    table::Table,
+};
+
+type Notify<'a> = &'a dyn Fn(Notice);
+
+/// A sweep that is planned, and known to fit in memory.
+///
+/// ```
+/// use can_i_win::{Format, Grid, Limits, Outputs, Rules, Sweep};
+///
+/// let grid = Grid::new(Rules::default(), 12, None, &[])?;
+/// let outputs = Outputs { formats: vec![Format::Csv], plots: false };
+/// # let out = tempfile::tempdir()?;
+/// # let out = out.path();
+/// let written = Sweep::plan(&grid, None, outputs, &Limits::default())?.run(out, &|_| ())?;
+/// assert_eq!(written.paths, [out.join("grid.csv")]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Sweep<'a> {
+    run: Run,
+    share: Option<Share>,
+    outputs: Outputs,
+    writing: Cost,
+    report: &'a dyn Fn(Progress),
+}
+
+/// What a sweep has left in its folder.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Written {
+    /// `None` for a share.
+    pub table: Option<Table>,
+    /// The new files.
+    pub paths: Vec<PathBuf>,
+}
+
+impl<'a> Sweep<'a> {
+    /// Plans a whole grid, or one share of it for [`merge`] to join. Its time limit starts now.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot fit in memory.
+    pub fn plan(
+        grid: &Grid,
+        share: Option<Share>,
+        outputs: Outputs,
+        limits: &Limits<'a>,
+    ) -> Result<Self, SweepError> {
+        let writing = if share.is_none() { outputs.cost(grid) } else { Cost::default() };
+        let part = share.map(|share| move |job: &Job| share.probes(job));
+        let part = part.as_ref().map(|part| part as _);
+        let run = Run::plan(grid.clone(), part, writing.bytes, &Solver::for_call(limits))?;
+        Ok(Self { run, share, outputs, writing, report: limits.report() })
+    }
+
+    /// A rough time, and an upper bound on the memory of the whole process.
+    pub fn cost(&self) -> Cost {
+        self.run.cost(self.writing)
+    }
+
+    /// How many slacks there are to solve. Each measure counts its own.
+    pub fn slacks(&self) -> usize {
+        self.run.slacks_left()
+    }
+
+    /// Goes on from any checkpoints in the folder `out`, solves the rest, and writes the files.
+    ///
+    /// # Errors
+    ///
+    /// If the folder is in use or cannot be written, or the solver stops. Finished slacks are saved.
+    pub fn run(mut self, out: &Path, notify: &dyn Fn(Notice)) -> Result<Written, SweepError> {
+        let folder = publish::claim(out, self.share, notify)?;
+        let mut checkpoints = Checkpoints::new(&self.run.grid);
+        checkpoints.load(&folder, &mut self.run.values, notify)?;
+        if !checkpoints.paths.is_empty() {
+            let before = self.slacks();
+            self.run.plan_the_rest()?;
+            if self.slacks() < before {
+                notify(Notice::Resuming { done: before - self.slacks(), left: self.slacks() });
+            }
+        }
+        let solved = self.run.solve(self.report, &mut |job, piece| {
+            let run = StoredRun::new(job.measure, piece.probes.start, piece.values.into_iter());
+            checkpoints.add(&folder, job.probes[piece.probes.start].slack, run)
+        });
+        // What was delivered before a failure is sound.
+        solved.and(checkpoints.save(&folder))?;
+
+        let Some(share) = self.share else {
+            let table = self.run.table().expect("the run is solved");
+            let paths = publish::write(&table, &self.outputs, folder, &checkpoints.paths, notify)?;
+            return Ok(Written { table: Some(table), paths });
+        };
+        let name = merge::share_name(share);
+        folder.finish(
+            &[(name.clone(), self.into_part(share).to_bytes())],
+            &[],
+            &checkpoints.paths,
+        )?;
+        Ok(Written { table: None, paths: vec![out.join(name)] })
+    }
+
+    fn into_part(self, share: Share) -> Part {
+        let Run { grid, probes, values, .. } = self.run;
+        let runs = grid.measures().iter().zip(values).map(|(&measure, values)| {
+            StoredRun::new(measure, probes.start, values[probes.clone()].iter().flatten().copied())
+        });
+        Part { runs: runs.collect(), grid, share: Some((share, self.outputs)) }
+    }
+}
+
+impl fmt::Debug for Sweep<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Sweep");
+        fields.field("grid", &self.run.grid).field("share", &self.share).finish_non_exhaustive()
+    }
+}

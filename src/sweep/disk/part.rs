@@ -5,44 +5,20 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Grid, Share, SweepError};
+use super::{Outputs, Share};
 use crate::{
     files,
+    game::List,
     solver::{Measure, Value},
+    sweep::{Grid, SweepError, run::Values},
+    text,
 };
 
 const MAGIC: &str = "can-i-win-part";
 const FORMAT_VERSION: u32 = 1;
 
-/// A file format of the table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Format {
-    Csv,
-    Parquet,
-}
-
-/// The files that a sweep is to leave.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Outputs {
-    pub formats: Vec<Format>,
-    pub plots: bool,
-}
-
-impl Outputs {
-    /// The options of a sweep that leaves these files, each after a space.
-    pub(in crate::sweep) fn flags(&self) -> String {
-        let format = match self.formats[..] {
-            [Format::Csv] => " --format csv",
-            [Format::Parquet] => " --format parquet",
-            _ => "",
-        };
-        format!("{format}{}", if self.plots { "" } else { " --no-plots" })
-    }
-}
-
 #[derive(Serialize, Deserialize)]
-pub(in crate::sweep) struct Part {
+pub(super) struct Part {
     pub grid: Grid,
     /// Only in a share.
     pub share: Option<(Share, Outputs)>,
@@ -52,24 +28,16 @@ pub(in crate::sweep) struct Part {
 
 /// The values of a run of probes, in the order of `Openings`.
 #[derive(Serialize, Deserialize)]
-pub(in crate::sweep) struct StoredRun {
+pub(super) struct StoredRun {
     pub measure: Measure,
     pub first: usize,
     pub values: Vec<u8>,
 }
 
-/// For each of a grid's measures, the value of every probe that is solved.
-pub(in crate::sweep) type Values = Vec<Vec<Option<Value>>>;
-
 impl StoredRun {
     pub fn new(measure: Measure, first: usize, values: impl Iterator<Item = Value>) -> Self {
         Self { measure, first, values: values.map(Value::number).collect() }
     }
-}
-
-/// `None` while any is unsolved.
-pub(in crate::sweep) fn all_solved(values: &Values) -> Option<Vec<Vec<Value>>> {
-    values.iter().map(|values| values.iter().copied().collect()).collect()
 }
 
 impl Part {
@@ -120,4 +88,45 @@ fn unwrap_body(bytes: &[u8]) -> Option<(u32, &str)> {
     let [MAGIC, version, stored_hash] = *header.split(' ').collect::<Vec<_>>() else { return None };
     let version = version.parse().ok()?;
     (stored_hash == hash(version, body.as_bytes())).then_some((version, body))
+}
+
+/// A grid as checkpoints and shares store it.
+#[derive(Serialize, Deserialize)]
+pub(in crate::sweep) struct StoredGrid {
+    rule: String,
+    copies: u32,
+    numbers: Vec<u32>,
+    max_m: u32,
+    max_t: u32,
+    measures: Vec<Measure>,
+}
+
+impl From<Grid> for StoredGrid {
+    fn from(grid: Grid) -> Self {
+        let measures = grid.measures().to_vec();
+        let Grid { rules, max_m, max_t, .. } = grid;
+        let numbers = rules.numbers().unwrap_or_default().to_vec();
+        Self {
+            rule: rules.end().to_string(),
+            copies: rules.copies(),
+            numbers,
+            max_m,
+            max_t,
+            measures,
+        }
+    }
+}
+
+impl TryFrom<StoredGrid> for Grid {
+    type Error = String;
+
+    fn try_from(stored: StoredGrid) -> Result<Self, String> {
+        let rules = text::rules([
+            &stored.rule,
+            &stored.copies.to_string(),
+            &List(&stored.numbers).to_string(),
+        ])?;
+        Self::new(rules, stored.max_m, Some(stored.max_t), &stored.measures)
+            .map_err(|error| error.to_string())
+    }
 }

@@ -9,17 +9,17 @@ use crate::{
 
 const MAX_SHARES: u32 = 10_000;
 
-/// One of several shares of a sweep, counted from 1.
+/// One of several shares of a sweep, counted from 1. It parses from `2/8`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(crate) struct Share {
-    pub index: u32,
-    pub count: u32,
+pub struct Share {
+    pub(super) index: u32,
+    pub(super) count: u32,
 }
 
 impl Share {
     /// This share's probes: whole slacks, with about as many positions in play as each other's.
-    pub(in crate::sweep) fn probes(self, job: &Job) -> Range<usize> {
+    pub(super) fn probes(self, job: &Job) -> Range<usize> {
         let work = work_by_slack(job);
         let total: u128 = work.iter().map(|&(_, work)| u128::from(work)).sum();
         let first_probe_of = |share: u32| {
@@ -38,7 +38,7 @@ impl Share {
     }
 
     /// `2-of-8`, for file names.
-    pub(in crate::sweep) fn label(self) -> String {
+    pub(super) fn label(self) -> String {
         format!("{}-of-{}", self.index, self.count)
     }
 }

@@ -10,10 +10,12 @@ mod parse;
 use std::path::Path;
 
 pub use error::TableError;
-pub(crate) use parquet_file::is_reading_parquet;
 
-use super::{Column, List, Row, Table};
-use crate::{files, game::MAX_T};
+use super::{Column, Row, Table};
+use crate::{
+    files,
+    game::{List, MAX_T},
+};
 
 /// A table as found in a file, whether or not it can be trusted.
 pub(crate) struct Inspection {
@@ -78,6 +80,21 @@ impl Table {
     /// If the encoder fails, which no known table makes it do.
     pub fn to_parquet(&self) -> Result<Vec<u8>, TableError> {
         parquet_file::write(self).map_err(|error| TableError::Encoding(error.to_string()))
+    }
+
+    /// Writes a CSV or Parquet file, as the extension says. The old file stays if that fails.
+    ///
+    /// # Errors
+    ///
+    /// For any other extension, or if the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), TableError> {
+        let path = path.as_ref();
+        let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => self.to_csv(),
+            Some("parquet") => self.to_parquet()?,
+            _ => return Err(TableError::UnknownExtension(path.to_owned())),
+        };
+        Ok(files::replace(path, &bytes)?)
     }
 
     /// An upper bound on the memory that it takes, and that reading it has left behind.

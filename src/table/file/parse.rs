@@ -6,6 +6,13 @@ use crate::{
     text,
 };
 
+impl Column {
+    /// The column with this name, as given by `plain_name`.
+    pub(super) fn named(plain: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|column| column.name().replace('_', "") == plain)
+    }
+}
+
 pub(super) struct Parser {
     /// Where each column is among the cells.
     places: [Option<usize>; Column::ALL.len()],

@@ -5,7 +5,6 @@ mod read;
 mod write;
 
 use rayon::prelude::*;
-pub(crate) use read::is_reading_parquet;
 pub(super) use read::read;
 pub(super) use write::write;
 

@@ -3,6 +3,7 @@ use std::{
     panic::{self, AssertUnwindSafe},
     path::Path,
     slice,
+    sync::Once,
 };
 
 use polars_core::prelude::{PolarsError, PolarsResult};
@@ -23,11 +24,6 @@ const MAX_ROWS: usize = 10_000_000;
 
 thread_local! {
     static IS_READING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
-}
-
-/// Whether a panic on this thread would be caught, and become an error about a file.
-pub(crate) fn is_reading_parquet() -> bool {
-    IS_READING.get()
 }
 
 pub(in crate::table) fn read(bytes: Vec<u8>, path: &Path) -> Result<Inspection, TableError> {
@@ -66,6 +62,16 @@ pub(in crate::table) fn read(bytes: Vec<u8>, path: &Path) -> Result<Inspection, 
 
 /// polars panics on some damaged files, and on some column types.
 fn guarded<T>(read: impl FnOnce() -> PolarsResult<T>) -> Result<T, String> {
+    // Such a panic becomes an error, so its message is only noise. All others go on as before.
+    static QUIET: Once = Once::new();
+    QUIET.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_READING.get() {
+                report(panic);
+            }
+        }));
+    });
     IS_READING.set(true);
     let result = panic::catch_unwind(AssertUnwindSafe(read));
     IS_READING.set(false);

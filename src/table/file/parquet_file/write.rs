@@ -6,13 +6,10 @@ use polars_io::parquet::write::{KeyValueMetadata, ParquetWriter};
 use polars_parquet::write::schema_to_metadata_key;
 
 use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, content_hash};
-use crate::{
-    game::Outcome,
-    table::{Column, Row, Table},
-};
+use crate::table::{ColumnData, Table};
 
 pub(in crate::table) fn write(table: &Table) -> PolarsResult<Vec<u8>> {
-    let columns = table.columns().into_iter().map(|column| frame_column(table, column));
+    let columns = table.to_columns().into_iter().map(frame_column);
     let mut frame = DataFrame::new(table.rows().len(), columns.collect())?;
     // polars would label strings `string_view`, which pyarrow can neither filter nor sort.
     let schema = schema_to_metadata_key(&frame.schema().to_arrow(CompatLevel::oldest()));
@@ -29,48 +26,22 @@ pub(in crate::table) fn write(table: &Table) -> PolarsResult<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Integers are signed, so that a user's `t - m` cannot wrap round.
-fn frame_column(table: &Table, column: Column) -> FrameColumn {
-    let (name, rules, rows) = (column.name(), table.rules(), table.rows());
-    let integers = |value: &dyn Fn(&Row) -> Option<u32>| {
-        FrameColumn::new(
-            name.into(),
-            Vec::from_iter(rows.iter().map(|row| value(row).map(u32::cast_signed))),
-        )
-    };
-    let floats = |value: fn(&Row) -> Option<f64>| {
-        FrameColumn::new(name.into(), Vec::from_iter(rows.iter().map(value)))
-    };
-    match column {
-        Column::M => integers(&|row| Some(row.m)),
-        Column::T => integers(&|row| Some(row.t)),
-        Column::CanWin => FrameColumn::new(
-            name.into(),
-            Vec::from_iter(rows.iter().map(|row| row.outcome == Outcome::Win)),
-        ),
-        Column::Outcome => {
-            FrameColumn::new(name.into(), Vec::from_iter(rows.iter().map(|row| row.outcome.name())))
+fn frame_column((name, data): (&str, ColumnData)) -> FrameColumn {
+    match data {
+        ColumnData::Integers(values) => FrameColumn::new(name.into(), values),
+        ColumnData::Floats(values) => FrameColumn::new(name.into(), values),
+        ColumnData::Truths(values) => FrameColumn::new(name.into(), values),
+        ColumnData::Words(values) => FrameColumn::new(name.into(), values),
+        ColumnData::Lists(lists) => {
+            let count = lists.len();
+            let mut builder = ListPrimitiveChunkedBuilder::<Int32Type>::new(
+                name.into(),
+                count,
+                count,
+                DataType::Int32,
+            );
+            lists.into_iter().for_each(|list| builder.append_slice(bytemuck::cast_slice(list)));
+            builder.finish().into_series().into()
         }
-        Column::WinningMoves => lists(name, rows.iter().map(|row| row.winning_moves.as_slice())),
-        Column::Advantage => floats(|row| Some(row.advantage)),
-        Column::RandomWin => floats(|row| row.random_win),
-        Column::Plies => integers(&|row| row.plies),
-        Column::Grundy => integers(&|row| row.grundy),
-        Column::Rule => {
-            FrameColumn::new(name.into(), vec![rules.end().to_string().as_str(); rows.len()])
-        }
-        Column::Copies => integers(&|_| Some(rules.copies())),
-        Column::Numbers => lists(name, rows.iter().map(|_| rules.numbers().unwrap_or_default())),
     }
-}
-
-fn lists<'a>(name: &str, lists: impl ExactSizeIterator<Item = &'a [u32]>) -> FrameColumn {
-    let mut builder = ListPrimitiveChunkedBuilder::<Int32Type>::new(
-        name.into(),
-        lists.len(),
-        lists.len(),
-        DataType::Int32,
-    );
-    lists.for_each(|list| builder.append_slice(bytemuck::cast_slice(list)));
-    builder.finish().into_series().into()
 }
