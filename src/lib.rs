@@ -29,15 +29,15 @@ mod lookup;
 pub mod reference;
 mod search;
 mod solver;
-mod stored;
 mod sweep;
 mod table;
 
 pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Cost, ErrorKind, Limits, Progress, SolveError};
-pub use lookup::{Answer, Move, Oracle, Source, Unanswered, Variant, Verdict, solve};
+pub use lookup::{
+    Answer, Move, NotInTable, Oracle, Source, Unanswered, Variant, Verdict, look_up, solve,
+};
 pub use solver::{Measure, Solver};
-pub use stored::{NotInTable, look_up};
 pub use sweep::{Grid, SweepError};
 pub use table::{ColumnData, Row, Table};
 

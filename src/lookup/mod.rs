@@ -4,22 +4,24 @@
 //! each behind one face. Commands and the service ask the oracle, and hold no routing of their own.
 
 mod answer;
+mod batch;
 mod kept;
-mod many;
 mod oracle;
-mod route;
+mod policy;
 mod sources;
+mod stored;
 
 #[cfg(feature = "full")]
 pub(crate) use answer::copies_schema;
 pub use answer::{Answer, Move, Source, Variant, Verdict};
-pub use many::Unanswered;
+pub use batch::Unanswered;
 pub use oracle::Oracle;
+pub use stored::{NotInTable, look_up};
 pub(crate) use {
     answer::Evaluation,
-    many::Worked,
+    batch::Worked,
     oracle::StoredGrid,
-    route::{Ask, Route},
+    policy::{Ask, Route},
     sources::Stored,
 };
 

@@ -3,7 +3,7 @@ use std::{cell::Cell, sync::Arc, time::Duration};
 use super::{
     answer::{Answer, Evaluation},
     kept::Kept,
-    route::{self, Ask, Attempt, Plies, Route},
+    policy::{self, Ask, Attempt, Plies, Route},
     sources::{self, ByRules, Counted, Follower, Searched, Stored, Tabulated, Walked},
 };
 use crate::{
@@ -134,7 +134,7 @@ impl Oracle {
     /// Whether this position and every later one can be solved within `time`, with no luck needed.
     pub(crate) fn can_solve(&self, position: &Position, time: Duration) -> bool {
         let walk =
-            || route::walk(&position.board().trimmed(), &self.free_solver(), Measure::Outcome);
+            || policy::walk(&position.board().trimmed(), &self.free_solver(), Measure::Outcome);
         ByRules::apply_to(position)
             || position.board().is_endless()
             || walk().is_ok_and(|(cost, _)| cost.time <= time)

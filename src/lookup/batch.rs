@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{
     answer::{Evaluation, Source, Verdict},
     oracle::Oracle,
-    route::{Ask, Attempt, Route},
+    policy::{Ask, Attempt, Route},
     sources::Stored,
 };
 use crate::{
