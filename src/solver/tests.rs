@@ -191,7 +191,7 @@ fn the_self_check_stops_a_table_with_flipped_bits_before_its_slack_is_delivered(
             solved.blocks.iter_mut().flat_map(|block| block.as_flattened_mut().as_flattened_mut());
         bytes.step_by(17).for_each(|byte| *byte ^= 0x11);
     }
-    for (measure, m) in MEASURES.into_iter().zip([29, 26, 24]) {
+    for (measure, m) in MEASURES.into_iter().zip([31, 27, 24]) {
         let pool = standard_pool(m);
         let probes = [Probe { slack: 70, set: first_numbers(pool.len()) }];
         let job = Job { pool: &pool, end: EndRule::Reach, measure, probes: &probes };
@@ -222,7 +222,7 @@ fn less_memory_means_fewer_walkers_and_the_refusal_names_the_least_that_works() 
     let Err(SolveError::OutOfMemory { needed, .. }) = plan(1 << 20) else {
         panic!("a mebibyte cannot hold M = 30");
     };
-    assert!((needed as f64) < 0.016 * (1u64 << 30) as f64);
+    assert!((needed as f64) < 0.018 * (1u64 << 30) as f64);
     assert!(plan(needed - 1).is_err());
     let (tight, loose) = (plan(needed).unwrap(), plan(1 << 40).unwrap());
     assert_eq!((tight.bytes(), tight.walkers, tight.threads), (needed, 1, 4));

@@ -101,7 +101,7 @@ fn each_question_goes_to_the_cheapest_source_that_knows() {
         ("37 437 --picked 37 --measures outcome", "table", None, true, false),
         ("36 400 --memory 100M", "table", None, true, false),
         ("24 150", "solver", Some("Mirror"), true, true),
-        ("30 207 --picked 1 --memory 60M", "solver", None, true, false),
+        ("31 207 --picked 1 --memory 60M", "solver", None, true, false),
         ("100 101", "search", Some("Just out of reach"), true, true),
         ("100 300 --measures outcome", "search", Some("Halving"), true, false),
         ("100 5040", "law", Some("Small slack"), true, false),

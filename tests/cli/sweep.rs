@@ -38,7 +38,7 @@ fn the_losses_up_to_28_match_an_independent_solver() {
 #[test]
 fn threads_and_memory_do_not_change_a_byte() {
     let sandbox = Sandbox::new();
-    let (roomy, tight) = ("sweep --max-m 24 --format csv --no-plots", "--memory 35M --threads 3");
+    let (roomy, tight) = ("sweep --max-m 25 --format csv --no-plots", "--memory 36M --threads 3");
     let memory = |options: &str| {
         let plan = sandbox.run(&format!("{roomy} {options} --dry-run")).ok();
         plan.lines()
@@ -85,7 +85,7 @@ fn bad_options_are_refused_by_name_before_anything_is_written() {
         ("--memory lots", ["--memory", "512M"]),
         ("--shard 0/4", ["--shard", "from 1"]),
         ("--max-m 64", ["needs", "--max-m"]),
-        ("--max-m 30 --memory 200M", ["MiB of memory", "--memory"]),
+        ("--max-m 32 --memory 200M", ["MiB of memory", "--memory"]),
         ("--max-m 32 --measures grundy", ["at most 31", "--max-m"]),
     ] {
         sandbox.run(&format!("sweep {options}")).refused_with(&words);
