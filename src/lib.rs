@@ -18,8 +18,7 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-// The modules of the light library are whole, with some parts that only the rest uses.
-#![cfg_attr(not(feature = "full"), allow(dead_code, unused_imports))]
+#![warn(missing_debug_implementations)]
 
 mod frontier;
 mod game;
@@ -35,7 +34,8 @@ mod table;
 pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Cost, ErrorKind, Limits, Progress, SolveError};
 pub use lookup::{
-    Answer, Move, NotInTable, Oracle, Source, Unanswered, Variant, Verdict, look_up, solve,
+    Answer, Batch, Detail, Extras, Masks, Move, NotInTable, Oracle, Plan, Source, Tablebase,
+    Unanswered, Variant, Verdict, Want, ask, look_up, solve,
 };
 pub use solver::{Measure, Solver};
 pub use sweep::{Grid, SweepError};

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     game::{Copies, List, Outcome, Position},
-    lookup::{Ask, Verdict},
+    lookup::{Detail, Extras, Verdict, Want},
+    solver::Measure,
 };
 
 /// Files ask about the same few games again and again, so this many rows are remembered.
@@ -25,6 +26,10 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
+    /// What to work out [default: outcome; with --json, plies too if they fit]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    measures: Vec<Measure>,
+
     /// Mark the questions that are too large, and answer the rest
     #[arg(long)]
     keep_going: bool,
@@ -35,13 +40,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let questions = args.questions.read(false)?;
-    let answers = questions
-        .solve(if args.json { Ask::PLIES_IF_THEY_FIT } else { Ask::VERDICT }, args.keep_going)?;
+    let want = Want::of(&args.measures).with(match args.json {
+        true if args.measures.is_empty() => Extras::All,
+        true => Extras::Free,
+        false => Extras::None,
+    });
+    let answers = questions.solve(want, args.keep_going)?;
     console::print(|out| match args.json {
         true => {
             questions.cases().try_for_each(|(_, case)| write_json(out, &case.position, &answers))
         }
-        false => write_csv(out, &questions, &answers, args.keep_going),
+        false => write_csv(out, &questions, &answers, want, args.keep_going),
     })?;
     let refused = answers.refusals.len();
     ensure!(
@@ -66,6 +75,7 @@ fn write_csv(
     out: &mut Out,
     questions: &Questions,
     answers: &Answers,
+    want: Want,
     has_errors: bool,
 ) -> io::Result<()> {
     let positions = || questions.cases().map(|(_, case)| &case.position);
@@ -77,6 +87,8 @@ fn write_csv(
         ("can_win", true),
         ("outcome", true),
         ("winning_moves", true),
+        ("plies", want.detail == Detail::Plies),
+        ("grundy", want.grundy),
         ("picked", has_picks),
         ("rule", has_rules),
         ("copies", has_rules),
@@ -87,7 +99,7 @@ fn write_csv(
     let mut writer = csv::WriterBuilder::new();
     writer.buffer_capacity(256);
     let mut text = String::new();
-    let mut row = |cells: [&dyn Display; 11]| {
+    let mut row = |cells: [&dyn Display; 13]| {
         let mut writer = writer.from_writer(Vec::new());
         for (cell, _) in cells.iter().zip(columns).filter(|(_, (_, is_shown))| *is_shown) {
             text.clear();
@@ -105,27 +117,30 @@ fn write_csv(
             out.write_all(bytes)?;
             continue;
         }
-        let (game, rules, verdict) =
-            (position.game(), position.game().rules(), answers.verdict(position));
+        let game = position.game();
+        let rules = game.rules();
+        let verdict = answers.verdict(position);
+        let numbers = verdict.as_ref().map(|it| [it.plies, it.grundy]).unwrap_or_default();
+        let [plies, grundy] = numbers.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
         let [can_win, outcome, winning_moves, complete, error]: [&dyn Display; 5] = match &verdict {
-            Ok(Verdict { outcome, winning_moves, complete }) => {
+            Ok(Verdict { outcome, winning_moves, complete, .. }) => {
                 [&(*outcome == Outcome::Win), outcome, &List(winning_moves), complete, &""]
             }
             Err(error) if has_errors => [&"", &"", &"", &"", error],
             Err(error) => return Err(io::Error::other(error.clone())),
         };
-        let (picked, numbers) =
-            (List(position.picked()), List(rules.numbers().unwrap_or_default()));
         let bytes = row([
             &game.m(),
             &game.t(),
             can_win,
             outcome,
             winning_moves,
-            &picked,
+            &plies,
+            &grundy,
+            &List(position.picked()),
             &rules.end(),
             &Copies(rules.copies()),
-            &numbers,
+            &List(rules.numbers().unwrap_or_default()),
             complete,
             error,
         ])?;

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     cases::Claim,
     game::{Outcome, Position, comma_list},
-    lookup::{Ask, Variant, Verdict},
+    lookup::{Detail, Extras, Variant, Verdict, Want},
 };
 
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
             "this case has no expected value to check; add one, or use `batch` to get the answers"
         ));
     }
-    let answers = questions.solve(Ask::WINNER, false)?;
+    let answers = questions.solve(Want::new(Detail::Winner, Extras::None), false)?;
     let (mut wrong, mut shown) = (0, 0);
     // A closed pipe ends the printing, but the status must still speak of every case.
     let mut checks = checks(&questions, &answers)

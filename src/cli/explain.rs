@@ -6,11 +6,7 @@ use super::{
     advice::describe,
     console::{Out, counted, either, listed},
 };
-use crate::{
-    game::{Outcome, Position, comma_list},
-    laws::Ruling,
-    lookup::{Answer, Ask, Oracle},
-};
+use crate::{Answer, Limits, Measure, Oracle, Outcome, Position, game::comma_list};
 
 /// A longer line is shown by its two ends.
 const MAX_LINE_PICKS: usize = 100;
@@ -31,6 +27,11 @@ pub(super) fn explain(
         write!(out, ". Picked {}, for a total of {}", comma_list(&answer.picked), answer.total)?;
     }
     writeln!(out, ".")?;
+    match answer.grundy {
+        Some(Some(grundy)) => writeln!(out, "The Grundy value is {grundy}.")?,
+        Some(None) => writeln!(out, "A draw has no Grundy value, and nor has a target of 0.")?,
+        None => {}
+    }
     if answer.moves.is_empty() || answer.outcome == Outcome::Draw {
         return Ok(());
     }
@@ -52,19 +53,22 @@ pub(super) fn explain(
     if let Some(line) = &answer.line {
         write_line(out, line, answer.total)?;
     }
-    if let Some(board) = position.standard_board()
-        && let Some(ruling) = Ruling::among(&board, answer.winning_moves.iter().copied())
-    {
-        let strategy = ruling.strategy(&board).map(|it| format!(" {it}")).unwrap_or_default();
-        writeln!(out, "\nThe law \"{}\" covers this position.{strategy}", ruling.law.name)?;
+    if let Some(law) = answer.law {
+        let strategy = answer.strategy(position).map(|it| format!(" {it}")).unwrap_or_default();
+        writeln!(out, "\nThe law \"{law}\" covers this position.{strategy}")?;
     }
     let lacks = [
-        (!answer.complete, Ask::OUTCOME, "every pick's outcome, add --measures outcome"),
-        (answer.line.is_none(), Ask::PLIES, "the depth and the best line, add --measures plies"),
+        (!answer.complete, Measure::Outcome, "every pick's outcome"),
+        (answer.line.is_none(), Measure::Plies, "the depth and the best line"),
     ];
-    for (_, ask, advice) in lacks.into_iter().filter(|lack| lack.0) {
-        if let Some(route) = oracle.route(position, ask).ok().filter(|route| route.is_complete()) {
-            writeln!(out, "\nFor {advice}. That takes {}.", describe(route.cost()))?;
+    for (_, measure, what) in lacks.into_iter().filter(|lack| lack.0) {
+        let plan = oracle.plan(position, measure, &Limits::default());
+        if let Some(cost) = plan.ok().filter(|plan| plan.is_complete()).map(|plan| plan.cost()) {
+            writeln!(
+                out,
+                "\nFor {what}, add --measures {measure}. That takes {}.",
+                describe(cost)
+            )?;
         }
     }
     Ok(())

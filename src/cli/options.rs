@@ -6,9 +6,9 @@ use anyhow::{Context, bail};
 use bytesize::ByteSize;
 
 use crate::{
-    game::{Copies, EndRule, POOL_LIMIT, Rules},
+    game::{EndRule, POOL_LIMIT, Rules},
     limits::{PROGRAM_BYTES, shortfall},
-    lookup::StoredGrid,
+    lookup::Oracle,
     solver::Solver,
     table::{Table, file::TableError},
     text,
@@ -48,7 +48,7 @@ pub(super) struct RuleArgs {
 
     /// Put each number in the pool K times, or `unlimited` times [default: 1]
     #[arg(long, value_name = "K", value_parser = text::copies, allow_negative_numbers = true)]
-    copies: Option<Copies>,
+    copies: Option<u32>,
 
     /// Use the first M of these numbers, in place of 1 to M
     #[arg(long, value_name = "2,3,5,7", value_delimiter = ',', value_parser = within(1, POOL_LIMIT), allow_hyphen_values = true)]
@@ -58,17 +58,8 @@ pub(super) struct RuleArgs {
 impl RuleArgs {
     /// `base`, with whatever the flags change.
     pub fn over(&self, base: Rules) -> anyhow::Result<Rules> {
-        let mut rules = base;
-        if let Some(end) = self.rule {
-            rules = rules.with_end(end);
-        }
-        if let Some(copies) = self.copies {
-            rules = rules.with(copies).context("--copies")?;
-        }
-        if let Some(numbers) = &self.numbers {
-            rules = rules.with_numbers(numbers).context("--numbers")?;
-        }
-        Ok(rules)
+        let numbers = self.numbers.as_deref().unwrap_or_default();
+        base.with_options(self.rule, self.copies, numbers).context("--numbers")
     }
 
     fn any_given(&self) -> bool {
@@ -122,9 +113,15 @@ pub(super) struct Sources {
     pub solver: Solver,
     /// The memory of the whole process.
     pub limit: u64,
-    pub grid: Option<Arc<dyn StoredGrid>>,
+    pub table: Option<Arc<Table>>,
     /// `None` where neither a flag nor a table names any.
     pub rules: Option<Rules>,
+}
+
+impl Sources {
+    pub fn give_table_to(&self, oracle: Oracle) -> Oracle {
+        self.table.iter().cloned().fold(oracle, Oracle::with_table)
+    }
 }
 
 impl SourceArgs {
@@ -152,8 +149,7 @@ impl SourceArgs {
         if limit < needed + LEAST_WORKING_BYTES {
             bail!("a lookup {}; raise --memory", shortfall(needed + LEAST_WORKING_BYTES, limit));
         }
-        let grid = table.map(|table| Arc::new(table) as _);
-        Ok(Sources { solver: solver.reserving(needed), limit, grid, rules })
+        Ok(Sources { solver: solver.reserving(needed), limit, table: table.map(Arc::new), rules })
     }
 }
 

@@ -4,21 +4,9 @@ use super::{
     advice::{announce, unsolvable},
     console::{self, Bar, json_line},
     explain::explain,
-    options::{SourceArgs, Sources, within},
+    options::{SourceArgs, within},
 };
-use crate::{
-    game::{Game, POOL_LIMIT},
-    lookup::{Ask, Oracle},
-    text,
-};
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Measure {
-    /// Who wins, and by which picks
-    Outcome,
-    /// Also the length of the game after each pick, and the best line
-    Plies,
-}
+use crate::{Detail, Extras, Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, text};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -47,41 +35,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let Sources { solver, grid, rules, limit } = args.source.open()?;
-    let game = Game::with_rules(args.m, args.t, rules.unwrap_or_default())?;
+    let sources = args.source.open()?;
+    let game = Game::with_rules(args.m, args.t, sources.rules.clone().unwrap_or_default())?;
     let picks = text::number_list(args.picked.as_deref().unwrap_or_default());
     let picks =
         picks.map_err(|problem| anyhow!("--picked: {problem}; write the picks as in 3,7"))?;
     let position = game.after(&picks).context("--picked")?;
-    let ask = match args.measures[..] {
-        [] if args.json => Ask::PLIES_IF_THEY_FIT,
-        [] => Ask::AT_ONCE,
-        _ if args.measures.contains(&Measure::Plies) => Ask::PLIES,
-        _ => Ask::OUTCOME,
+    let want = match args.measures[..] {
+        [] if args.json => Want::default().with(Extras::All),
+        [] => Want::new(Detail::Winner, Extras::Cheap),
+        _ => Want::of(&args.measures),
     };
 
-    let oracle = Oracle::forgetful(solver).with_grid(grid);
-    let answer = oracle.route(&position, ask).and_then(|route| {
-        let has_a_shortcut = ask == Ask::PLIES_IF_THEY_FIT
-            && oracle
-                .route(&position, Ask::OUTCOME)
-                .is_ok_and(|it| it.cost().time < route.cost().time / 2);
-        let _notice = announce(
-            route.cost(),
-            route.searches(),
-            has_a_shortcut.then_some("--measures outcome"),
-        );
+    let oracle = sources.give_table_to(Oracle::forgetful(sources.solver.clone()));
+    let outcomes_alone = || oracle.plan(&position, Measure::Outcome, &Limits::default());
+    let answer = oracle.plan(&position, want, &Limits::default()).and_then(|plan| {
+        let has_a_shortcut = want.extras == Extras::All
+            && outcomes_alone().is_ok_and(|it| it.cost().time < plan.cost().time / 2);
+        let shortcut = has_a_shortcut.then_some("--measures outcome");
+        let _notice = announce(plan.cost(), plan.may_end_early(), shortcut);
         let bar = Bar::new("Solving");
-        oracle.follow(&position, &route, &|progress| bar.show(progress))
+        oracle.follow(&plan, &Limits::default().reporting_to(&|progress| bar.show(progress)))
     });
     let answer = answer.map_err(|error| {
-        let only_plies = ask == Ask::PLIES
-            && oracle.route(&position, Ask::OUTCOME).is_ok_and(|it| it.is_certain());
-        anyhow!(
-            "{}{}",
-            unsolvable(&position, error, limit),
-            if only_plies { ", or use --measures outcome" } else { "" }
-        )
+        let wants_more = want.detail == Detail::Plies || want.grundy;
+        let has_less = wants_more && outcomes_alone().is_ok_and(|plan| plan.is_certain());
+        let way_out = if has_less { ", or use --measures outcome" } else { "" };
+        anyhow!("{}{way_out}", unsolvable(&position, error, sources.limit))
     })?;
     console::print(|out| {
         if args.json { json_line(out, &answer) } else { explain(out, &oracle, &position, &answer) }

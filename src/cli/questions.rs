@@ -12,13 +12,14 @@ use anyhow::{Context, anyhow, bail};
 use super::{
     advice::{announce, unsolvable},
     console::{Bar, counted, note},
-    options::{SourceArgs, Sources},
+    options::SourceArgs,
 };
 use crate::{
     cases::{self, Case, CaseError, FileKind, Reading},
     files,
     game::Position,
-    lookup::{Answer, Ask, Evaluation, Oracle, Unanswered, Verdict, Worked},
+    limits::{Limits, SolveError},
+    lookup::{Answer, Batch, Oracle, Unanswered, Verdict, Want},
 };
 
 const SHOWN_REFUSALS: usize = 20;
@@ -48,15 +49,14 @@ pub(super) struct Questions {
 
 /// The questions, with all the work that could fail behind them.
 pub(super) struct Answers<'a> {
-    oracle: &'a Oracle,
-    ask: Ask,
-    worked: Worked<'a>,
+    batch: Batch<'a>,
     pub refusals: HashMap<&'a Position, String>,
 }
 
 impl QuestionArgs {
     pub fn read(&self, needs_claims: bool) -> anyhow::Result<Questions> {
-        let Sources { mut solver, grid, rules, limit } = self.source.open()?;
+        let sources = self.source.open()?;
+        let mut solver = sources.solver.clone();
         let (mut found, mut barren) = (Vec::new(), 0);
         for given in &self.files {
             let paths = if given.is_dir() {
@@ -71,7 +71,7 @@ impl QuestionArgs {
                     &bytes,
                     path,
                     self.format,
-                    Reading { rules: rules.as_ref(), needs_claims, bytes: room },
+                    Reading { rules: sources.rules.as_ref(), needs_claims, bytes: room },
                 ) {
                     Err(CaseError::NoCases) if path != given => barren += 1,
                     cases => {
@@ -91,8 +91,8 @@ impl QuestionArgs {
         if barren > 0 {
             note(format!("note: no case was found in {}", counted(barren, "other file")));
         }
-        let oracle = Oracle::new(solver, first[0].position.game().rules()).with_grid(grid);
-        Ok(Questions { files: found, oracle, limit })
+        let oracle = sources.give_table_to(Oracle::new(solver, first[0].position.game().rules()));
+        Ok(Questions { files: found, oracle, limit: sources.limit })
     }
 }
 
@@ -116,26 +116,15 @@ impl Questions {
     }
 
     /// Finds every question that must be refused, and only then solves.
-    pub fn solve(&self, ask: Ask, keep_going: bool) -> anyhow::Result<Answers<'_>> {
-        let mut agenda = self.oracle.agenda(self.cases().map(|(_, case)| &case.position), ask);
-        let mut refused = std::mem::take(&mut agenda.refused);
-        let mut worked = Worked::default();
-        if keep_going || refused.is_empty() {
-            let ((cost, may_end_early), bar) = (agenda.cost(), Bar::new("Solving"));
-            let _notice = announce(cost, may_end_early, None);
-            let mut on_failure = |failure| {
-                if !keep_going {
-                    return Err(failure);
-                }
-                refused.push(failure);
-                Ok(())
-            };
-            match self.oracle.work(agenda, &|progress| bar.show(progress), &mut on_failure) {
-                Ok(done) => worked = done,
-                Err(failure) => refused.push(failure),
-            }
-        }
-
+    pub fn solve(&self, want: Want, keep_going: bool) -> anyhow::Result<Answers<'_>> {
+        let positions = self.cases().map(|(_, case)| &case.position);
+        let mut batch = self.oracle.batch(positions, want, &Limits::default());
+        let refused = {
+            let will_solve = keep_going || !batch.has_refusals();
+            let _notice = will_solve.then(|| announce(batch.cost(), batch.may_end_early(), None));
+            let bar = Bar::new("Solving");
+            batch.solve(keep_going, &|progress| bar.show(progress))
+        };
         let mut refused: HashMap<usize, Unanswered> =
             refused.into_iter().map(|it| (it.index, it)).collect();
         let (mut refusals, mut lines) = (HashMap::new(), Vec::new());
@@ -153,36 +142,32 @@ impl Questions {
             lines.extend((more > 0).then(|| format!("and {more} more")));
             return Err(anyhow!(lines.join("\n       ")));
         }
-        Ok(Answers { oracle: &self.oracle, ask, worked, refusals })
+        Ok(Answers { batch, refusals })
     }
 }
 
 impl Answers<'_> {
     /// False where a law has told who wins, but not the value of every pick.
     pub fn are_complete(&self) -> bool {
-        self.worked.is_complete()
+        self.batch.is_complete()
     }
 
     pub fn verdict(&self, position: &Position) -> Result<Verdict, String> {
-        self.recall(position, |evaluation| Verdict::new(position, &evaluation))
+        self.recall(position, || self.batch.verdict(position))
     }
 
     pub fn answer(&self, position: &Position) -> Result<Answer, String> {
-        self.recall(position, |evaluation| Answer::new(position, evaluation))
+        self.recall(position, || self.batch.answer(position))
     }
 
     fn recall<T>(
         &self,
         position: &Position,
-        shape: impl FnOnce(Evaluation) -> T,
+        find: impl FnOnce() -> Result<T, SolveError>,
     ) -> Result<T, String> {
         match self.refusals.get(position) {
             Some(problem) => Err(problem.clone()),
-            None => self
-                .oracle
-                .recall(&self.worked, position, self.ask)
-                .map(shape)
-                .map_err(|error| error.to_string()),
+            None => find().map_err(|error| error.to_string()),
         }
     }
 }

@@ -12,6 +12,7 @@ pub(crate) struct Board {
 
 impl Board {
     /// The start of a standard game.
+    #[cfg(any(test, feature = "plot"))]
     pub fn standard(m: u32, t: u32) -> Self {
         Self { numbers: (1..=m).collect(), gap: t.into(), end: EndRule::Reach }
     }

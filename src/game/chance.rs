@@ -4,6 +4,7 @@
 //! probability (k-subsets that sum to less than T) / (all k-subsets).
 
 /// The counts of a larger pool's subsets would overflow.
+#[cfg(feature = "full")]
 pub(crate) const MAX_CHANCE_NUMBERS: usize = 64;
 
 /// The chance for each target in `0..=max_t`, correctly rounded.

@@ -6,10 +6,13 @@ mod outcome;
 mod position;
 mod rules;
 pub(crate) use board::{Board, merge_large_numbers};
-pub(crate) use chance::{MAX_CHANCE_NUMBERS, random_wins};
+#[cfg(feature = "full")]
+pub(crate) use chance::MAX_CHANCE_NUMBERS;
+pub(crate) use chance::random_wins;
 pub use error::GameError;
 pub use outcome::{Outcome, Player};
 pub use position::Position;
+#[cfg(feature = "serde")]
 pub(crate) use rules::Copies;
 pub use rules::{EndRule, Rules};
 

@@ -18,8 +18,8 @@ impl Outcome {
         if wins { Self::Win } else { Self::Loss }
     }
 
-    /// In any letter case.
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    /// The outcome with this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
         [Self::Win, Self::Loss, Self::Draw]
             .into_iter()
             .find(|it| name.eq_ignore_ascii_case(it.name()))

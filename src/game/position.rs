@@ -85,10 +85,19 @@ impl Position {
         Board { numbers: self.available(), gap: self.remaining(), end: self.game.rules.end() }
     }
 
-    /// The board of a standard game that is under way, with its target in reach.
-    pub(crate) fn standard_board(&self) -> Option<Board> {
+    /// The board, if the laws may speak of it: its game is under way, with its target in reach.
+    pub(crate) fn lawful_board(&self) -> Option<Board> {
         let is_under_way = self.remaining() > 0 && self.game.slack() >= 0;
-        (self.game.rules.is_standard() && is_under_way).then(|| self.board())
+        (self.game.rules.has_laws() && is_under_way).then(|| self.board())
+    }
+
+    /// A board with the same Grundy value. `None` in a draw and for a target of 0, which have none.
+    pub(crate) fn grundy_board(&self) -> Option<Board> {
+        let mut board =
+            (self.game.t > 0 && self.game.slack() >= 0).then(|| self.board().trimmed())?;
+        // Each number that fills the gap ends the game, now and later, so one stands for them all.
+        board.numbers.truncate(board.numbers.partition_point(|&it| i64::from(it) < board.gap) + 1);
+        Some(board)
     }
 
     /// The numbers still in the pool, copies included, ascending.

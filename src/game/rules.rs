@@ -145,12 +145,25 @@ impl Rules {
         Self { copies: Copies::UNLIMITED.0, ..self }
     }
 
-    pub(crate) fn with(self, copies: Copies) -> Result<Self, GameError> {
-        if copies == Copies::UNLIMITED {
-            Ok(self.with_unlimited_copies())
-        } else {
-            self.with_copies(copies.0)
-        }
+    /// These rules with each option that is given, as the flags, fields and keywords of the fronts
+    /// have them. `u32::MAX` copies are unlimited, and an empty list of numbers changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// As [`Rules::with_copies`] and [`Rules::with_numbers`].
+    pub fn with_options(
+        self,
+        end: Option<EndRule>,
+        copies: Option<u32>,
+        numbers: &[u32],
+    ) -> Result<Self, GameError> {
+        let rules = Self { end: end.unwrap_or(self.end), ..self };
+        let rules = match copies.map(Copies) {
+            None => rules,
+            Some(Copies::UNLIMITED) => rules.with_unlimited_copies(),
+            Some(Copies(count)) => rules.with_copies(count)?,
+        };
+        if numbers.is_empty() { Ok(rules) } else { rules.with_numbers(numbers) }
     }
 
     /// Makes the pool of size M the first M of `numbers`, in place of 1 to M.
@@ -191,6 +204,11 @@ impl Rules {
     /// Whether these are the rules of the standard game.
     pub fn is_standard(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Whether the pool is 1 to M, once each. The laws and the built-in table serve both end rules.
+    pub(crate) fn has_laws(&self) -> bool {
+        self.copies == 1 && self.numbers.is_none()
     }
 
     pub(crate) fn has_unlimited_copies(&self) -> bool {

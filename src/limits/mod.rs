@@ -6,7 +6,7 @@ mod memory;
 use std::{
     fmt,
     sync::{
-        Arc, LazyLock,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
@@ -14,7 +14,9 @@ use std::{
 
 pub(crate) use error::shortfall;
 pub use error::{ErrorKind, SolveError};
-pub(crate) use memory::{PROGRAM_BYTES, machine_could_spare, spare_memory};
+#[cfg(feature = "full")]
+pub(crate) use memory::machine_could_spare;
+pub(crate) use memory::{PROGRAM_BYTES, spare_memory};
 
 /// In the solver, a set is one machine word.
 pub(crate) const MAX_NUMBERS: usize = 64;
@@ -145,8 +147,9 @@ pub(crate) struct Watch<'a> {
 
 impl Watch<'_> {
     /// One that hears nothing, and never stops the work.
+    #[cfg(any(test, feature = "full"))]
     pub fn none() -> Self {
-        static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
+        static NEVER: std::sync::LazyLock<Cancel> = std::sync::LazyLock::new(Cancel::default);
         Self { cancel: &NEVER, report: &|_| () }
     }
 

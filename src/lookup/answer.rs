@@ -45,6 +45,9 @@ pub struct Answer {
     pub law: Option<&'static str>,
     /// False where only some picks' outcomes are known. The lists then hold only those.
     pub complete: bool,
+    /// The Sprague-Grundy value, if it was asked for. A draw has none, and nor has a target of 0.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub grundy: Option<Option<u32>>,
 }
 
 /// Where an answer came from.
@@ -57,7 +60,7 @@ pub enum Source {
     Rules,
     /// The built-in frontier, a stored grid, or a table of every position of a small pool.
     Table,
-    /// The memoised search.
+    /// The memoised search, or a count of every position where they are few.
     Search,
     /// The walk over every set of the numbers left.
     Solver,
@@ -66,7 +69,8 @@ pub enum Source {
 }
 
 impl Source {
-    pub(crate) fn name(self) -> &'static str {
+    /// As in JSON.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Rules => "rules",
             Self::Table => "table",
@@ -78,8 +82,8 @@ impl Source {
 }
 
 /// What one source has found.
-#[derive(Clone)]
-pub(crate) struct Evaluation {
+#[derive(Debug, Clone)]
+pub(super) struct Evaluation {
     pub source: Source,
     /// The legal moves that are known, ascending.
     pub moves: Vec<Move>,
@@ -87,11 +91,12 @@ pub(crate) struct Evaluation {
     /// Where the moves do not tell.
     pub plies: Option<u32>,
     pub line: Option<Vec<u32>>,
+    pub grundy: Option<Option<u32>>,
 }
 
 impl Evaluation {
     pub(super) fn new(source: Source, moves: Vec<Move>) -> Self {
-        Self { source, moves, complete: true, plies: None, line: None }
+        Self { source, moves, complete: true, plies: None, line: None, grundy: None }
     }
 }
 
@@ -137,6 +142,10 @@ pub struct Verdict {
     pub winning_moves: Vec<u32>,
     /// False where other picks may win too.
     pub complete: bool,
+    /// The picks still to come, if they were asked for. None in a draw.
+    pub plies: Option<u32>,
+    /// The Sprague-Grundy value, if it was asked for and is defined.
+    pub grundy: Option<u32>,
 }
 
 impl Move {
@@ -159,23 +168,29 @@ impl Move {
 }
 
 impl Verdict {
-    pub(crate) fn new(position: &Position, evaluation: &Evaluation) -> Self {
+    pub(super) fn new(position: &Position, evaluation: &Evaluation) -> Self {
         let winning = evaluation.moves.iter().filter(|step| step.outcome == Outcome::Win);
         let winning_moves: Vec<u32> = winning.map(|step| step.pick).collect();
+        let outcome = position.outcome(!winning_moves.is_empty());
+        let best = evaluation.moves.iter().min_by_key(|step| step.rank());
+        let plies = best.map_or((outcome != Outcome::Draw).then_some(0), |best| best.plies);
         Self {
-            outcome: position.outcome(!winning_moves.is_empty()),
+            outcome,
             winning_moves,
             complete: evaluation.complete,
+            plies: evaluation.plies.or(plies),
+            grundy: evaluation.grundy.flatten(),
         }
     }
 }
 
 impl Answer {
-    pub(crate) fn new(position: &Position, evaluation: Evaluation) -> Self {
-        let Verdict { outcome, winning_moves, complete } = Verdict::new(position, &evaluation);
-        let Evaluation { source, mut moves, plies, line, .. } = evaluation;
+    pub(super) fn new(position: &Position, evaluation: Evaluation) -> Self {
+        let Verdict { outcome, winning_moves, complete, plies, .. } =
+            Verdict::new(position, &evaluation);
+        let Evaluation { source, mut moves, line, grundy, .. } = evaluation;
         let ruling = position
-            .standard_board()
+            .lawful_board()
             .and_then(|it| Ruling::among(&it, winning_moves.iter().copied()));
         moves.sort_unstable_by_key(Move::rank);
         let game = position.game();
@@ -187,9 +202,7 @@ impl Answer {
             to_move: position.to_move(),
             can_win: outcome == Outcome::Win,
             outcome,
-            plies: plies.or(moves
-                .first()
-                .map_or((outcome != Outcome::Draw).then_some(0), |best| best.plies)),
+            plies,
             winning_moves,
             moves,
             line,
@@ -197,7 +210,14 @@ impl Answer {
             source,
             law: ruling.map(|ruling| ruling.law.name),
             complete,
+            grundy,
         }
+    }
+
+    /// How the winner plays by the answer's law, in a sentence. Only under the standard rules.
+    pub fn strategy(&self, position: &Position) -> Option<String> {
+        let board = position.lawful_board()?;
+        Ruling::among(&board, self.winning_moves.iter().copied())?.strategy(&board)
     }
 }
 

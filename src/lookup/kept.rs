@@ -1,4 +1,4 @@
-//! Every position of the small games, solved a slack at a time and kept.
+//! The small games, each slack as a [`Tablebase`] that is solved when it is first asked about.
 
 use std::sync::{
     OnceLock,
@@ -7,85 +7,81 @@ use std::sync::{
 
 use rayon::prelude::*;
 
-use super::sources::{Follower, Tabulated};
+use super::{sources::Tabulated, tablebase::Tablebase};
 use crate::{
     game::{Game, Position, Rules},
+    limits::Limits,
     solver::{Solver, Subsets},
 };
 
-/// Just holds the standard game up to M = 20. Larger numbers mean more slacks, so a smaller M.
+/// Holds the numbers 1 to 20 under either end rule. Larger numbers mean more slacks, so a smaller M.
 const MAX_BYTES: u64 = 256 << 20;
 
+#[derive(Debug)]
 pub(super) struct Kept {
     rules: Rules,
-    /// The largest game's pool, sorted.
-    pool: Vec<u32>,
-    /// The set that each M starts with.
-    starts: Vec<u64>,
-    /// By slack.
-    tables: Vec<OnceLock<Subsets>>,
-    bytes: AtomicU64,
+    max_m: u32,
+    /// The largest game at each slack.
+    tables: Vec<OnceLock<Tablebase>>,
+    solved: AtomicU64,
 }
 
 impl Kept {
     /// For the games whose tables fit in `bytes` together.
     pub fn new(rules: &Rules, bytes: u64) -> Self {
         let fits = |&m: &u32| {
-            let size = m.saturating_mul(rules.copies());
-            size as usize <= Tabulated::MAX_NUMBERS
+            m.saturating_mul(rules.copies()) as usize <= Tabulated::MAX_NUMBERS
                 && rules.check_size(m.into()).is_ok()
-                && u64::from(rules.sum(m)) << size <= bytes.min(MAX_BYTES)
+                && u64::from(rules.sum(m)) * table_bytes(rules, m) <= bytes.min(MAX_BYTES)
         };
         let max_m = (1..).take_while(fits).last().unwrap_or(0);
-        let mut pool = rules.pool(max_m);
-        pool.sort_unstable();
-        let copies_of = |number| {
-            (0..pool.len()).filter(|&at| pool[at] == number).map(|at| 1 << at).sum::<u64>()
-        };
-        Self {
-            rules: rules.clone(),
-            starts: (0..=max_m).map(|m| rules.distinct(m).map(copies_of).sum()).collect(),
-            tables: (0..rules.sum(max_m)).map(|_| OnceLock::new()).collect(),
-            pool,
-            bytes: AtomicU64::new(0),
-        }
+        let tables = (0..rules.sum(max_m)).map(|_| OnceLock::new()).collect();
+        Self { rules: rules.clone(), max_m, tables, solved: AtomicU64::new(0) }
     }
 
     pub fn max_m(&self) -> u32 {
-        self.starts.len() as u32 - 1
-    }
-
-    pub fn holds(&self, game: &Game) -> bool {
-        game.m() <= self.max_m() && *game.rules() == self.rules
+        self.max_m
     }
 
     /// What the tables that are solved so far take.
     pub fn bytes(&self) -> u64 {
-        self.bytes.load(Relaxed)
+        self.solved.load(Relaxed) * table_bytes(&self.rules, self.max_m)
     }
 
     pub fn solve_all(&self, solver: &Solver) {
-        (0..self.tables.len()).into_par_iter().for_each(|slack| _ = self.table(solver, slack));
+        (0..self.tables.len() as u32)
+            .into_par_iter()
+            .for_each(|slack| _ = self.table(solver, slack));
+    }
+
+    /// Whether a game has one of the small pools, under any end rule.
+    pub fn has_pool(&self, game: &Game) -> bool {
+        let rules = game.rules();
+        game.m() <= self.max_m
+            && rules.copies() == self.rules.copies()
+            && rules.numbers() == self.rules.numbers()
     }
 
     /// `None` for a game that is not kept, or if its table could not be made.
     pub fn locate(&self, solver: &Solver, position: &Position) -> Option<Tabulated<'_>> {
-        let game = position.game();
-        let set = self.holds(game).then(|| self.starts[game.m() as usize])?;
-        let subsets = self.table(solver, usize::try_from(game.slack()).ok()?)?;
-        let mut here =
-            Tabulated { pool: &self.pool, end: self.rules.end(), subsets, set, gap: game.t() };
-        position.picked().iter().for_each(|&pick| here.play(pick));
-        Some(here)
+        let game = Some(position.game()).filter(|game| self.has_pool(game))?;
+        // A table serves the other end rule at the slack that has the same floor.
+        let floor = game.rules().end().floor(game.slack().try_into().ok()?);
+        self.table(solver, floor.checked_sub(self.rules.end().floor(0))?)?.locate(position)
     }
 
-    fn table(&self, solver: &Solver, slack: usize) -> Option<&Subsets> {
-        let table = self.tables.get(slack)?;
+    fn table(&self, solver: &Solver, slack: u32) -> Option<&Tablebase> {
+        let table = self.tables.get(slack as usize)?;
         if table.get().is_none() {
-            let solved = solver.subsets(&self.pool, self.rules.end(), slack as u32).ok()?;
-            let bytes = solved.bytes();
-            self.bytes.fetch_add(table.set(solved).map_or(0, |()| bytes), Relaxed);
+            let t = self.rules.sum(self.max_m) - slack;
+            let game = Game::with_rules(self.max_m, t.into(), self.rules.clone()).ok()?;
+            let solved = Tablebase::of_sets(game, solver, &Limits::default()).ok()?;
+            self.solved.fetch_add(table.set(solved).is_ok().into(), Relaxed);
         }
         table.get()
     }
+}
+
+fn table_bytes(rules: &Rules, m: u32) -> u64 {
+    Subsets::bytes_for(m.saturating_mul(rules.copies()) as usize, rules.end())
 }

@@ -1,59 +1,87 @@
-use std::{cell::Cell, sync::Arc, time::Duration};
+use std::{
+    cell::{Cell, OnceCell},
+    sync::Arc,
+    time::Duration,
+};
 
 use super::{
-    answer::{Answer, Evaluation},
+    answer::{Answer, Evaluation, Move, Source},
     kept::Kept,
-    policy::{self, Ask, Attempt, Plies, Route},
-    sources::{self, ByRules, Counted, Follower, Searched, Stored, Tabulated, Walked},
+    plan::{Plan, Step, Way},
+    policy::{FREE, Planner},
+    sources::{self, ByRules, Counted, Follower, Searched, Tabulated, Walked},
+    want::{Detail, Extras, Want},
 };
 use crate::{
-    frontier,
-    game::{Game, Position, Rules},
-    laws::{self, Ruling},
-    limits::{Cancel, Progress, SolveError, Watch},
+    game::{Game, Outcome, Position, Rules},
+    laws,
+    limits::{Cost, Limits, Progress, SolveError, Watch},
     search::{Counts, Search},
     solver::{Measure, Solver, first_numbers},
+    table::Table,
 };
 
-/// A grid that was solved earlier.
-pub(crate) trait StoredGrid: Send + Sync + std::panic::RefUnwindSafe {
-    fn start_of(&self, game: &Game) -> Option<Stored>;
-}
-
-/// Answers positions, and keeps what it has solved of the games with up to 20 numbers.
+/// Answers questions from the cheapest source that knows, for any number of callers at once.
 ///
-/// That store grows by up to 1 MiB for each slack asked about. It takes at most half of the
-/// solver's memory, and at most 256 MiB.
+/// It keeps what it has solved of the games with up to 20 numbers. That store grows by up to 1 MiB
+/// for each slack asked about, to at most half of the solver's memory and at most 256 MiB.
+///
+/// ```
+/// use can_i_win::{Game, Limits, Measure, Oracle, Rules, Solver};
+///
+/// let oracle = Oracle::new(Solver::default(), &Rules::default());
+/// let position = Game::new(10, 40)?.after(&[3, 7])?;
+/// let answer = oracle.ask(&position, Measure::Plies, &Limits::default())?;
+/// assert_eq!(answer.line.map(|line| line.len() as u32), answer.plies);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
 pub struct Oracle {
     solver: Solver,
-    kept: Arc<Kept>,
-    grid: Option<Arc<dyn StoredGrid>>,
+    pub(super) kept: Arc<Kept>,
+    table: Option<Arc<Table>>,
 }
 
 impl Oracle {
-    /// An oracle for games under `rules`. It answers other games too, but keeps nothing of them.
+    /// An oracle for games under `rules`. It answers other games too, but keeps only those with
+    /// the same pools. The solver's limits stand where a call sets none.
     pub fn new(solver: Solver, rules: &Rules) -> Self {
-        Self { kept: Arc::new(Kept::new(rules, solver.memory() / 2)), solver, grid: None }
+        Self { kept: Arc::new(Kept::new(rules, solver.memory() / 2)), solver, table: None }
     }
 
     /// An oracle that keeps nothing, and so solves no more than each question needs.
-    pub(crate) fn forgetful(solver: Solver) -> Self {
-        Self { solver, kept: Arc::new(Kept::new(&Rules::default(), 0)), grid: None }
+    pub fn forgetful(solver: Solver) -> Self {
+        Self { solver, kept: Arc::new(Kept::new(&Rules::default(), 0)), table: None }
     }
 
-    pub(crate) fn with_grid(self, grid: Option<Arc<dyn StoredGrid>>) -> Self {
-        Self { grid, ..self }
-    }
-
-    /// The same knowledge, with `bytes` for each solve and its own way to stop.
-    pub(crate) fn limited(&self, bytes: u64, cancel: Cancel) -> Self {
-        let solver = Solver::with_memory(bytes + self.kept.bytes()).cancelled_by(cancel);
-        Self { solver, kept: self.kept.clone(), grid: self.grid.clone() }
+    /// Also answers the starts of games from `table`.
+    #[must_use]
+    pub fn with_table(self, table: Arc<Table>) -> Self {
+        Self { table: Some(table), ..self }
     }
 
     /// Solves all the games that it keeps now, rather than when first asked.
     pub fn precompute(&self) {
         self.kept.solve_all(&self.solver);
+    }
+
+    /// The largest M of the games that it keeps.
+    pub fn kept_m(&self) -> u32 {
+        self.kept.max_m()
+    }
+
+    /// Answers one question.
+    ///
+    /// # Errors
+    ///
+    /// If no source can give what is wanted within the limits, or the call is cancelled.
+    pub fn ask(
+        &self,
+        position: &Position,
+        want: impl Into<Want>,
+        limits: &Limits,
+    ) -> Result<Answer, SolveError> {
+        self.follow(&self.plan(position, want, limits)?, limits)
     }
 
     /// The value of the position and of every move, and the best line.
@@ -77,81 +105,81 @@ impl Oracle {
         position: &Position,
         report: &dyn Fn(Progress),
     ) -> Result<Answer, SolveError> {
-        self.follow(position, &self.route(position, Ask::PLIES_IF_THEY_FIT)?, report)
+        let want = Want::default().with(Extras::All);
+        self.ask(position, want, &Limits::default().reporting_to(report))
     }
 
-    /// The largest M of the games that are kept.
-    pub(crate) fn kept_m(&self) -> u32 {
-        self.kept.max_m()
-    }
-
-    /// The answer, if it takes nothing but a few reads from memory.
-    pub(crate) fn instant(&self, position: &Position) -> Option<Answer> {
-        let evaluation = self.evaluate_instantly(position, true)?;
-        Some(Answer::new(position, evaluation))
-    }
-
-    /// Who wins and by which picks, if a stored grid tells.
-    pub(crate) fn stored(&self, position: &Position) -> Option<Answer> {
-        let stored = self.given(position).or_else(|| in_frontier(position))?;
-        Some(Answer::new(position, stored.evaluate(position)))
-    }
-
-    fn given(&self, position: &Position) -> Option<Stored> {
-        self.grid.as_ref().filter(|_| position.picked().is_empty())?.start_of(position.game())
+    /// What [`Oracle::ask`] would give, if that takes nothing but a few reads from memory.
+    pub fn at_once(&self, position: &Position, want: Want) -> Option<Answer> {
+        let limits = Limits::default();
+        let plan = self.planner(position, &self.solver, FREE).plan(want).ok()?;
+        let is_final = match plan.only()? {
+            Way::Rules | Way::Kept => true,
+            // With more time, the extras might have come from another source.
+            Way::Stored(_) => want.extras <= Extras::Free,
+            _ => false,
+        };
+        is_final.then(|| self.follow(&plan, &limits).ok())?
     }
 
     /// Decides how to answer, or refuses. It takes a few milliseconds at most.
-    pub(crate) fn route(&self, position: &Position, ask: Ask) -> Result<Route, SolveError> {
-        if ByRules::apply_to(position) {
-            return Ok(Route::only(ask, Attempt::Instant));
-        }
-        let given = self.given(position);
-        let is_given = given.is_some();
-        let stored = given.or_else(|| in_frontier(position));
-        let prefers_stored = stored.is_some() && ask.plies == Plies::Unwanted;
-        if !prefers_stored && self.kept.locate(&self.solver, position).is_some() {
-            return Ok(Route::only(ask, Attempt::Instant));
-        }
-        Route::choose(
-            &position.board().trimmed(),
-            ask,
-            &self.free_solver(),
-            (stored, is_given),
-            || ruling(position),
-        )
-    }
-
-    pub(crate) fn follow(
+    ///
+    /// # Errors
+    ///
+    /// If no source can give what is wanted within the limits.
+    pub fn plan(
         &self,
         position: &Position,
-        route: &Route,
-        report: &dyn Fn(Progress),
-    ) -> Result<Answer, SolveError> {
-        Ok(Answer::new(position, self.evaluate(position, route, report)?))
+        want: impl Into<Want>,
+        limits: &Limits,
+    ) -> Result<Plan, SolveError> {
+        let time = limits.time.unwrap_or(Duration::MAX);
+        self.planner(position, &self.solver_for(limits), time).plan(want.into())
     }
 
-    /// Whether this position and every later one can be solved within `time`, with no luck needed.
-    pub(crate) fn can_solve(&self, position: &Position, time: Duration) -> bool {
-        let walk =
-            || policy::walk(&position.board().trimmed(), &self.free_solver(), Measure::Outcome);
-        ByRules::apply_to(position)
-            || position.board().is_endless()
-            || walk().is_ok_and(|(cost, _)| cost.time <= time)
+    /// Does the work of a plan that this oracle has made.
+    ///
+    /// # Errors
+    ///
+    /// If the work passes a limit or is cancelled, or if the plan ends in a search that gives up.
+    pub fn follow(&self, plan: &Plan, limits: &Limits) -> Result<Answer, SolveError> {
+        Ok(Answer::new(&plan.position, self.evaluate(plan, limits)?))
+    }
+
+    /// Whether the game can be played to its end, by the picks that each answer lists.
+    pub fn can_finish(&self, position: &Position, answer: &Answer, limits: &Limits) -> bool {
+        // A law has a reply to every pick, and a search that has finished here finishes later too.
+        matches!(answer.source, Source::Rules | Source::Law | Source::Search)
+            || (answer.law.is_some() && answer.outcome == Outcome::Loss)
+            || self.is_sure_after_any_pick(position, limits)
+    }
+
+    /// Up to this M, every game under `rules` can be played to its end.
+    pub fn playable_m(&self, rules: &Rules, limits: &Limits) -> u32 {
+        let is_playable = |&m: &u32| {
+            // Games are dearest at a slack just above their largest number.
+            let game = rules.check_size(m.into()).and_then(|m| {
+                let largest = rules.distinct(m).max().map_or(0, i64::from);
+                Game::with_rules(m, i64::from(rules.sum(m)) - largest - 3, rules.clone())
+            });
+            game.is_ok_and(|game| self.is_sure_after_any_pick(&game.start(), limits))
+        };
+        (1..).take_while(is_playable).last().unwrap_or(0)
     }
 
     /// A winning reply to each pick of a lost position, ascending, as far as a moment finds them.
-    pub(crate) fn replies(&self, position: &Position) -> Vec<(u32, u32)> {
-        let by_law = ruling(position).map(|_| position.board());
+    pub fn replies(&self, position: &Position) -> Vec<(u32, u32)> {
+        let by_law = position.lawful_board().filter(laws::is_lost);
+        let moment = Limits::default().with_time(Duration::from_millis(30));
         let reply = |pick| {
             if let Some(board) = &by_law {
                 return laws::reply(board, pick);
             }
             let mut after = position.clone();
             after.play(pick).ok()?;
-            let moves =
-                self.evaluate(&after, &self.route(&after, Ask::GLANCE).ok()?, &|_| ()).ok()?.moves;
-            moves.into_iter().min_by_key(|step| step.rank()).map(|step| step.pick)
+            let plan = self.plan(&after, Want::new(Detail::Winner, Extras::None), &moment).ok()?;
+            let moves = self.evaluate(&plan, &Limits::default()).ok()?.moves;
+            moves.into_iter().min_by_key(Move::rank).map(|best| best.pick)
         };
         // Larger picks leave less to solve, so once one is too dear, the rest are too.
         let picks = position.legal_picks().into_iter().rev();
@@ -160,87 +188,101 @@ impl Oracle {
         replies
     }
 
-    /// Whether its game is one of those that are kept.
-    pub(super) fn keeps(&self, position: &Position) -> bool {
-        self.kept.holds(position.game())
+    /// The smallest pick leaves the most to solve.
+    fn is_sure_after_any_pick(&self, position: &Position, limits: &Limits) -> bool {
+        let mut after = position.clone();
+        let Some(&smallest) = position.legal_picks().first() else { return true };
+        let solver = self.solver_for(limits);
+        let most = Cost { time: limits.time.unwrap_or(Duration::MAX), bytes: solver.memory() };
+        // With no time of its own, the planner leaves out the laws, which may not cover other picks.
+        after.play(smallest).is_ok()
+            && self.planner(&after, &solver, FREE).offer(false, most).is_some()
     }
 
-    /// With the memory that the kept tables leave.
-    pub(super) fn free_solver(&self) -> Solver {
-        self.solver.reserving(self.kept.bytes())
-    }
-
-    pub(crate) fn evaluate(
-        &self,
-        position: &Position,
-        route: &Route,
-        report: &dyn Fn(Progress),
-    ) -> Result<Evaluation, SolveError> {
-        let mut result = Err(SolveError::Cancelled);
-        for attempt in &route.attempts {
-            result = self.attempt(position, attempt, route.ask.plies != Plies::Unwanted, report);
-            if !matches!(result, Err(SolveError::SearchGaveUp { .. })) {
-                break;
-            }
-        }
-        result
-    }
-
-    fn evaluate_instantly(&self, position: &Position, with_line: bool) -> Option<Evaluation> {
-        match ByRules::apply_to(position) {
-            true => ByRules::of(position, with_line),
-            false => self.kept.locate(&self.solver, position)?.evaluate(with_line).ok(),
+    pub(super) fn planner<'a>(
+        &'a self,
+        position: &'a Position,
+        solver: &'a Solver,
+        time: Duration,
+    ) -> Planner<'a> {
+        let (kept, table) = (&self.kept, self.table.as_deref());
+        Planner {
+            position,
+            kept,
+            table,
+            solver,
+            time,
+            board: OnceCell::new(),
+            ruling: OnceCell::new(),
         }
     }
 
-    fn attempt(
-        &self,
-        position: &Position,
-        attempt: &Attempt,
-        with_line: bool,
-        report: &dyn Fn(Progress),
-    ) -> Result<Evaluation, SolveError> {
-        let (solver, board) = (&self.free_solver(), || position.board().trimmed());
-        let watch = Watch { cancel: solver.cancel(), report };
-        match *attempt {
-            Attempt::Instant => {
-                Ok(self.evaluate_instantly(position, with_line).expect("the route found it"))
+    /// Unless the call has its own memory, it gets what the kept tables leave.
+    pub(super) fn solver_for(&self, limits: &Limits) -> Solver {
+        self.solver.reserving(self.kept.bytes()).within(limits)
+    }
+
+    pub(super) fn evaluate(&self, plan: &Plan, limits: &Limits) -> Result<Evaluation, SolveError> {
+        let solver = &self.solver_for(limits);
+        let watch = Watch { cancel: solver.cancel(), report: limits.report() };
+        let mut result = Err(SolveError::SearchGaveUp { positions: 0 });
+        for step in &plan.steps {
+            if let Err(SolveError::SearchGaveUp { .. }) = result {
+                result = self.take(step, plan, solver, watch);
             }
-            Attempt::Stored(ref stored) => Ok(stored.evaluate(position)),
-            Attempt::Law(ruling) => Ok(sources::by_law(&board(), ruling)),
-            Attempt::Endless => Counted::new(&Counts::new(&board()).with_plies(watch)?, &board())
-                .evaluate(with_line),
-            Attempt::Tabulate => {
+        }
+        let mut evaluation = result?;
+        if plan.want.grundy {
+            let board = plan.position.grundy_board();
+            let value = plan.grundy.as_ref().zip(board).map(|(step, board)| match step.way {
+                Way::Counts => Ok(Counts::new(&board).with_grundy_values(watch)?.value(0)),
+                _ => sources::grundy_by_walk(&board, solver, watch.report),
+            });
+            evaluation.grundy = Some(value.transpose()?);
+        }
+        Ok(evaluation)
+    }
+
+    fn take(
+        &self,
+        step: &Step,
+        plan: &Plan,
+        solver: &Solver,
+        watch: Watch,
+    ) -> Result<Evaluation, SolveError> {
+        let position = &plan.position;
+        let board = || position.board().trimmed();
+        let with_line = plan.want.extras != Extras::None;
+        match step.way {
+            Way::Stored(ref stored) => Ok(stored.evaluate(position)),
+            Way::Rules => Ok(ByRules::evaluate(position, with_line)),
+            Way::Law(ruling) => Ok(sources::by_law(&position.board(), ruling)),
+            Way::Kept | Way::Tabulate => {
+                if let Some(here) = self.kept.locate(solver, position) {
+                    return here.evaluate(with_line);
+                }
                 let board = board();
                 let (pool, end, gap) = (&board.numbers, board.end, board.gap);
-                let subsets = &solver.subsets(pool, end, board.slack())?;
+                let subsets = &solver.subsets(pool, end, board.slack(), &|_| ())?;
                 Tabulated { pool, end, subsets, set: first_numbers(pool.len()), gap }
                     .evaluate(with_line)
             }
-            Attempt::Search { with_plies, steps, cost } => {
-                let (board, bytes) = (board(), cost.bytes.min(solver.memory()));
-                let search = Search::new(&board, steps, bytes, watch);
-                Searched { board, search, with_plies }.evaluate(with_plies)
+            Way::Counts => {
+                let board = board();
+                Counted::new(&Counts::new(&board).with_plies(watch)?, &board).evaluate(with_line)
             }
-            Attempt::Walk { measure, work, .. } => {
+            Way::Search { with_plies, max_steps } => {
+                let board = board();
+                let search =
+                    Search::new(&board, max_steps, step.cost.bytes.min(solver.memory()), watch);
+                Searched { board, search, with_plies }.evaluate(with_plies && with_line)
+            }
+            Way::Walk { with_plies, work } => {
+                let measure = if with_plies { Measure::Plies } else { Measure::Outcome };
                 let progress = Cell::new(Progress { done: 0, total: work });
-                Walked { board: board(), solver, measure, report, progress }
-                    .evaluate(measure == Measure::Plies)
+                Walked { board: board(), solver, measure, report: watch.report, progress }
+                    .evaluate(with_plies && with_line)
             }
         }
     }
-}
-
-/// A position whose numbers are 1 to k is the start of a smaller game.
-fn in_frontier(position: &Position) -> Option<Stored> {
-    let game = position.game();
-    let m = game.m().saturating_sub(position.picked().len() as u32);
-    let is_start = game.rules().is_standard() && position.picked().iter().all(|&pick| pick > m);
-    let gap = u32::try_from(position.remaining()).ok().filter(|_| is_start)?;
-    frontier::winning_moves(m, gap).map(|winning_moves| Stored { winning_moves, plies: None })
-}
-
-/// What the laws say about a position.
-fn ruling(position: &Position) -> Option<Ruling> {
-    position.standard_board().and_then(|board| Ruling::of(&board))
 }

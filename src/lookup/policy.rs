@@ -1,261 +1,231 @@
-//! Which sources to try for a position, in which order, and at what cost.
+//! Which sources answer a question. [`SOURCES`] and [`Planner::plan`] are the whole policy.
 
-use std::time::Duration;
+use std::{cell::OnceCell, time::Duration};
 
-use super::sources::{Stored, Tabulated, children};
+use super::{
+    kept::Kept,
+    plan::{Plan, Step, Way},
+    sources::{ByRules, Tabulated, children, whole},
+    stored::Stored,
+    want::{Detail, Extras, Want},
+};
 use crate::{
-    game::Board,
+    game::{Board, Position},
     laws::Ruling,
     limits::{Cost, MAX_NUMBERS, SolveError},
-    search::Search,
-    solver::{Job, Measure, Solver},
+    search::{Counts, Search},
+    solver::{Job, Measure, Probe, Solver},
+    table::Table,
 };
 
-/// Plies that fit in this memory take well under a second.
-const CHEAP_PLIES_BYTES: u64 = 64 << 20;
+/// A source's offer of plies, or else of outcomes, given the most that may be spent.
+type Source = fn(&Planner, WithPlies, Cost) -> Option<Step>;
+type WithPlies = bool;
+
+/// The sources that cannot give up. The first with an offer that can be afforded answers.
+const SOURCES: [Source; 8] = [
+    |it, with_plies, _| it.stored().filter(|_| !with_plies).map(Way::Stored).map(free),
+    |it, _, _| ByRules::apply_to(it.position).then(|| free(Way::Rules)),
+    |it, _, _| it.kept.locate(it.solver, it.position).map(|_| free(Way::Kept)),
+    |it, _, _| (it.board().numbers.len() <= Tabulated::MAX_NUMBERS).then(|| free(Way::Tabulate)),
+    |it, _, _| it.board().is_endless().then(|| counts(it.board())),
+    // A law gives every pick of a loss, but only some of a win.
+    |it, with_plies, _| it.law(with_plies, |ruling| ruling.winning_pick.is_none()),
+    |it, with_plies, most| (most.time > FREE).then(|| it.walk(with_plies).ok())?,
+    |it, _, most| (most.time > FREE).then(|| counts(it.board())),
+];
+
+/// What [`Extras::Free`] may take.
+pub(super) const FREE: Duration = Duration::from_millis(1);
+const CHEAP: Cost = Cost { time: Duration::from_secs(1), bytes: 64 << 20 };
 /// A walk that is quicker than this needs no search before it.
 const QUICK_WALK: Duration = Duration::from_millis(250);
-/// A search takes about this long for each pick that it tries and each 128 numbers of the pool.
+
+// The bounds of a search: for extra plies, for the picks that a law leaves open, and as the only hope.
+const SEARCH_FOR_EXTRAS: Duration = Duration::from_millis(100);
+const SEARCH_BESIDE_A_LAW: Duration = Duration::from_secs(2);
+const LONGEST_SEARCH: Duration = Duration::from_secs(10);
+/// Most searches end within this. A longer one tries it first, and so reserves no more until it must.
+const BRIEF_SEARCH: Duration = Duration::from_millis(400);
+
+/// A search takes about this long for each pick that it tries and each 128 different numbers.
 const SEARCH_STEP: Duration = Duration::from_nanos(100);
 /// What its memo may grow by in that time.
 const SEARCH_STEP_BYTES: u64 = 16;
-/// The bound of a search that is the only hope, as time at that pace.
-const LONGEST_SEARCH: Duration = Duration::from_secs(10);
-/// The bound of one for the picks that a law leaves open.
-const SEARCH_BESIDE_A_LAW: Duration = Duration::from_secs(2);
-/// The bound of one for plies that were not insisted on.
-const SEARCH_FOR_PLIES: Duration = Duration::from_millis(100);
+/// Nanoseconds for each pick that [`Counts`] looks at.
+const COUNTED_PICK_TIME: u64 = 4;
 
-/// What a question asks for, beyond who wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Ask {
-    pub(super) plies: Plies,
-    /// How long to work for the value of every pick, where a law has already told who wins.
-    patience: Duration,
-    /// Sources that take longer than this are left out.
-    time_limit: Duration,
+pub(super) struct Planner<'a> {
+    pub position: &'a Position,
+    pub kept: &'a Kept,
+    pub table: Option<&'a Table>,
+    /// With the memory of this call.
+    pub solver: &'a Solver,
+    pub time: Duration,
+    pub board: OnceCell<Board>,
+    pub ruling: OnceCell<Option<Ruling>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Plies {
-    /// The answer will not show them.
-    Unwanted,
-    /// Where the walk for them fits in this many bytes.
-    UpTo(u64),
-    Insisted,
-}
-
-impl Ask {
-    /// Only who wins.
-    pub const WINNER: Self = Self { patience: Duration::ZERO, ..Self::VERDICT };
-    /// Who wins and by which picks.
-    pub const VERDICT: Self = Self::new(Plies::Unwanted);
-    /// The same, with the plies of the small games, which cost nothing more.
-    pub const OUTCOME: Self = Self::new(Plies::UpTo(0));
-    /// Plies too, where they are cheap.
-    pub const CHEAP_PLIES: Self = Self::new(Plies::UpTo(CHEAP_PLIES_BYTES));
-    /// Whatever can be had at once.
-    pub const AT_ONCE: Self = Self { patience: Duration::from_secs(1), ..Self::CHEAP_PLIES };
-    /// Plies too, where they fit in memory.
-    pub const PLIES_IF_THEY_FIT: Self = Self::new(Plies::UpTo(u64::MAX));
-    /// Plies, or a refusal.
-    pub const PLIES: Self = Self::new(Plies::Insisted);
-    /// A winning pick, if that takes no more than a moment.
-    pub(super) const GLANCE: Self = Self { time_limit: Duration::from_millis(30), ..Self::WINNER };
-
-    /// The same, from the sources that take no longer than `time_limit`.
-    pub fn within(self, time_limit: Duration) -> Self {
-        Self { time_limit, patience: self.patience.min(time_limit), ..self }
+impl Planner<'_> {
+    pub fn plan(&self, want: Want) -> Result<Plan, SolveError> {
+        let most = Cost { time: self.time, bytes: self.solver.memory() };
+        let for_extras = self.for_extras(want.extras, most);
+        let mut steps = Vec::new();
+        // Plies, if they are needed or affordable; and otherwise outcomes.
+        let is_sure = match want.detail {
+            Detail::Plies => self.add_steps(&mut steps, true, most, LONGEST_SEARCH),
+            _ if want.extras == Extras::None => false,
+            _ => self.add_steps(&mut steps, true, for_extras, SEARCH_FOR_EXTRAS),
+        };
+        if !is_sure && want.detail < Detail::Plies {
+            let at_once = self.offer(false, Cost { time: FREE, ..most });
+            // A law of a win is the last resort. It makes the other picks extras, if they may be.
+            let law = at_once.is_none().then(|| self.law(false, |_| true)).flatten();
+            let spend =
+                if law.is_some() && want.detail == Detail::Winner { for_extras } else { most };
+            let search = if law.is_some() { SEARCH_BESIDE_A_LAW } else { LONGEST_SEARCH };
+            let is_sure = at_once.is_some() || self.add_steps(&mut steps, false, spend, search);
+            steps.extend(at_once.or(law.filter(|_| !is_sure)));
+        }
+        if steps.is_empty() {
+            return Err(self.refusal(self.walk(want.detail == Detail::Plies)));
+        }
+        let grundy = if want.grundy { self.grundy(most)? } else { None };
+        Ok(Plan { position: self.position.clone(), want, steps, grundy })
     }
 
-    const fn new(plies: Plies) -> Self {
-        Self { plies, patience: Duration::MAX, time_limit: Duration::MAX }
+    /// The first source that cannot give up, and that can be afforded.
+    pub fn offer(&self, with_plies: bool, most: Cost) -> Option<Step> {
+        let mut offers = SOURCES.iter().filter_map(|source| source(self, with_plies, most));
+        offers.find(|step| step.cost.is_within(most))
     }
-}
 
-pub(super) enum Attempt {
-    /// The rules, or a table that is kept.
-    Instant,
-    Tabulate,
-    Stored(Stored),
-    Law(Ruling),
-    Endless,
-    Search {
+    /// Adds the best offer, if there is one, and tells whether there was. A search goes before a
+    /// slow offer, for a quarter of its time, or stands in for a missing one, for `search_time`.
+    fn add_steps(
+        &self,
+        steps: &mut Vec<Step>,
         with_plies: bool,
-        steps: u64,
-        cost: Cost,
-    },
-    Walk {
-        measure: Measure,
-        cost: Cost,
-        work: u64,
-    },
-}
-
-/// The sources to try. Only a search may decline, and the last one is not followed by another.
-pub(crate) struct Route {
-    pub(super) ask: Ask,
-    pub(super) attempts: Vec<Attempt>,
-}
-
-impl Route {
-    pub(super) fn only(ask: Ask, attempt: Attempt) -> Self {
-        Self { ask, attempts: vec![attempt] }
-    }
-
-    /// For a trimmed board that the rules do not settle.
-    pub(super) fn choose(
-        board: &Board,
-        mut ask: Ask,
-        solver: &Solver,
-        (stored, is_given): (Option<Stored>, bool),
-        ruling: impl FnOnce() -> Option<Ruling>,
-    ) -> Result<Self, SolveError> {
-        if board.is_endless() && board.numbers.len() > Tabulated::MAX_NUMBERS {
-            return Ok(Self::only(ask, Attempt::Endless));
-        }
-        if board.numbers.len() <= Tabulated::MAX_NUMBERS
-            && (stored.is_none() || ask.plies != Plies::Unwanted)
-        {
-            return Ok(Self::only(ask, Attempt::Tabulate));
-        }
-        if let (Plies::UpTo(bytes), true) = (ask.plies, is_given) {
-            // Whoever gives a table wants its speed.
-            ask.plies = Plies::UpTo(bytes.min(4 * CHEAP_PLIES_BYTES));
-        }
-        let mut route = Self { ask, attempts: Vec::new() };
-        match ask.plies {
-            Plies::Unwanted | Plies::UpTo(0) => {}
-            Plies::Insisted => return route.ending_with(board, solver, Measure::Plies, None),
-            Plies::UpTo(bytes) => match walk(board, solver, Measure::Plies) {
-                Ok((cost, _)) if cost.bytes <= bytes && cost.time <= ask.time_limit => {
-                    return route.ending_with(board, solver, Measure::Plies, None);
-                }
-                _ => route.try_search(board, solver, true, SEARCH_FOR_PLIES),
-            },
-        }
-        match stored {
-            Some(stored) => route.attempts.push(Attempt::Stored(stored)),
-            None => route = route.ending_with(board, solver, Measure::Outcome, ruling())?,
-        }
-        Ok(route)
-    }
-
-    fn ending_with(
-        mut self,
-        board: &Board,
-        solver: &Solver,
-        measure: Measure,
-        ruling: Option<Ruling>,
-    ) -> Result<Self, SolveError> {
-        let patience = match ruling {
-            // A law gives every pick of a loss.
-            Some(Ruling { winning_pick: None, .. }) => Duration::ZERO,
-            Some(_) => self.ask.patience,
-            None => self.ask.time_limit,
+        most: Cost,
+        search_time: Duration,
+    ) -> bool {
+        let offer = self.offer(with_plies, most);
+        let time = match &offer {
+            Some(Step { way: Way::Walk { .. }, cost }) if cost.time > QUICK_WALK => cost.time / 4,
+            Some(Step { way: Way::Counts, cost }) if !self.board().is_endless() => cost.time / 4,
+            Some(_) => Duration::ZERO,
+            None => search_time,
         };
-        let with_plies = measure == Measure::Plies;
-        let walk = if patience.is_zero() {
-            Err(SolveError::Cancelled)
-        } else {
-            walk(board, solver, measure)
+        let time = time.min(most.time).min(LONGEST_SEARCH);
+        if time > FREE && Search::suits(self.board()) {
+            let brief = (time > 2 * BRIEF_SEARCH).then_some(BRIEF_SEARCH);
+            steps.extend(
+                brief.into_iter().chain([time]).map(|it| self.search(with_plies, it, most)),
+            );
+        }
+        offer.map(|step| steps.push(step)).is_some()
+    }
+
+    /// What each source would do, whether or not it is the best.
+    #[cfg(test)]
+    pub fn every_step(&self, with_plies: bool) -> Vec<Step> {
+        let most = Cost { time: self.time, bytes: self.solver.memory() };
+        let search = (!ByRules::apply_to(self.position))
+            .then(|| self.search(with_plies, LONGEST_SEARCH, most));
+        let sure = SOURCES.iter().filter_map(|source| source(self, with_plies, most));
+        sure.chain(search).chain(self.law(with_plies, |_| true)).collect()
+    }
+
+    fn for_extras(&self, extras: Extras, most: Cost) -> Cost {
+        let Cost { time, bytes } = match extras {
+            Extras::None | Extras::Free => Cost { time: FREE, ..most },
+            // A table is given in order to save time, so its games are not solved again at length.
+            Extras::All if Stored::in_table(self.table, self.position).is_none() => most,
+            Extras::All | Extras::Cheap => CHEAP,
         };
-        match (walk, ruling) {
-            (Ok((cost, work)), _) if cost.time <= patience => {
-                if cost.time > QUICK_WALK {
-                    self.try_search(board, solver, with_plies, cost.time / 4);
-                }
-                self.attempts.push(Attempt::Walk { measure, cost, work });
-            }
-            (_, Some(ruling)) => {
-                self.try_search(board, solver, with_plies, patience.min(SEARCH_BESIDE_A_LAW));
-                self.attempts.push(Attempt::Law(ruling));
-            }
-            (walk, None) => {
-                self.try_search(board, solver, with_plies, patience);
-                if self.attempts.is_empty() {
-                    return Err(walk.err().unwrap_or(SolveError::Cancelled));
-                }
-            }
+        Cost { time: time.min(most.time), bytes: bytes.min(most.bytes) }
+    }
+
+    fn board(&self) -> &Board {
+        self.board.get_or_init(|| self.position.board().trimmed())
+    }
+
+    fn stored(&self) -> Option<Stored> {
+        Stored::in_table(self.table, self.position).or_else(|| Stored::in_frontier(self.position))
+    }
+
+    fn law(&self, with_plies: bool, is_wanted: fn(&Ruling) -> bool) -> Option<Step> {
+        // In a large pool, looking for a law takes longer than what is free.
+        if with_plies || self.time <= FREE {
+            return None;
         }
-        Ok(self)
+        let ruling = self.ruling.get_or_init(|| Ruling::of(&self.position.lawful_board()?));
+        ruling.filter(is_wanted).map(Way::Law).map(free)
     }
 
-    fn try_search(&mut self, board: &Board, solver: &Solver, with_plies: bool, time: Duration) {
-        let time = time.min(LONGEST_SEARCH);
-        if !time.is_zero() && Search::suits(board) {
-            let paces = time.div_duration_f64(SEARCH_STEP) as u64;
-            let cost = Cost { time, bytes: solver.memory().min(paces * SEARCH_STEP_BYTES) };
-            let steps = paces / board.picks().count().div_ceil(128) as u64;
-            self.attempts.push(Attempt::Search { with_plies, steps, cost });
+    fn walk(&self, with_plies: bool) -> Result<Step, SolveError> {
+        let board = self.board();
+        let measure = if with_plies { Measure::Plies } else { Measure::Outcome };
+        let (cost, work) = self.size_walk(board, measure, children)?;
+        // Each pick of the line halves the work, or takes less off it where many numbers are alike.
+        let kinds = board.merged().numbers.chunk_by(PartialEq::eq).count();
+        let solves = if with_plies { 2.0 * board.numbers.len() as f64 / kinds as f64 } else { 1.0 };
+        let way = Way::Walk { with_plies, work: (work as f64 * solves) as u64 };
+        Ok(Step { way, cost: Cost { time: cost.time.mul_f64(solves), ..cost } })
+    }
+
+    /// The cost of one walk, and its work in the unit of its progress.
+    fn size_walk(
+        &self,
+        board: &Board,
+        measure: Measure,
+        probes: fn(&Board) -> Vec<Probe>,
+    ) -> Result<(Cost, u64), SolveError> {
+        if board.numbers.len() > MAX_NUMBERS {
+            return Err(SolveError::TooManyNumbers(board.numbers.len()));
+        }
+        let job = Job { pool: &board.numbers, end: board.end, measure, probes: &probes(board) };
+        let plan = self.solver.plan(&job)?;
+        Ok((Cost { time: plan.time(), bytes: plan.bytes() }, plan.cost()))
+    }
+
+    fn search(&self, with_plies: bool, time: Duration, most: Cost) -> Step {
+        let paces = time.div_duration_f64(SEARCH_STEP) as u64;
+        let max_steps = paces / self.board().merged().picks().count().div_ceil(128) as u64;
+        let cost = Cost { time, bytes: most.bytes.min(paces * SEARCH_STEP_BYTES) };
+        Step { way: Way::Search { with_plies, max_steps }, cost }
+    }
+
+    fn grundy(&self, most: Cost) -> Result<Option<Step>, SolveError> {
+        let Some(board) = self.position.grundy_board() else { return Ok(None) };
+        let counts = counts(&board);
+        if board.is_endless() && counts.cost.is_within(most) {
+            return Ok(Some(counts));
+        }
+        let walk = self.size_walk(&board, Measure::Grundy, whole);
+        match walk.map(|(cost, work)| Step { way: Way::Walk { with_plies: false, work }, cost }) {
+            Ok(walk) if walk.cost.is_within(most) => Ok(Some(walk)),
+            _ if counts.cost.is_within(most) => Ok(Some(counts)),
+            walk => Err(self.refusal(walk)),
         }
     }
 
-    /// Whether it takes less than a millisecond.
-    pub fn is_quick(&self) -> bool {
-        matches!(self.attempts[..], [Attempt::Instant | Attempt::Stored(_) | Attempt::Tabulate])
-    }
-
-    /// Whether it ends in a source that cannot decline.
-    pub fn is_certain(&self) -> bool {
-        !matches!(self.attempts.last(), Some(Attempt::Search { .. }))
-    }
-
-    /// Whether it is sure to give the value of every pick.
-    pub fn is_complete(&self) -> bool {
-        self.is_certain()
-            && !matches!(
-                self.attempts.last(),
-                Some(Attempt::Law(Ruling { winning_pick: Some(_), .. }))
-            )
-    }
-
-    /// Whether it has a long search, which may end long before its bound.
-    pub fn searches(&self) -> bool {
-        let is_long_search = |it: &Attempt| matches!(it, Attempt::Search { cost, .. } if cost.time > SEARCH_FOR_PLIES);
-        self.attempts.iter().any(is_long_search)
-    }
-
-    /// If every search runs to its bound.
-    pub fn cost(&self) -> Cost {
-        self.attempts.iter().map(Attempt::cost).fold(Cost::default(), Cost::then)
+    /// Why no source made an offer, from what became of the walk.
+    fn refusal(&self, walk: Result<Step, SolveError>) -> SolveError {
+        match walk {
+            Err(error) if counts(self.board()).cost.bytes > self.solver.memory() => error,
+            Err(error @ SolveError::TooManyForGrundy(_)) => error,
+            _ => SolveError::TooSlow { limit: self.time },
+        }
     }
 }
 
-impl Attempt {
-    pub fn cost(&self) -> Cost {
-        match *self {
-            Self::Instant | Self::Tabulate | Self::Stored(_) | Self::Law(_) | Self::Endless => {
-                Cost::default()
-            }
-            Self::Search { cost, .. } | Self::Walk { cost, .. } => cost,
-        }
-    }
+fn free(way: Way) -> Step {
+    Step { way, cost: Cost::default() }
 }
 
-/// The cost of a walk, and its work in the unit of its progress.
-pub(super) fn walk(
-    board: &Board,
-    solver: &Solver,
-    measure: Measure,
-) -> Result<(Cost, u64), SolveError> {
-    if board.numbers.len() > MAX_NUMBERS {
-        return Err(SolveError::TooManyNumbers(board.numbers.len()));
-    }
-    let plan = solver.plan(&Job {
-        pool: &board.numbers,
-        end: board.end,
-        measure,
-        probes: &children(board),
-    })?;
-    // Each pick of the line halves the work, or takes less off it where many numbers are alike.
-    let mut kinds = board.numbers.clone();
-    kinds.dedup_by_key(|number| (*number).min(board.slack() + 1));
-    let solves = if measure == Measure::Plies {
-        2.0 * board.numbers.len() as f64 / kinds.len() as f64
-    } else {
-        1.0
-    };
-    let cost = Cost { time: plan.time().mul_f64(solves), bytes: plan.bytes() };
-    Ok((cost, (plan.cost() as f64 * solves) as u64))
+fn counts(board: &Board) -> Step {
+    let counts = Counts::new(board);
+    let time = Duration::from_nanos(counts.picks().saturating_mul(COUNTED_PICK_TIME));
+    Step { way: Way::Counts, cost: Cost { time, bytes: counts.bytes() } }
 }

@@ -56,12 +56,14 @@ impl ByRules {
             }
     }
 
-    pub fn of(position: &Position, with_line: bool) -> Option<Evaluation> {
-        let (board, is_draw) = (position.board(), position.game().slack() < 0);
+    pub fn evaluate(position: &Position, with_line: bool) -> Evaluation {
+        let board = position.board();
+        let is_draw = position.game().slack() < 0;
         // In a draw every number gets picked, and all picks are equally good.
         let all = (is_draw && with_line).then(|| board.numbers.clone());
-        let evaluation = Self { board, is_draw }.evaluate(with_line && !is_draw).ok()?;
-        Some(Evaluation { line: all.or(evaluation.line), ..evaluation })
+        let evaluation = Self { board, is_draw }.evaluate(with_line && !is_draw);
+        let evaluation = evaluation.expect("the rules need no solving");
+        Evaluation { line: all.or(evaluation.line), ..evaluation }
     }
 }
 
@@ -93,7 +95,7 @@ pub(super) struct Tabulated<'a> {
 }
 
 impl Tabulated<'_> {
-    /// A table takes a byte for each subset of this many numbers.
+    /// A table of this many numbers takes under a millisecond, and at most 1 MiB.
     pub const MAX_NUMBERS: usize = 20;
 }
 
@@ -104,9 +106,10 @@ impl Follower for Tabulated<'_> {
     fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
         let Self { pool, end, subsets, set, gap } = *self;
         for at in members(set).take_while(|&at| end.allows(pool[at], gap)) {
+            // Of a number's copies, only the highest that is left is taken.
             if set >> at & 2 == 0 || pool[at + 1] != pool[at] {
                 let plies =
-                    if i64::from(pool[at]) >= gap { 0 } else { subsets.plies(set ^ 1 << at) };
+                    if i64::from(pool[at]) >= gap { 0 } else { subsets.plies(end, set ^ 1 << at) };
                 visit(Move::leaving(pool[at], plies.into()));
             }
         }
@@ -120,34 +123,22 @@ impl Follower for Tabulated<'_> {
     }
 }
 
-/// The start of a game, as a stored grid has it.
-pub(crate) struct Stored {
-    pub winning_moves: Vec<u32>,
-    pub plies: Option<u32>,
-}
-
-impl Stored {
-    pub fn evaluate(&self, position: &Position) -> Evaluation {
-        let is_draw = position.game().slack() < 0;
-        let value = |pick| match is_draw {
-            true => Move { pick, outcome: Outcome::Draw, plies: None },
-            false => Move::decided(pick, self.winning_moves.contains(&pick)),
-        };
-        let moves = position.legal_picks().into_iter().map(value).collect();
-        Evaluation { plies: self.plies, ..Evaluation::new(Source::Table, moves) }
-    }
-}
-
 /// Every pick of a loss; of a win, those that win by law and those that hand over the win.
 pub(super) fn by_law(board: &Board, ruling: Ruling) -> Evaluation {
     let value = |pick| {
-        let after = board.after(pick);
-        let loses = ruling.winning_pick.is_none() || after.largest() >= after.gap;
-        (loses || laws::is_lost(&after)).then(|| Move::decided(pick, !loses))
+        let hands_over = |after: &Board| match board.end {
+            EndRule::Reach => after.largest() >= after.gap,
+            EndRule::Exact => after.numbers.binary_search(&(after.gap as u32)).is_ok(),
+        };
+        match ruling.winning_pick.map(|_| board.after(pick)) {
+            Some(after) if laws::is_lost(&after) => Some(Move::decided(pick, true)),
+            Some(after) if !hands_over(&after) => None,
+            _ => Some(Move::decided(pick, false)),
+        }
     };
     let moves: Vec<Move> = board.picks().filter_map(value).collect();
     Evaluation {
-        complete: moves.len() == board.numbers.len(),
+        complete: moves.len() == board.picks().count(),
         ..Evaluation::new(Source::Law, moves)
     }
 }
@@ -230,6 +221,25 @@ pub(super) fn children(board: &Board) -> Vec<Probe> {
     let (slack, all) = (board.slack(), first_numbers(board.numbers.len()));
     let index = |pick| board.numbers.partition_point(|&number| number < pick);
     board.picks().map(|pick| Probe { slack, set: all ^ 1 << index(pick) }).collect()
+}
+
+/// The board's own position, for at most 64 numbers.
+pub(super) fn whole(board: &Board) -> Vec<Probe> {
+    vec![Probe { slack: board.slack(), set: first_numbers(board.numbers.len()) }]
+}
+
+pub(super) fn grundy_by_walk(
+    board: &Board,
+    solver: &Solver,
+    report: &dyn Fn(Progress),
+) -> Result<u32, SolveError> {
+    let job = Job {
+        pool: &board.numbers,
+        end: board.end,
+        measure: Measure::Grundy,
+        probes: &whole(board),
+    };
+    Ok(solver.values((&job, &solver.plan(&job)?), report)?[0].number().into())
 }
 
 impl Follower for Walked<'_> {

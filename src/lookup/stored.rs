@@ -1,56 +1,49 @@
 //! Tables as a source of answers.
 
+use super::answer::{Evaluation, Move, Source};
 use crate::{
-    game::{Game, Rules},
-    lookup::{Answer, Stored, StoredGrid},
-    table::{Row, Table},
+    frontier,
+    game::{EndRule, Outcome, Position},
+    table::Table,
 };
 
-/// Why a table has no answer for a game.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum NotInTable {
-    #[error("the table was made under {table}, but the question is under {asked}")]
-    OtherRules { table: Rules, asked: Rules },
-    #[error("the table has no cell for M = {m}, T = {t}; it holds {extent}")]
-    NoCell { m: u32, t: i64, extent: String },
+/// The start of a game, as a table has it.
+#[derive(Debug, Clone)]
+pub(super) struct Stored {
+    pub winning_moves: Vec<u32>,
+    pub plies: Option<u32>,
 }
 
-/// The answer for the start of a game, as far as a stored table tells it.
-///
-/// # Errors
-///
-/// If the table has other rules, or lacks the game's cell.
-pub fn look_up(table: &Table, game: &Game) -> Result<Answer, NotInTable> {
-    let (stored, start) = (stored(row(table, game)?), game.start());
-    Ok(Answer { plies: stored.plies, ..Answer::new(&start, stored.evaluate(&start)) })
-}
-
-impl StoredGrid for Table {
-    fn start_of(&self, game: &Game) -> Option<Stored> {
-        cell(self, game).filter(|_| self.rules() == game.rules()).map(stored)
+impl Stored {
+    pub fn in_table(table: Option<&Table>, position: &Position) -> Option<Self> {
+        let row = table.filter(|_| position.picked().is_empty())?.start_of(position.game())?;
+        Some(Self { winning_moves: row.winning_moves.clone(), plies: row.plies })
     }
-}
 
-fn stored(row: &Row) -> Stored {
-    Stored { winning_moves: row.winning_moves.clone(), plies: row.plies }
-}
-
-fn cell<'a>(table: &'a Table, game: &Game) -> Option<&'a Row> {
-    table.get(game.m(), game.t().max(0).try_into().ok()?)
-}
-
-fn row<'a>(table: &'a Table, game: &Game) -> Result<&'a Row, NotInTable> {
-    if table.rules() != game.rules() {
-        return Err(NotInTable::OtherRules {
-            table: table.rules().clone(),
-            asked: game.rules().clone(),
-        });
+    /// A position whose numbers are 1 to k is the start of a smaller game.
+    pub fn in_frontier(position: &Position) -> Option<Self> {
+        let game = position.game();
+        let m = game.m().saturating_sub(position.picked().len() as u32);
+        let is_start = game.rules().has_laws() && position.picked().iter().all(|&pick| pick > m);
+        let gap = u32::try_from(position.remaining()).ok().filter(|&gap| is_start && gap > 0)?;
+        let winning_moves = match game.rules().end() {
+            EndRule::Reach => frontier::winning_moves(m, gap)?,
+            // The same game under the standard rule has one number more, which is no pick here.
+            EndRule::Exact => {
+                let twin = frontier::winning_moves(m + 1, gap.checked_add(m + 2)?)?;
+                twin.into_iter().filter(|&pick| pick <= m).collect()
+            }
+        };
+        Some(Self { winning_moves, plies: None })
     }
-    cell(table, game).ok_or_else(|| NotInTable::NoCell {
-        m: game.m(),
-        t: game.t(),
-        extent: table.describe_extent(),
-    })
+
+    pub fn evaluate(&self, position: &Position) -> Evaluation {
+        let is_draw = position.game().slack() < 0;
+        let value = |pick| match is_draw {
+            true => Move { pick, outcome: Outcome::Draw, plies: None },
+            false => Move::decided(pick, self.winning_moves.contains(&pick)),
+        };
+        let moves = position.legal_picks().into_iter().map(value).collect();
+        Evaluation { plies: self.plies, ..Evaluation::new(Source::Table, moves) }
+    }
 }

@@ -9,7 +9,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "full")]
 pub(crate) mod grid;
+#[cfg(any(test, feature = "full"))]
 pub(crate) mod values;
 
 use crate::game::{EndRule, Position};

@@ -16,10 +16,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::{
     connections::REQUEST_TIMEOUT, error::ApiError, requests::Question, responses::BatchItem,
-};
-use crate::{
-    game::Position,
-    lookup::{Answer, Ask},
+    service::Service,
 };
 
 pub(super) const MAX_QUESTIONS: usize = 20_000;
@@ -31,37 +28,22 @@ const PIECE_BYTES: usize = 32 << 10;
 /// A batch's list of items, its pieces on their way, and its compressor.
 const OVERHEAD_BYTES: usize = 1 << 20;
 
-/// Where a batch gets its answers.
-pub(super) trait Answers: Send + Sync + 'static {
-    fn position(&self, question: &Question) -> Result<(Position, Ask), ApiError>;
-    fn without_solving(&self, position: &Position, ask: Ask) -> Result<Answer, ApiError>;
-    fn answer(
-        &self,
-        position: &Position,
-        ask: Ask,
-    ) -> impl Future<Output = Result<Answer, ApiError>> + Send;
-}
-
-/// `room` has a permit for each kibibyte that all batches together may take.
-pub(super) async fn reply(
-    body: Body,
-    room: &Arc<Semaphore>,
-    answers: Arc<impl Answers>,
-) -> Result<Body, ApiError> {
-    let (body, room) = tokio::time::timeout(REQUEST_TIMEOUT, read(body, room))
+pub(super) async fn reply(body: Body, service: Arc<Service>) -> Result<Body, ApiError> {
+    let (body, room) = tokio::time::timeout(REQUEST_TIMEOUT, read(body, &service.batch_room))
         .await
         .map_err(|_| ApiError::Timeout)??;
     let items = items(&body)?;
     let (sender, pieces) = mpsc::channel(1);
     tokio::spawn(async move {
         tokio::select! {
-            () = write(items, &*answers, &sender) => {}
+            () = write(items, &service, &sender) => {}
             () = sender.closed() => {}
         }
     });
     Ok(Body::new(Reply { pieces, _room: room }))
 }
 
+/// `room` has a permit for each kibibyte that all batches together may take.
 async fn read(
     mut body: Body,
     room: &Arc<Semaphore>,
@@ -111,15 +93,17 @@ fn items(body: &Bytes) -> Result<Vec<Bytes>, ApiError> {
     Ok(items.into_iter().map(|item| body.slice_ref(item.get().as_bytes())).collect())
 }
 
-async fn write(items: Vec<Bytes>, answers: &impl Answers, sender: &mpsc::Sender<Bytes>) {
+async fn write(items: Vec<Bytes>, service: &Service, sender: &mpsc::Sender<Bytes>) {
     let (mut piece, mut time_left) = (vec![b'['], SOLVING_TIME);
     for (index, item) in items.iter().enumerate() {
         let started = Instant::now();
         let answer = match Question::from_json(item)
-            .and_then(|question| answers.position(&question))
+            .and_then(|question| question.position(service.rules()))
         {
-            Ok((position, ask)) if time_left.is_zero() => answers.without_solving(&position, ask),
-            Ok((position, ask)) => answers.answer(&position, ask).await,
+            Ok((position, want)) if time_left.is_zero() => {
+                service.without_solving(&position, want).ok_or(ApiError::BatchTimeUsed)
+            }
+            Ok((position, want)) => service.answer(&position, want).await,
             Err(error) => Err(error),
         };
         time_left = time_left.saturating_sub(started.elapsed());

@@ -6,7 +6,7 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{game::GameError, limits::SolveError, lookup::Ask};
+use crate::{Detail, ErrorKind, GameError, SolveError, Want};
 
 /// Every way in which a request fails.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -27,6 +27,8 @@ pub(super) enum ApiError {
     BadRange,
     #[error("this position is too large for this service: {0}")]
     TooCostly(String),
+    #[error("this position is too slow for this service: {0}")]
+    TooSlow(String),
     #[error("this batch has used up its time for solving large positions; ask for this one again")]
     BatchTimeUsed,
     #[error("the service is busy solving other requests; try again in a moment")]
@@ -42,26 +44,22 @@ pub(super) struct Failure {
 }
 
 impl ApiError {
-    pub fn unsolvable(error: &SolveError, ask: Ask) -> Self {
-        let remedy = if ask == Ask::PLIES {
-            "drop measures=plies, or ask after more picks"
-        } else {
-            "ask after more picks"
+    pub fn unsolvable(error: &SolveError, want: Want) -> Self {
+        let remedy = match want.detail == Detail::Plies || want.grundy {
+            true => "use measures=outcome, or ask after more picks",
+            false => "ask after more picks",
         };
-        match error {
-            SolveError::Cancelled => Self::too_slow(),
-            SolveError::Allocation { .. } | SolveError::SelfCheck { .. } => {
+        match error.kind() {
+            ErrorKind::TooSlow => Self::TooSlow(format!("{error}; {remedy}")),
+            // The system's refusal of memory that the service had counted on is not the client's doing.
+            ErrorKind::TooLarge if !matches!(error, SolveError::Allocation { .. }) => {
+                Self::TooCostly(format!("{error}; {remedy}"))
+            }
+            _ => {
                 tracing::error!(%error, "a solve failed");
                 Self::Internal
             }
-            _ => Self::TooCostly(format!("{error}; {remedy}")),
         }
-    }
-
-    pub fn too_slow() -> Self {
-        Self::TooCostly(
-            "it takes longer than the limit in /v1/info; ask after more picks".to_owned(),
-        )
     }
 
     fn status(&self) -> StatusCode {
@@ -72,7 +70,7 @@ impl ApiError {
             Self::Timeout => StatusCode::REQUEST_TIMEOUT,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::BadRange => StatusCode::RANGE_NOT_SATISFIABLE,
-            Self::TooCostly(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::TooCostly(_) | Self::TooSlow(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::BatchTimeUsed | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         }

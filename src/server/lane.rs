@@ -59,29 +59,23 @@ impl Lane {
         })
     }
 
-    /// Waits for its turn and starts the job, whose result the receiver gets.
-    pub async fn start<T: Send + 'static>(
+    /// Waits for its turn, and runs the job on the lane's threads.
+    pub async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<oneshot::Receiver<T>, ApiError> {
-        let _place = self.places.try_acquire().map_err(|_| ApiError::Busy)?;
-        let _waiting = Counted::new(&self.waiting);
+    ) -> Result<T, ApiError> {
+        let place = self.places.try_acquire().map_err(|_| ApiError::Busy)?;
+        let waiting = Counted::new(&self.waiting);
         let turn = tokio::time::timeout(QUEUE_TIMEOUT, self.turn.clone().acquire_owned());
         // The job holds its turn until it has ended, and so has given its memory back.
         let held = (turn.await.map_err(|_| ApiError::Busy)?, Counted::new(&self.running));
+        drop((place, waiting));
         let (sender, receiver) = oneshot::channel();
         self.threads.spawn(move || {
             let result = job();
             drop(held);
             let _ = sender.send(result);
         });
-        Ok(receiver)
-    }
-
-    pub async fn run<T: Send + 'static>(
-        &self,
-        job: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, ApiError> {
-        self.start(job).await?.await.map_err(|_| ApiError::Internal)
+        receiver.await.map_err(|_| ApiError::Internal)
     }
 }

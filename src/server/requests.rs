@@ -9,8 +9,9 @@ use utoipa::{
 
 use super::error::ApiError;
 use crate::{
-    game::{Copies, EndRule, Game, Position, Rules},
-    lookup::{Ask, copies_schema},
+    game::{EndRule, Game, Position, Rules},
+    lookup::{Want, copies_schema},
+    solver::Measure,
     text,
 };
 
@@ -34,7 +35,7 @@ pub(super) struct Question {
     /// The pool is the first M of these, in place of 1 to M.
     #[schema(inline, value_type = Option<Vec<Number>>)]
     numbers: Option<Vec<Whole>>,
-    #[schema(value_type = Option<Measures>)]
+    #[schema(value_type = Option<Measure>)]
     measures: Option<String>,
 }
 
@@ -55,9 +56,9 @@ pub(super) struct Parameters {
     /// The pool is the first M of these, in place of 1 to M
     #[param(inline, explode = false, nullable = false)]
     numbers: Option<Vec<Number>>,
-    /// `outcome` may leave out the plies, and `plies` insists on them. By default they come where they are cheap
+    /// `outcome` may leave out the plies, `plies` insists on them, and `grundy` adds the Grundy value. By default plies come where they are cheap
     #[param(inline, nullable = false)]
-    measures: Option<Measures>,
+    measures: Option<Measure>,
 }
 
 /// A number of a pool, for the OpenAPI document.
@@ -71,15 +72,6 @@ impl PartialSchema for Number {
 }
 
 impl ToSchema for Number {}
-
-/// What to work out.
-#[derive(ToSchema)]
-#[schema(rename_all = "lowercase")]
-#[expect(dead_code, reason = "only the OpenAPI document has it as a type")]
-enum Measures {
-    Outcome,
-    Plies,
-}
 
 /// An integer, also when written as `4.0`, which JSON Schema takes for one.
 #[derive(Clone, Copy, Default)]
@@ -148,33 +140,23 @@ impl Question {
     }
 
     /// Under `rules`, with whatever the question changes.
-    pub fn position(&self, rules: &Rules) -> Result<(Position, Ask), ApiError> {
-        let mut rules = rules.clone();
-        if let Some(rule) = &self.rule {
-            rules = rules.with_end(rule.parse()?);
-        }
-        if let Some(copies) = &self.copies {
-            let copies: Copies =
-                text::copies(&copies.as_str().map_or_else(|| copies.to_string(), str::to_owned))
-                    .map_err(bad("copies"))?;
-            rules = rules.with(copies)?;
-        }
-        if let numbers @ [_, ..] = &unsigned("numbers", self.numbers.as_deref())?[..] {
-            rules = rules.with_numbers(numbers)?;
-        }
-        let ask = match self.measures.as_deref() {
-            None => Ask::CHEAP_PLIES,
-            Some("outcome") => Ask::OUTCOME,
-            Some("plies" | "outcome,plies") => Ask::PLIES,
-            Some(other) => {
-                return Err(bad("measures")(format!(
-                    "{} is not outcome or plies",
-                    text::quote(other)
-                )));
-            }
+    pub fn position(&self, rules: &Rules) -> Result<(Position, Want), ApiError> {
+        let end = self.rule.as_deref().map(str::parse).transpose()?;
+        let copies = self.copies.as_ref().map(|copies| {
+            text::copies(&copies.as_str().map_or_else(|| copies.to_string(), str::to_owned))
+        });
+        let copies = copies.transpose().map_err(bad("copies"))?;
+        let numbers = unsigned("numbers", self.numbers.as_deref())?;
+        let rules = rules.clone().with_options(end, copies, &numbers)?;
+        let measure = |name| {
+            let problem = || format!("{} is not outcome, plies or grundy", text::quote(name));
+            clap::ValueEnum::from_str(name, false).map_err(|_| bad("measures")(problem()))
         };
+        let measures =
+            self.measures.as_deref().map(|names| names.split(',').map(measure).collect());
+        let want = measures.transpose()?.map_or(Want::default(), |all: Vec<_>| Want::of(&all));
         let game = Game::from_input(self.m.0, self.t.0, rules)?;
-        Ok((game.after(&unsigned("picked", self.picked.as_deref())?)?, ask))
+        Ok((game.after(&unsigned("picked", self.picked.as_deref())?)?, want))
     }
 }
 

@@ -37,7 +37,7 @@ use super::{
 };
 use crate::{
     game::{Game, Position},
-    lookup::{Answer, Ask},
+    lookup::{Answer, Want},
 };
 
 type Shared = State<Arc<Service>>;
@@ -155,7 +155,7 @@ fn samples(service: &Service) -> Vec<Sample> {
     let answer = |m, t| {
         Game::with_rules(m, t, rules.clone())
             .ok()
-            .and_then(|game| service.look_up(&game.start(), Ask::OUTCOME))
+            .and_then(|game| service.without_solving(&game.start(), Want::default()))
     };
     let sample = |route, path, reply: Option<String>| Sample { route, path, body: None, reply };
     let plain = |route| sample(route, route, None);
@@ -182,7 +182,7 @@ fn samples(service: &Service) -> Vec<Sample> {
 }
 
 /// The position that a URL names.
-struct Asked(Position, Ask);
+struct Asked(Position, Want);
 
 impl FromRequestParts<Arc<Service>> for Asked {
     type Rejection = ApiError;
@@ -196,27 +196,8 @@ impl FromRequestParts<Arc<Service>> for Asked {
             .map_err(|it| ApiError::BadRequest(it.body_text()))?;
         let Query(parameters) =
             Query::try_from_uri(&parts.uri).map_err(|it| ApiError::BadRequest(it.body_text()))?;
-        let (position, ask) = Question::from_url([m, t], parameters)?.position(service.rules())?;
-        Ok(Self(position, ask))
-    }
-}
-
-impl batch::Answers for Service {
-    fn position(&self, question: &Question) -> Result<(Position, Ask), ApiError> {
-        question.position(self.rules())
-    }
-
-    fn without_solving(&self, position: &Position, ask: Ask) -> Result<Answer, ApiError> {
-        self.look_up(position, ask)
-            .map_or_else(|| self.stored_in_place_of(ApiError::BatchTimeUsed, position, ask), Ok)
-    }
-
-    fn answer(
-        &self,
-        position: &Position,
-        ask: Ask,
-    ) -> impl Future<Output = Result<Answer, ApiError>> + Send {
-        Self::answer(self, position, ask)
+        let (position, want) = Question::from_url([m, t], parameters)?.position(service.rules())?;
+        Ok(Self(position, want))
     }
 }
 
@@ -239,10 +220,10 @@ impl batch::Answers for Service {
 )]
 async fn game(
     State(service): Shared,
-    Asked(position, ask): Asked,
+    Asked(position, want): Asked,
     request: Request,
 ) -> Result<Response, ApiError> {
-    let answer = service.answer(&position, ask).await?;
+    let answer = service.answer(&position, want).await?;
     let mut response = Cached::answer(&answer).reply_to(request.headers());
     response.extensions_mut().insert(answer.source);
     Ok(response)
@@ -262,7 +243,7 @@ async fn game(
     )
 )]
 async fn batch(State(service): Shared, body: Body) -> Result<Response, ApiError> {
-    let reply = batch::reply(body, &service.batch_room, service.clone()).await?;
+    let reply = batch::reply(body, service).await?;
     Ok(([(header::CONTENT_TYPE, JSON)], reply).into_response())
 }
 
@@ -329,5 +310,5 @@ async fn view(
 }
 
 async fn playable(State(service): Shared, Asked(position, _): Asked) -> Result<Response, ApiError> {
-    Ok(Json(json!({"playable": service.can_play(&position).await?})).into_response())
+    Ok(Json(json!({"playable": service.can_play(position).await?})).into_response())
 }

@@ -14,20 +14,14 @@ use super::{
     responses::Cached,
     solves::Solves,
 };
-use crate::{
-    game::{Game, Position, Rules},
-    lookup::{Answer, Ask, Oracle, Source},
-    solver::{Measure, Solver},
-    sweep::Grid,
-    table::Table,
-};
+use crate::{Answer, Extras, Grid, Measure, Oracle, Position, Rules, Solver, Table, Want};
 
 /// The grid that is served when none is given.
 const DEFAULT_MAX_M: u32 = 20;
 
 pub(crate) struct Service {
     pub(super) settings: Settings,
-    oracle: Oracle,
+    pub(super) oracle: Oracle,
     rules: Rules,
     pub(super) solves: Arc<Solves>,
     /// A permit for each kibibyte.
@@ -51,8 +45,8 @@ impl Service {
                 .solve(&Solver::with_memory(settings.memory))?,
         });
         let rules = table.rules().clone();
-        let oracle = Oracle::new(Solver::with_memory(2 * budget.kept), &rules)
-            .with_grid(Some(table.clone()));
+        let oracle =
+            Oracle::new(Solver::with_memory(2 * budget.kept), &rules).with_table(table.clone());
         let (parquet, ()) = rayon::join(|| table.to_parquet(), || oracle.precompute());
 
         let solves = Arc::new(Solves::new(&oracle, budget, settings)?);
@@ -69,7 +63,13 @@ impl Service {
             } else {
                 Arc::new(frontier.with_plies_of(&table))
             }),
-            info: Info::new(&rules, tables, settings, oracle.kept_m(), playable_m(&solves, &rules)),
+            info: Info::new(
+                &rules,
+                tables,
+                settings,
+                oracle.kept_m(),
+                oracle.playable_m(&rules, &solves.limits()),
+            ),
             metrics: Metrics::new(&solves, settings.memory),
             settings,
             oracle,
@@ -83,57 +83,30 @@ impl Service {
         &self.rules
     }
 
-    /// The answer, if it takes no solving.
-    pub(super) fn look_up(&self, position: &Position, ask: Ask) -> Option<Answer> {
-        self.oracle
-            .instant(position)
-            .or_else(|| self.oracle.stored(position).filter(|_| ask == Ask::OUTCOME))
-    }
-
-    pub(super) async fn answer(&self, position: &Position, ask: Ask) -> Result<Answer, ApiError> {
-        match self.look_up(position, ask) {
+    pub(super) async fn answer(&self, position: &Position, want: Want) -> Result<Answer, ApiError> {
+        match self.oracle.at_once(position, want) {
             Some(answer) => Ok(answer),
             None => self
                 .solves
-                .answer(position, ask)
+                .answer(position, want)
                 .await
-                .or_else(|error| self.stored_in_place_of(error, position, ask)),
+                .or_else(|error| self.without_solving(position, want).ok_or(error)),
         }
     }
 
     /// A busy service still knows its tables.
-    pub(super) fn stored_in_place_of(
-        &self,
-        error: ApiError,
-        position: &Position,
-        ask: Ask,
-    ) -> Result<Answer, ApiError> {
-        self.oracle.stored(position).filter(|_| ask != Ask::PLIES).ok_or(error)
+    pub(super) fn without_solving(&self, position: &Position, want: Want) -> Option<Answer> {
+        self.oracle.at_once(position, want.with(Extras::Free))
     }
 
-    /// Whether every position that can follow this one will get the value of every pick.
-    pub(super) async fn can_play(&self, position: &Position) -> Result<bool, ApiError> {
-        let (solves, here) = (self.solves.clone(), position.clone());
-        if self.solves.lanes[0].run(move || solves.can_follow(&here)).await? {
-            return Ok(true);
-        }
-        // A search that has finished here finishes later on too.
-        match self.answer(position, Ask::CHEAP_PLIES).await {
-            Err(ApiError::TooCostly(_)) => Ok(false),
-            answer => Ok(matches!(answer?.source, Source::Search | Source::Rules)),
-        }
+    pub(super) async fn can_play(&self, position: Position) -> Result<bool, ApiError> {
+        let answer = match self.answer(&position, Want::default()).await {
+            Err(ApiError::TooCostly(_)) => return Ok(false),
+            answer => answer?,
+        };
+        let (oracle, solves) = (self.oracle.clone(), self.solves.clone());
+        self.solves.lanes[0]
+            .run(move || oracle.can_finish(&position, &answer, &solves.limits()))
+            .await
     }
-}
-
-/// Games are dearest at a slack just above their largest number.
-fn playable_m(solves: &Solves, rules: &Rules) -> u32 {
-    let is_playable = |&m: &u32| {
-        let dearest = |_| i64::from(rules.sum(m)) - rules.distinct(m).max().map_or(0, i64::from);
-        let game = rules
-            .check_size(m.into())
-            .map(dearest)
-            .and_then(|t| Game::with_rules(m, t, rules.clone()));
-        game.is_ok_and(|game| solves.can_follow(&game.start()))
-    };
-    (1..).take_while(is_playable).last().unwrap_or(0)
 }

@@ -16,9 +16,7 @@ use super::{
     lane::{Lane, MAX_QUEUED},
 };
 use crate::{
-    game::{Game, Position, comma_list},
-    limits::{Cancel, Cost},
-    lookup::{Answer, Ask, Evaluation, Oracle, Route},
+    Answer, Cancel, Cost, Game, Limits, Oracle, Plan, Position, SolveError, Want, game::comma_list,
 };
 
 /// The longest work in the quick lane and in the light one.
@@ -26,9 +24,9 @@ const LANE_TIMES: [Duration; 2] = [Duration::from_millis(20), Duration::from_sec
 /// Every solve passes through the quick lane to be planned.
 const MAX_QUEUED_TO_PLAN: usize = 16 * MAX_QUEUED;
 
-/// The picks are sorted, since their order makes no difference.
-type Key = (Game, Vec<u32>, Ask);
-type Finished = Result<Evaluation, ApiError>;
+/// The picks are in rising order, since their order makes no difference.
+type Key = (Game, Vec<u32>, Want);
+type Finished = Result<Answer, ApiError>;
 
 pub(super) struct Solves {
     oracle: Oracle,
@@ -52,7 +50,7 @@ pub(super) struct Counts {
 #[derive(Default)]
 struct State {
     in_flight: HashMap<Key, watch::Sender<Option<Finished>>>,
-    recent: HashMap<Key, Evaluation>,
+    recent: HashMap<Key, Answer>,
     /// Oldest first, each with its size.
     ages: VecDeque<(Key, i64)>,
 }
@@ -77,7 +75,7 @@ impl Solves {
             Lane::new("heavy", budget.heavy, settings.threads, MAX_QUEUED)?,
         ];
         Ok(Self {
-            oracle: oracle.limited(budget.heavy, Cancel::default()),
+            oracle: oracle.clone(),
             lanes,
             timeout: settings.solve_timeout,
             recent_room: budget.recent,
@@ -89,15 +87,16 @@ impl Solves {
     pub async fn answer(
         self: &Arc<Self>,
         position: &Position,
-        ask: Ask,
+        want: Want,
     ) -> Result<Answer, ApiError> {
-        let mut key = (position.game().clone(), position.picked().to_vec(), ask);
+        let mut key = (position.game().clone(), position.picked().to_vec(), want);
         key.1.sort_unstable();
+        let as_asked = |answer| Answer { picked: position.picked().to_vec(), ..answer };
         let mut flight = {
             let mut state = self.state();
-            if let Some(evaluation) = state.recent.get(&key) {
+            if let Some(answer) = state.recent.get(&key) {
                 self.counts.hits.inc();
-                return Ok(Answer::new(position, evaluation.clone()));
+                return Ok(as_asked(answer.clone()));
             }
             let mut count = &self.counts.shared;
             let sender = state.in_flight.entry(key.clone()).or_insert_with(|| {
@@ -110,20 +109,12 @@ impl Solves {
             sender.subscribe()
         };
         let finished = flight.wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
-        Ok(Answer::new(position, finished.unwrap_or(Err(ApiError::Internal))?))
+        finished.unwrap_or(Err(ApiError::Internal)).map(as_asked)
     }
 
-    /// Whether every pick leaves a game that can be solved to its end. The smallest leaves the most.
-    pub fn can_follow(&self, position: &Position) -> bool {
-        let mut after = position.clone();
-        let Some(&smallest) = position.legal_picks().first() else { return true };
-        after.play(smallest).is_ok() && self.oracle.can_solve(&after, self.timeout)
-    }
-
-    /// Refuses what would pass the memory or the time that a request may have.
-    fn route(&self, position: &Position, ask: Ask) -> Result<Route, ApiError> {
-        let route = self.oracle.route(position, ask.within(self.timeout));
-        route.map_err(|error| ApiError::unsolvable(&error, ask))
+    /// The most that a request may have.
+    pub fn limits(&self) -> Limits<'static> {
+        Limits::default().with_memory(self.lanes[2].bytes).with_time(self.timeout)
     }
 
     async fn fly(
@@ -148,47 +139,61 @@ impl Solves {
         };
         let mut state = self.state();
         state.in_flight.remove(&key);
-        if let Ok(evaluation) = &finished {
-            self.remember(&mut state, key, evaluation);
+        if let Ok(answer) = &finished {
+            self.remember(&mut state, key, answer);
         }
         sender.send_replace(Some(finished));
     }
 
-    async fn solve(self: &Arc<Self>, position: Position, ask: Ask) -> Finished {
-        let (solves, asked) = (self.clone(), position.clone());
-        let route = self.lanes[0].run(move || solves.route(&asked, ask)).await??;
-        let (Cost { time, bytes }, cancel) = (route.cost(), CancelOnDrop(Cancel::default()));
-        let cheap = self
-            .lanes
-            .iter()
-            .zip(LANE_TIMES)
-            .find(|&(lane, most)| time <= most && bytes <= lane.bytes);
-        let (lane, is_costly) = cheap.map_or((&self.lanes[2], true), |(lane, _)| (lane, false));
-        let oracle = self.oracle.limited(lane.bytes, cancel.0.clone());
+    async fn solve(self: &Arc<Self>, position: Position, want: Want) -> Finished {
+        let solves = self.clone();
+        let plan = self.lanes[0].run(move || solves.oracle.plan(&position, want, &solves.limits()));
+        let plan = plan.await?.map_err(|error| ApiError::unsolvable(&error, want))?;
+        // Each stage waits only in the lane of its own cost, and most searches end in the first.
+        let mut stages = plan.stages().peekable();
+        while let Some(stage) = stages.next() {
+            match self.follow(stage).await? {
+                Err(SolveError::SearchGaveUp { .. }) if stages.peek().is_some() => {}
+                result => return result.map_err(|error| ApiError::unsolvable(&error, want)),
+            }
+        }
+        Err(ApiError::Internal)
+    }
+
+    async fn follow(self: &Arc<Self>, plan: Plan) -> Result<Result<Answer, SolveError>, ApiError> {
+        let Cost { time, bytes } = plan.cost();
+        let fits = |&at: &usize| time <= LANE_TIMES[at] && bytes <= self.lanes[at].bytes;
+        let cheap_lane = (0..LANE_TIMES.len()).find(fits);
+        let lane = &self.lanes[cheap_lane.unwrap_or(2)];
+        let cancel = CancelOnDrop(Cancel::default());
+        let (solves, switch, memory) = (self.clone(), cancel.0.clone(), lane.bytes);
         let job = move || {
-            let (started, result) = (Instant::now(), oracle.evaluate(&position, &route, &|_| ()));
-            if is_costly {
-                let (m, t, picked) =
-                    (position.game().m(), position.game().t(), comma_list(position.picked()));
+            let started = Instant::now();
+            let limits = solves.limits().with_memory(memory).cancelled_by(switch);
+            let result = solves.oracle.follow(&plan, &limits);
+            if cheap_lane.is_none() {
+                let game = plan.position().game();
+                let picked = comma_list(plan.position().picked());
                 let end = result
                     .as_ref()
                     .map_or_else(ToString::to_string, |it| it.source.name().to_owned());
-                tracing::info!(m, t, picked, end, time = ?started.elapsed(), memory = %ByteSize(bytes), "costly solve");
+                tracing::info!(m = game.m(), t = game.t(), picked, end, time = ?started.elapsed(), memory = %ByteSize(bytes), "costly solve");
             }
             result
         };
-        let finished = tokio::time::timeout(self.timeout, lane.start(job).await?).await;
-        let result = finished.map_err(|_| ApiError::too_slow())?.map_err(|_| ApiError::Internal)?;
-        result.map_err(|error| ApiError::unsolvable(&error, ask))
+        lane.run(job).await
     }
 
-    fn remember(&self, state: &mut State, key: Key, evaluation: &Evaluation) {
+    fn remember(&self, state: &mut State, key: Key, answer: &Answer) {
         const ENTRY_BYTES: usize = 512;
-        let line = evaluation.line.as_deref().unwrap_or_default();
-        let lists =
-            size_of_val(&evaluation.moves[..]) + size_of_val(line) + 2 * size_of_val(&key.1[..]);
-        let (bytes, gauge) = ((ENTRY_BYTES + lists) as i64, &self.counts.recent_bytes);
-        state.recent.insert(key.clone(), evaluation.clone());
+        let line = answer.line.as_deref().unwrap_or_default();
+        let lists = size_of_val(&answer.moves[..])
+            + size_of_val(&answer.winning_moves[..])
+            + size_of_val(line)
+            + 3 * size_of_val(&answer.picked[..]);
+        let bytes = (ENTRY_BYTES + lists) as i64;
+        let gauge = &self.counts.recent_bytes;
+        state.recent.insert(key.clone(), answer.clone());
         state.ages.push_back((key, bytes));
         gauge.inc_by(bytes);
         while let Some((oldest, bytes)) =

@@ -40,6 +40,16 @@ impl Arena {
         Ok(Self::Heap(heap))
     }
 
+    /// The bytes of the tiles.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        let bytes: &[u8] = match self {
+            Self::Mapped(map) => map,
+            Self::Heap(heap) => heap,
+        };
+        &bytes[bytes.as_ptr().align_offset(ROW_BYTES)..]
+    }
+
     pub fn tiles(&mut self) -> &mut [Tile] {
         let bytes: &mut [u8] = match self {
             Self::Mapped(map) => map,

@@ -152,12 +152,14 @@ impl Solver {
         sorted_pool: &[u32],
         end: EndRule,
         slack: u32,
+        report: &dyn Fn(Progress),
     ) -> Result<Subsets, SolveError> {
         Subsets::solve(
             walk::Walker::new(self.level, 1, self.cancel.clone()),
             sorted_pool,
             end,
             slack,
+            report,
         )
     }
 }

@@ -210,6 +210,7 @@ impl Plan {
     }
 
     /// How many slacks there are to solve.
+    #[cfg(feature = "full")]
     pub fn slacks(&self) -> usize {
         self.steps.len()
     }

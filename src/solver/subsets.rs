@@ -1,65 +1,91 @@
-//! Every position of a small pool at one slack, kept in memory.
+//! Every position of a pool at one floor, in memory at once.
+
+use std::fmt;
 
 use super::{
+    arena::Arena,
     lanes::Plies,
     measure::Measure,
     reduction::Reduction,
-    tile::ROW_BYTES,
+    tile::{ROW_BYTES, Tile},
     walk::{Shape, Walker},
 };
-use crate::{game::EndRule, limits::SolveError};
+use crate::{
+    game::EndRule,
+    limits::{Progress, SolveError},
+};
 
 /// Enough names to fill most lanes.
 const NAME_NUMBERS: usize = 10;
 
-/// The plies of every subset of a pool. It takes a byte for each set that the walk solves.
+/// The plies of every subset of a reduced pool, at a byte each. It serves both end rules.
 pub(crate) struct Subsets {
-    end: EndRule,
-    codes: Vec<u8>,
+    /// How many of the pool's smallest numbers it holds.
+    count: usize,
+    codes: Arena,
 }
 
 impl Subsets {
+    /// What the table of a pool takes.
+    pub fn bytes_for(numbers: usize, end: EndRule) -> u64 {
+        let count = numbers.saturating_sub((end == EndRule::Reach).into());
+        2u64.saturating_pow(count as u32).max(size_of::<Tile>() as u64)
+    }
+
     pub(super) fn solve(
         mut walker: Walker,
         sorted_pool: &[u32],
         end: EndRule,
         slack: u32,
+        report: &dyn Fn(Progress),
     ) -> Result<Self, SolveError> {
         let measure = Measure::Plies;
         let reduction = Reduction::unmerged(sorted_pool, end, measure, slack);
         let count = reduction.numbers().len();
         let shape =
             Shape::new(&reduction, count.saturating_sub(measure.row_numbers() + NAME_NUMBERS));
-        let bytes = ROW_BYTES.max(1 << count);
-        let mut codes =
-            bytemuck::allocation::try_zeroed_vec(bytes).map_err(|()| SolveError::Allocation {
-                bytes: bytes as u64,
-                source: std::io::ErrorKind::OutOfMemory.into(),
-            })?;
+        let bytes = Self::bytes_for(sorted_pool.len(), end);
+        let mut codes = Arena::new(bytes / size_of::<Tile>() as u64)
+            .map_err(|source| SolveError::Allocation { bytes, source })?;
         if shape.numbers.iter().sum::<u32>() >= reduction.floor {
+            let codes = codes.tiles().as_flattened_mut().as_flattened_mut();
             walker.walk(&shape, reduction.floor, &mut |solved| {
                 solved.for_each_row(|set, row| {
                     codes[set as usize..][..ROW_BYTES].copy_from_slice(&row.0)
                 });
+                report(Progress { done: solved.tier as u64, total: NAME_NUMBERS as u64 });
             })?;
         }
-        Ok(Self { end, codes })
+        Ok(Self { count, codes })
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.codes.len() as u64
+    /// Whether it holds the position with the numbers of `set`, and all that follow from it.
+    pub fn holds(&self, end: EndRule, set: u64) -> bool {
+        reduced(end, set) >> self.count == 0
     }
 
     /// For a game that is not over. Of a number's copies, `set` must hold the lowest.
     #[inline]
-    pub fn plies(&self, set: u64) -> u8 {
-        match self.end {
-            EndRule::Exact => Plies::decode(self.codes[set as usize]),
-            EndRule::Reach => match self.codes[(set ^ 1 << set.ilog2()) as usize] {
-                // Without its largest number it is below the floor, so that number wins.
-                0 => 1,
-                code => Plies::decode(code) + 2,
-            },
+    pub fn plies(&self, end: EndRule, set: u64) -> u8 {
+        match (end, self.codes.bytes()[reduced(end, set) as usize]) {
+            (EndRule::Exact, code) => Plies::decode(code),
+            // Without its largest number it is below the floor, so that number wins.
+            (EndRule::Reach, 0) => 1,
+            (EndRule::Reach, code) => Plies::decode(code) + 2,
         }
+    }
+}
+
+#[inline]
+fn reduced(end: EndRule, set: u64) -> u64 {
+    match end {
+        EndRule::Reach => set & !(1 << (set | 1).ilog2()),
+        EndRule::Exact => set,
+    }
+}
+
+impl fmt::Debug for Subsets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Subsets of {} numbers", self.count)
     }
 }

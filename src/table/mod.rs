@@ -13,7 +13,7 @@ pub use column::ColumnData;
 
 use crate::{
     frontier,
-    game::{self, MAX_T, Outcome, Rules},
+    game::{self, Game, MAX_T, Outcome, Rules},
 };
 
 /// The start of one game. Every value is from the first player's view.
@@ -64,7 +64,7 @@ impl Row {
     }
 
     /// Whether there is a game to play: the target is positive and in reach.
-    pub(crate) fn is_playable(&self) -> bool {
+    pub fn is_playable(&self) -> bool {
         self.t > 0 && self.outcome != Outcome::Draw
     }
 }
@@ -121,7 +121,13 @@ impl Table {
         index.ok().map(|index| &self.rows[index])
     }
 
+    /// The row of a game under the table's rules.
+    pub(crate) fn start_of(&self, game: &Game) -> Option<&Row> {
+        self.get(game.m(), game.t().max(0).try_into().ok()?).filter(|_| self.rules == *game.rules())
+    }
+
     /// With the plies that `other` has. It is for showing, since a stored table has all or none.
+    #[cfg(feature = "full")]
     pub(crate) fn with_plies_of(mut self, other: &Self) -> Self {
         self.rows
             .iter_mut()
@@ -131,7 +137,7 @@ impl Table {
     }
 
     /// The rows of each M.
-    pub(crate) fn by_m(&self) -> impl Iterator<Item = &[Row]> {
+    pub fn by_m(&self) -> impl Iterator<Item = &[Row]> {
         self.rows.chunk_by(|a, b| a.m == b.m)
     }
 

@@ -82,26 +82,20 @@ pub(crate) fn number_list(text: &str) -> Result<Vec<u32>, String> {
     }
 }
 
-pub(crate) fn copies(text: &str) -> Result<Copies, String> {
+pub(crate) fn copies(text: &str) -> Result<u32, String> {
     match whole_u32(text.trim()) {
-        _ if text.trim().eq_ignore_ascii_case("unlimited") => Ok(Copies::UNLIMITED),
-        Ok(count @ 1..=POOL_LIMIT) => Ok(Copies(count)),
+        _ if text.trim().eq_ignore_ascii_case("unlimited") => Ok(Copies::UNLIMITED.0),
+        Ok(count @ 1..=POOL_LIMIT) => Ok(count),
         _ => Err(format!("it must be a whole number from 1 to {POOL_LIMIT}, or unlimited")),
     }
 }
 
 /// Rules from the cells `rule`, `copies` and `numbers`. An empty one is as in the standard game.
 pub(crate) fn rules([end, copies, numbers]: [&str; 3]) -> Result<Rules, String> {
-    let mut rules = Rules::default();
-    if !end.is_empty() {
-        rules = rules.with_end(end.parse().map_err(|error| format!("{error}"))?);
-    }
-    if !copies.is_empty() {
-        let copies = self::copies(copies).map_err(|problem| format!("copies: {problem}"))?;
-        rules = rules.with(copies).map_err(|error| error.to_string())?;
-    }
-    match number_list(numbers).map_err(|problem| format!("numbers: {problem}"))?.as_slice() {
-        [] => Ok(rules),
-        numbers => rules.with_numbers(numbers).map_err(|error| error.to_string()),
-    }
+    let end =
+        (!end.is_empty()).then(|| end.parse()).transpose().map_err(|error| format!("{error}"))?;
+    let copies = (!copies.is_empty()).then(|| self::copies(copies)).transpose();
+    let copies = copies.map_err(|problem| format!("copies: {problem}"))?;
+    let numbers = number_list(numbers).map_err(|problem| format!("numbers: {problem}"))?;
+    Rules::default().with_options(end, copies, &numbers).map_err(|error| error.to_string())
 }

@@ -103,3 +103,41 @@ fn bad_pools_are_refused() {
         Sandbox::new().run(&format!("sweep {options}")).refused_with(&[words]);
     }
 }
+
+#[test]
+fn the_built_in_table_and_the_laws_answer_the_exact_rule() {
+    let sandbox = Sandbox::new();
+    let ask = |game: &str| {
+        sandbox.run(&format!("query {game} --measures outcome --memory 50M --json")).json()
+    };
+    let (exact, twin) = (ask("37 331 --rule exact"), ask("38 370"));
+    assert_eq!((&exact["source"], &exact["outcome"]), (&json!("table"), &twin["outcome"]));
+    let by_law = ask("100 2020 --rule exact");
+    assert_eq!((&by_law["source"], &by_law["outcome"]), (&json!("law"), &json!("loss")));
+}
+
+#[test]
+fn one_position_has_a_grundy_value_under_any_rules() {
+    let sandbox = Sandbox::new();
+    let grid = crate::support::fixture("grid-m12.csv");
+    let answers = sandbox.pipe(&grid, "batch - --measures plies,grundy").ok();
+    let measures = |csv: &str| {
+        Vec::from_iter(csv.lines().map(|row| row.rsplitn(3, ',').take(2).collect::<String>()))
+    };
+    assert_eq!(measures(&answers), measures(&grid));
+    // With unlimited copies and the exact rule, it is the subtraction game.
+    for (game, grundy) in
+        [("10 1000 --copies unlimited --rule exact", json!(1000 % 11)), ("4 11", json!(null))]
+    {
+        let answer = sandbox.run(&format!("query {game} --measures grundy --json")).json();
+        assert_eq!(answer.get("grundy"), Some(&grundy));
+    }
+    assert!(sandbox.run("query 4 7 --measures grundy").ok().contains("The Grundy value is 3."));
+}
+
+#[test]
+fn a_small_slack_and_many_copies_have_plies_in_a_pool_of_any_size() {
+    let answer = Sandbox::new().run("query 792 314019 --measures plies --json").json();
+    assert_eq!(answer["outcome"], "loss");
+    assert_eq!(answer["plies"], answer["line"].as_array().unwrap().len());
+}

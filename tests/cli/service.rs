@@ -115,6 +115,21 @@ fn answers_are_those_of_query_and_can_be_cached_from_anywhere() {
             (200, expected)
         );
     }
+    for measures in ["outcome", "plies", "grundy"] {
+        for (m, t, picked) in [(22, 100, "22,21"), (24, 150, ""), (9, 30, "")] {
+            let query = sandbox
+                .run(&format!("query {m} {t} --json --picked={picked} --measures {measures}"));
+            let row = format!("m;t;picked\n{m};{t};{picked}");
+            let batch = sandbox.pipe(&row, &format!("batch - --json --measures {measures}")).json();
+            let served = server.json(
+                "GET",
+                &format!("/v1/games/{m}/{t}?picked={picked}&measures={measures}"),
+                "",
+            );
+            assert_eq!((&query.json(), &served.1), (&batch, &batch));
+        }
+    }
+    assert_eq!(server.json("GET", "/v1/info", "").1["limits"]["playable_m"], 37);
     let first = server.send("GET", "/v1/games/4/6", &[("origin", "https://example.org")], "");
     assert_eq!(first.headers()["access-control-allow-origin"], "*");
     assert!(first.headers()["cache-control"].to_str().unwrap().contains("max-age"));

@@ -1,0 +1,212 @@
+use std::fmt;
+
+use super::{
+    answer::Answer,
+    sources::{ByRules, Counted, Follower, Tabulated},
+};
+use crate::{
+    game::{EndRule, Game, GameError, Position},
+    limits::{Limits, SolveError, Watch},
+    search::Counts,
+    solver::{Solver, Subsets, members},
+};
+
+/// Every position of one game, solved once and kept.
+///
+/// It takes 2^(M-1) bytes, or twice that under the exact rule, and about a third more while it is
+/// solved. With many copies it takes four bytes for each way to have taken some of them.
+///
+/// ```
+/// use can_i_win::{Game, Limits, Tablebase};
+///
+/// let tablebase = Tablebase::new(Game::new(4, 6)?, &Limits::default())?;
+/// assert_eq!(tablebase.answer(&[2])?.winning_moves, [4]);
+/// assert_eq!(tablebase.masks().map(|masks| masks.plies(0b0010)), Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Tablebase {
+    game: Game,
+    store: Store,
+}
+
+#[derive(Debug)]
+enum Store {
+    /// A draw, or a target that is reached before any pick.
+    Nothing,
+    Counts(Counts),
+    Sets {
+        /// Ascending.
+        pool: Vec<u32>,
+        /// For each M up to the game's, the set that it starts with.
+        starts: Vec<u64>,
+        subsets: Subsets,
+    },
+}
+
+impl Tablebase {
+    /// Solves the game.
+    ///
+    /// # Errors
+    ///
+    /// At once if it cannot fit in memory, or later if it is cancelled or runs out of time.
+    pub fn new(game: Game, limits: &Limits) -> Result<Self, SolveError> {
+        let solver = Solver::for_call(limits);
+        let board = game.start().board();
+        let fit = |needed: u64| match solver.memory() {
+            allowed if needed > allowed => Err(SolveError::OutOfMemory { needed, allowed }),
+            _ => Ok(()),
+        };
+        let store = if game.slack() < 0 || game.t() <= 0 {
+            Store::Nothing
+        } else if game.rules().copies() > 1 {
+            let counts = Counts::new(&board);
+            fit(counts.bytes())?;
+            Store::Counts(
+                counts.with_plies(Watch { cancel: solver.cancel(), report: limits.report() })?,
+            )
+        } else {
+            let bytes = Subsets::bytes_for(board.numbers.len(), board.end);
+            fit(bytes.saturating_add(bytes / 3))?;
+            return Self::of_sets(game, &solver, limits);
+        };
+        Ok(Self { game, store })
+    }
+
+    /// With a byte for each subset, which also serves the smaller games at the same floor.
+    pub(super) fn of_sets(
+        game: Game,
+        solver: &Solver,
+        limits: &Limits,
+    ) -> Result<Self, SolveError> {
+        let rules = game.rules();
+        let mut pool = rules.pool(game.m());
+        pool.sort_unstable();
+        let subsets = solver.subsets(&pool, rules.end(), game.slack() as u32, limits.report())?;
+        let mut starts = vec![0];
+        for number in rules.distinct(game.m()) {
+            let copies = (0..pool.len()).filter(|&at| pool[at] == number);
+            starts.push(starts[starts.len() - 1] | copies.map(|at| 1 << at).sum::<u64>());
+        }
+        Ok(Self { game, store: Store::Sets { pool, starts, subsets } })
+    }
+
+    /// The game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The answer after `picks`, with the plies and the best line. It takes microseconds.
+    ///
+    /// # Errors
+    ///
+    /// At the first pick that is not legal.
+    pub fn answer(&self, picks: &[u32]) -> Result<Answer, GameError> {
+        let position = self.game.after(picks)?;
+        let evaluation = match &self.store {
+            _ if ByRules::apply_to(&position) => Ok(ByRules::evaluate(&position, true)),
+            Store::Counts(counts) => {
+                let mut here = Counted::new(counts, &self.game.start().board());
+                picks.iter().for_each(|&pick| here.play(pick));
+                here.evaluate(true)
+            }
+            _ => self.locate(&position).expect("it holds its own game").evaluate(true),
+        };
+        Ok(Answer::new(&position, evaluation.expect("reading a table cannot fail")))
+    }
+
+    /// Its positions as bit masks, unless the pool has copies or more than 64 numbers.
+    pub fn masks(&self) -> Option<Masks<'_>> {
+        let rules = self.game.rules();
+        let numbers: Vec<u32> = rules.distinct(self.game.m()).collect();
+        if rules.copies() > 1 || numbers.len() > 64 {
+            return None;
+        }
+        let subsets = match &self.store {
+            Store::Sets { subsets, .. } => Some(subsets),
+            _ => None,
+        };
+        let rank = |number| numbers.iter().filter(|&&other| other < number).count();
+        let by_byte = |numbers: &[u32]| {
+            std::array::from_fn(|byte| {
+                let picked = members(byte as u64).filter_map(|at| numbers.get(at));
+                picked.fold((0, 0), |(set, sum), &it| (set | 1 << rank(it), sum + i64::from(it)))
+            })
+        };
+        let bytes = numbers.chunks(8).map(by_byte).collect();
+        Some(Masks { game: &self.game, subsets, bytes, numbers })
+    }
+
+    /// A position of any game with this pool, or the start of it, and the same floor.
+    pub(super) fn locate(&self, position: &Position) -> Option<Tabulated<'_>> {
+        let Store::Sets { pool, starts, subsets } = &self.store else { return None };
+        let game = position.game();
+        let end = game.rules().end();
+        let set = *starts.get(game.m() as usize).filter(|&&set| subsets.holds(end, set))?;
+        let mut here = Tabulated { pool, end, subsets, set, gap: game.t() };
+        position.picked().iter().for_each(|&pick| here.play(pick));
+        Some(here)
+    }
+}
+
+/// The positions of a [`Tablebase`], by which numbers have been picked.
+///
+/// Bit `i` of a mask is set if the pool's number `i + 1`, as listed, has been picked. Higher bits
+/// are ignored. A finished game is a loss with 0 plies.
+pub struct Masks<'a> {
+    game: &'a Game,
+    subsets: Option<&'a Subsets>,
+    numbers: Vec<u32>,
+    /// For each value of each byte of a mask: those numbers' bits in the sorted pool, and their sum.
+    bytes: Vec<[(u64, i64); 256]>,
+}
+
+impl Masks<'_> {
+    /// The picks still to come under perfect play. It is 0 in a draw too.
+    #[inline]
+    pub fn plies(&self, mask: u64) -> u8 {
+        let (left, gap) = self.position(mask);
+        self.plies_of(left, gap)
+    }
+
+    /// Whether the player to move can force a win.
+    #[inline]
+    pub fn wins(&self, mask: u64) -> bool {
+        let is_won_at_the_start = self.game.t() <= 0 && self.game.rules().end() == EndRule::Reach;
+        self.plies(mask) % 2 == 1 || (is_won_at_the_start && mask == 0)
+    }
+
+    /// The picks that win, as a mask.
+    pub fn winning_moves(&self, mask: u64) -> u64 {
+        let (left, gap) = self.position(mask);
+        let wins = |&at: &usize| {
+            let (bit, number) = self.bytes[at / 8][1 << (at % 8)];
+            left & bit != 0
+                && self.game.rules().end().allows(number as u32, gap)
+                && self.plies_of(left ^ bit, gap - number).is_multiple_of(2)
+        };
+        self.subsets.map_or(0, |_| (0..self.numbers.len()).filter(wins).map(|at| 1 << at).sum())
+    }
+
+    /// The numbers left, as a set of the sorted pool, and the gap.
+    #[inline]
+    fn position(&self, mask: u64) -> (u64, i64) {
+        let all = u64::MAX >> (64 - self.numbers.len());
+        let parts =
+            self.bytes.iter().zip(mask.to_le_bytes()).map(|(part, byte)| part[byte as usize]);
+        parts.fold((all, self.game.t()), |(left, gap), (set, sum)| (left ^ set, gap - sum))
+    }
+
+    #[inline]
+    fn plies_of(&self, left: u64, gap: i64) -> u8 {
+        let plies = self.subsets.map_or(0, |subsets| subsets.plies(self.game.rules().end(), left));
+        // A product, since no branch predictor could guess which games are over.
+        plies * u8::from(gap > 0)
+    }
+}
+
+impl fmt::Debug for Masks<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Masks").field("game", self.game).finish_non_exhaustive()
+    }
+}

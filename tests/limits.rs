@@ -1,0 +1,77 @@
+//! Each limit of a call, through the public interface.
+
+use std::{cell::Cell, time::Duration};
+
+use can_i_win::{
+    Cancel, ErrorKind, Game, Grid, Limits, Measure, Oracle, Position, Rules, Solver, Source,
+    SweepError, Tablebase, ask,
+};
+
+fn walked() -> Position {
+    Game::new(28, 300).unwrap().after(&[1]).unwrap()
+}
+
+fn searched() -> Position {
+    Game::new(100, 400).unwrap().start()
+}
+
+fn counted() -> Position {
+    Game::with_rules(3, 1000, Rules::default().with_copies(333).unwrap()).unwrap().start()
+}
+
+#[test]
+fn each_long_source_reports_its_progress_and_stops_when_cancelled() {
+    for position in [walked(), searched(), counted()] {
+        let (cancel, reports) = (Cancel::default(), Cell::new(0));
+        let report = |_| {
+            reports.set(reports.get() + 1);
+            cancel.cancel();
+        };
+        let limits = Limits::default().cancelled_by(cancel.clone()).reporting_to(&report);
+        let error = ask(&position, Measure::Plies, &limits).unwrap_err();
+        assert_eq!((error.kind(), reports.get()), (ErrorKind::Cancelled, 1), "{position:?}");
+    }
+}
+
+#[test]
+fn one_oracle_serves_calls_with_different_limits() {
+    let oracle = Oracle::new(Solver::with_memory(1 << 30), &Rules::default());
+    let kind =
+        |limits: Limits| oracle.ask(&walked(), Measure::Plies, &limits).map_err(|it| it.kind());
+    assert_eq!(kind(Limits::default().with_memory(1 << 20)), Err(ErrorKind::TooLarge));
+    assert_eq!(
+        kind(Limits::default().with_time(Duration::from_millis(2))),
+        Err(ErrorKind::TooSlow)
+    );
+    assert!(kind(Limits::default()).unwrap().plies.is_some());
+}
+
+#[test]
+fn work_that_overruns_its_plan_is_stopped_as_too_slow() {
+    let oracle = Oracle::forgetful(Solver::default());
+    for position in [walked(), searched(), counted()] {
+        let plan = oracle.plan(&position, Measure::Plies, &Limits::default()).unwrap();
+        let error = oracle.follow(&plan, &Limits::default().with_time(Duration::ZERO)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooSlow);
+    }
+    let grid = Grid::new(Rules::default(), 24, None, &[]).unwrap();
+    let stopped = grid.solve_within(&Limits::default().with_time(Duration::ZERO));
+    assert!(matches!(stopped, Err(SweepError::Solve(error)) if error.kind() == ErrorKind::TooSlow));
+}
+
+#[test]
+fn a_question_takes_no_more_than_it_wants() {
+    let little = Limits::default().with_memory(1 << 20);
+    let answer = ask(&Game::new(36, 400).unwrap().start(), Measure::Outcome, &little).unwrap();
+    assert_eq!((answer.source, answer.plies), (Source::Table, None));
+}
+
+#[test]
+fn a_tablebase_that_cannot_fit_is_refused() {
+    let copies = Rules::default().with_copies(50).unwrap();
+    for game in [Game::new(40, 400), Game::new(1000, 5000), Game::with_rules(20, 5000, copies)] {
+        let error =
+            Tablebase::new(game.unwrap(), &Limits::default().with_memory(1 << 30)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
+    }
+}
