@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Loads the service with wrk on loopback: /healthz and random mid-game lookups, in turns.
-# Usage: scripts/load.sh [SECONDS_PER_TURN]    Needs wrk and a release build.
+# Usage: scripts/load.sh [SECONDS_PER_TURN]    Needs wrk, curl and a release build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-2}
@@ -33,3 +33,13 @@ for _ in {1..15}; do
   echo "healthz $health/s, lookups $lookups/s, resident $((memory / 1024)) MiB"
 done
 echo "lookups reach $((100 * all_lookups / all_health))% of the rate of healthz"
+
+# Clients that post a batch with huge answers, read a byte of it and leave.
+batch=$(printf '{"m":1000,"t":600000},%.0s' {1..20000})
+for _ in {1..20}; do
+  (curl --silent --data-binary @- "$url/v1/batch" <<<"[${batch%,}]" | head -c 1 >/dev/null) &
+done
+slowest=$(for _ in {1..50}; do
+  curl --silent --output /dev/null --write-out '%{time_total}\n' "$url/healthz"
+done | sort -n | tail -n 1)
+echo "beside 20 abandoned batches, the slowest healthz took $slowest s"

@@ -24,6 +24,8 @@ pub(super) const MAX_BODY_BYTES: usize = 4 << 20;
 /// A client that is still sending would miss an early refusal, so this much is read and dropped.
 const MAX_DRAINED_BYTES: usize = 16 * MAX_BODY_BYTES;
 const SOLVING_TIME: Duration = Duration::from_secs(5);
+/// How long a batch may hold a thread that also serves others.
+const TURN: Duration = Duration::from_micros(200);
 const PIECE_BYTES: usize = 32 << 10;
 /// A batch's list of items, its pieces on their way, and its compressor.
 const OVERHEAD_BYTES: usize = 1 << 20;
@@ -32,7 +34,8 @@ pub(super) async fn reply(body: Body, service: Arc<Service>) -> Result<Body, Api
     let (body, room) = tokio::time::timeout(REQUEST_TIMEOUT, read(body, &service.batch_room))
         .await
         .map_err(|_| ApiError::Timeout)??;
-    let items = items(&body)?;
+    let items = tokio::task::spawn_blocking(move || items(&body)).await;
+    let items = items.map_err(|_| ApiError::Internal)??;
     let (sender, pieces) = mpsc::channel(1);
     tokio::spawn(async move {
         tokio::select! {
@@ -94,7 +97,9 @@ fn items(body: &Bytes) -> Result<Vec<Bytes>, ApiError> {
 }
 
 async fn write(items: Vec<Bytes>, service: &Service, sender: &mpsc::Sender<Bytes>) {
-    let (mut piece, mut time_left) = (vec![b'['], SOLVING_TIME);
+    let mut piece = vec![b'['];
+    let mut time_left = SOLVING_TIME;
+    let mut turn_began = Instant::now();
     for (index, item) in items.iter().enumerate() {
         let started = Instant::now();
         let answer = match Question::from_json(item)
@@ -110,8 +115,15 @@ async fn write(items: Vec<Bytes>, service: &Service, sender: &mpsc::Sender<Bytes
         piece.extend((index > 0).then_some(b','));
         let item = answer.map_or_else(|error| BatchItem::Failure(error.into()), BatchItem::Answer);
         serde_json::to_writer(&mut piece, &item).expect("an answer is plain data");
-        if piece.len() >= PIECE_BYTES {
-            let _ = sender.send(std::mem::take(&mut piece).into()).await;
+        if piece.len() >= PIECE_BYTES
+            && sender.send(std::mem::take(&mut piece).into()).await.is_err()
+        {
+            return;
+        }
+        // Nothing above need wait, so other requests get their turn here.
+        if turn_began.elapsed() > TURN {
+            tokio::task::yield_now().await;
+            turn_began = Instant::now();
         }
     }
     piece.push(b']');

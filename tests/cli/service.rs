@@ -327,6 +327,7 @@ fn costly_solves_are_shared_queued_refused_and_stopped_while_cheap_ones_go_on() 
     for _ in 0..2 {
         assert_eq!(server.json("GET", "/v1/games/21/30", "").1["plies"], 3);
     }
+    assert_eq!(server.json("GET", "/v1/games/100/260?picked=50", "").1["source"], "search");
     assert!(
         server.metric("cache_hits_total") == 1.0 && server.metric("queue_heavy_waiting") > 50.0
     );
@@ -375,4 +376,24 @@ fn requests_are_counted_and_logged_and_cannot_forge_a_line() {
         "{log:?}"
     );
     assert!(log[2].contains(r#"uri="/x%0Aforged" status=404"#), "{log:?}");
+}
+
+#[test]
+fn a_batch_whose_client_has_left_is_not_worked_out() {
+    let server = Server::start(&["--threads", "1"]);
+    let mut questions = vec![json!({"m": 1000, "t": 600_000}); 2_000];
+    questions.push(json!({"m": 22, "t": 100, "picked": [1]}));
+    let body = json!(questions).to_string();
+    let post = format!(
+        "POST /v1/batch HTTP/1.1\r\nhost: x\r\ncontent-length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    server.connect(&post).read_exact(&mut [0]).unwrap();
+    // The same batch again, read to its end, gives the first one time to reach its last question.
+    assert_eq!(server.json("GET", "/healthz", "").0, 200);
+    let mut patient = server.connect(&post.replacen("host: x", "host: x\r\nconnection: close", 1));
+    std::io::copy(&mut patient, &mut std::io::sink()).unwrap();
+    let asked =
+        ["solves_total", "solves_shared_total", "cache_hits_total"].map(|it| server.metric(it));
+    assert_eq!(asked.iter().sum::<f64>(), 1.0);
 }
