@@ -41,6 +41,8 @@ pub(super) enum ApiError {
 #[derive(Serialize, ToSchema)]
 pub(super) struct Failure {
     error: String,
+    /// `bad_input`, `not_found`, `too_large`, `too_slow`, `busy` or `internal`.
+    kind: &'static str,
 }
 
 impl ApiError {
@@ -62,6 +64,17 @@ impl ApiError {
         }
     }
 
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::NotFound => "not_found",
+            Self::TooLarge(_) | Self::TooCostly(_) => "too_large",
+            Self::Timeout | Self::TooSlow(_) => "too_slow",
+            Self::BatchTimeUsed | Self::Busy => "busy",
+            Self::Internal => "internal",
+            _ => "bad_input",
+        }
+    }
+
     fn status(&self) -> StatusCode {
         match self {
             Self::BadRequest(_) | Self::Game(_) => StatusCode::BAD_REQUEST,
@@ -79,7 +92,7 @@ impl ApiError {
 
 impl From<ApiError> for Failure {
     fn from(error: ApiError) -> Self {
-        Self { error: error.to_string() }
+        Self { kind: error.kind(), error: error.to_string() }
     }
 }
 

@@ -214,7 +214,7 @@ impl FromRequestParts<Arc<Service>> for Asked {
         (status = 200, description = "The answer", body = Answer),
         (status = 304, description = "The answer still has the ETag given in If-None-Match"),
         (status = 400, description = "A bad number, pick or parameter", body = Failure),
-        (status = 422, description = "The position is too large for this service", body = Failure),
+        (status = 422, description = "The position is too large or too slow for this service", body = Failure),
         (status = 503, description = "Too many positions are waiting to be solved", body = Failure),
     )
 )]

@@ -397,3 +397,16 @@ fn a_batch_whose_client_has_left_is_not_worked_out() {
         ["solves_total", "solves_shared_total", "cache_hits_total"].map(|it| server.metric(it));
     assert_eq!(asked.iter().sum::<f64>(), 1.0);
 }
+
+#[test]
+fn each_failure_has_its_kind() {
+    let server = Server::start(&["--solve-timeout", "1", "--threads", "1"]);
+    for (path, kind) in [
+        ("/v1/games/0/5", "bad_input"),
+        ("/nowhere", "not_found"),
+        ("/v1/games/60/900", "too_large"),
+        ("/v1/games/37/560?picked=1", "too_slow"),
+    ] {
+        assert_eq!(server.json("GET", path, "").1["kind"], kind, "{path}");
+    }
+}
