@@ -25,6 +25,10 @@ pub(super) enum ApiError {
     TooLarge(String),
     #[error("that range lies outside the file")]
     BadRange,
+    #[error("the reply no longer has the ETag given in If-Match")]
+    Changed,
+    #[error("replies come plain or as gzip, and Accept-Encoding refuses both")]
+    NoEncoding,
     #[error("this position is too large for this service: {0}")]
     TooCostly(String),
     #[error("this position is too slow for this service: {0}")]
@@ -82,6 +86,8 @@ impl ApiError {
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::Timeout => StatusCode::REQUEST_TIMEOUT,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::Changed => StatusCode::PRECONDITION_FAILED,
+            Self::NoEncoding => StatusCode::NOT_ACCEPTABLE,
             Self::BadRange => StatusCode::RANGE_NOT_SATISFIABLE,
             Self::TooCostly(_) | Self::TooSlow(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::BatchTimeUsed | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,

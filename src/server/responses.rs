@@ -12,6 +12,10 @@ use super::error::{ApiError, Failure};
 use crate::lookup::Answer;
 
 pub(super) const JSON: &str = "application/json";
+pub(super) const CSV: &str = "text/csv; charset=utf-8";
+pub(super) const PARQUET: &str = "application/vnd.apache.parquet";
+/// A smaller reply fits one packet anyway.
+pub(super) const LEAST_COMPRESSED_BYTES: u16 = 1400;
 
 /// An answer, or what is wrong with its question.
 #[derive(Serialize, ToSchema)]
@@ -57,17 +61,17 @@ impl Cached {
 
     /// Like [`Cached::reply_to`], and gives one range of bytes if asked.
     pub fn reply_in_parts(self, request: &HeaderMap) -> Response {
-        let (body, is_current) =
-            (self.body.clone(), request.get(header::IF_RANGE).is_none_or(|tag| tag == self.etag));
-        let mut whole = self.reply_to(request);
-        whole.headers_mut().insert(header::ACCEPT_RANGES, HeaderValue::from_static("bytes"));
-        let asked =
-            request.get(header::RANGE).filter(|_| is_current && whole.status() == StatusCode::OK);
-        let ranges = asked
+        let body = self.body.clone();
+        let is_current = request.get(header::IF_RANGE).is_none_or(|tag| tag == self.etag);
+        let ranges = request.get(header::RANGE).filter(|_| is_current);
+        let ranges = ranges
             .and_then(|range| http_range_header::parse_range_header(range.to_str().ok()?).ok());
+        let ranges = ranges.filter(|it| it.len() == 1).map(|it| it.validate(body.len() as u64));
+        let mut whole = self.reply(request, ranges.is_some());
+        whole.headers_mut().insert(header::ACCEPT_RANGES, HeaderValue::from_static("bytes"));
         let content_range =
             |range: String| [(header::CONTENT_RANGE, format!("bytes {range}/{}", body.len()))];
-        match ranges.filter(|it| it.len() == 1).map(|it| it.validate(body.len() as u64)) {
+        match ranges.filter(|_| whole.status() == StatusCode::OK) {
             None => whole,
             Some(Err(_)) => (content_range("*".to_owned()), ApiError::BadRange).into_response(),
             Some(Ok(ranges)) => {
@@ -80,11 +84,33 @@ impl Cached {
     }
 
     pub fn reply_to(self, request: &HeaderMap) -> Response {
-        let known =
-            request.get_all(header::IF_NONE_MATCH).iter().filter_map(|tags| tags.to_str().ok());
-        let mut known =
-            known.flat_map(|tags| tags.split(',')).map(|tag| tag.trim().trim_start_matches("W/"));
-        let unchanged = known.any(|tag| tag == "*" || tag == self.etag);
+        self.reply(request, false)
+    }
+
+    fn reply(self, request: &HeaderMap, is_for_a_range: bool) -> Response {
+        let lists = |name, tag: &dyn Fn(&str) -> bool| {
+            let lines = request.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
+            lines
+                .flat_map(|line| line.split(','))
+                .any(|it| it.trim().starts_with('*') || tag(it.trim()))
+        };
+        if request.contains_key(header::IF_MATCH)
+            && !lists(header::IF_MATCH, &|tag| tag == self.etag)
+        {
+            return ApiError::Changed.into_response();
+        }
+        let unchanged =
+            lists(header::IF_NONE_MATCH, &|tag| tag.trim_start_matches("W/") == self.etag);
+        // A strong tag stands for exact bytes, so a body that may yet be compressed gets a weak one.
+        let may_be_compressed = self.body.len() >= LEAST_COMPRESSED_BYTES.into()
+            && self.content_type != PARQUET
+            && !is_for_a_range
+            && lists(header::ACCEPT_ENCODING, &|coding| coding.to_lowercase().contains("gzip"));
+        let etag = match may_be_compressed {
+            true => HeaderValue::from_bytes(&[b"W/", self.etag.as_bytes()].concat())
+                .expect("it was valid"),
+            false => self.etag,
+        };
         let mut response = Response::new(if unchanged { Body::empty() } else { self.body.into() });
         *response.status_mut() = if unchanged { StatusCode::NOT_MODIFIED } else { StatusCode::OK };
         let headers = response.headers_mut();
@@ -93,7 +119,8 @@ impl Cached {
             header::CACHE_CONTROL,
             HeaderValue::from_static("public, max-age=0, must-revalidate"),
         );
-        headers.insert(header::ETAG, self.etag);
+        headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+        headers.insert(header::ETAG, etag);
         response
     }
 }

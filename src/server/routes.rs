@@ -9,7 +9,7 @@ use axum::{
     Json, Router,
     body::Body,
     extract::{FromRequestParts, MatchedPath, Path, Query, Request, State},
-    http::{HeaderMap, HeaderName, HeaderValue, Method, header, request::Parts},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header, request::Parts},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post},
@@ -32,7 +32,7 @@ use super::{
     manual::{self, Sample},
     metrics,
     requests::{Parameters, Question},
-    responses::{BatchItem, Cached, Health, JSON},
+    responses::{BatchItem, Cached, Health, JSON, LEAST_COMPRESSED_BYTES, PARQUET},
     service::Service,
 };
 use crate::{
@@ -46,8 +46,6 @@ const HTML: &str = "text/html; charset=utf-8";
 /// The hash is that of the one inline script in `index.html`.
 const POLICY: &str =
     "default-src 'self'; script-src 'self' 'sha256-X+w4V/9DI0r8hVwtgDVuEJ4Dvqhi13wK4Fp3WfcbkOo='";
-/// A smaller reply fits one packet anyway.
-const LEAST_COMPRESSED_BYTES: u16 = 1400;
 
 macro_rules! page_files {
     ($($type:literal: $($name:literal)*;)*) => {
@@ -106,19 +104,19 @@ pub(super) fn router(service: Arc<Service>) -> Router {
             header::ACCEPT_RANGES,
         ])
         .max_age(Duration::from_secs(3600));
-    let is_worth_it = SizeAbove::new(LEAST_COMPRESSED_BYTES.into())
-        .and(NotForContentType::const_new("application/vnd.apache.parquet"));
+    let is_worth_it =
+        SizeAbove::new(LEAST_COMPRESSED_BYTES.into()).and(NotForContentType::const_new(PARQUET));
     let labels: Arc<[&'static str]> = routes.iter().map(|route| route.0).collect();
     (routes.into_iter().fold(Router::new(), |router, (path, route)| router.route(path, route)))
         .fallback(async || ApiError::NotFound)
         .method_not_allowed_fallback(async || ApiError::WrongMethod)
-        .layer((
-            middleware::from_fn_with_state((service.clone(), labels), observe),
-            cors,
+        .layer(
             CompressionLayer::new()
                 .quality(CompressionLevel::Precise(2))
                 .compress_when(is_worth_it),
-        ))
+        )
+        .layer(middleware::map_response(explain_refused_encoding))
+        .layer((middleware::from_fn_with_state((service.clone(), labels), observe), cors))
         .with_state(service)
 }
 
@@ -138,6 +136,14 @@ async fn observe(
         metrics::log_access(&method, &uri, status, time);
     }
     response
+}
+
+/// The compression layer sets this status, but leaves the usual reply under it.
+async fn explain_refused_encoding(response: Response) -> Response {
+    match response.status() {
+        StatusCode::NOT_ACCEPTABLE => ApiError::NoEncoding.into_response(),
+        _ => response,
+    }
 }
 
 fn fixed(file: Cached) -> MethodRouter<Arc<Service>> {

@@ -11,7 +11,7 @@ use super::{
     error::ApiError,
     info::{Info, TableInfo},
     metrics::Metrics,
-    responses::Cached,
+    responses::{CSV, Cached, PARQUET},
     solves::Solves,
 };
 use crate::{Answer, Extras, Grid, Measure, Oracle, Position, Rules, Solver, Table, Want};
@@ -56,8 +56,8 @@ impl Service {
         ];
         let batch_room = Arc::new(Semaphore::new((budget.batches >> 10) as usize));
         Ok(Self {
-            csv: Cached::file("text/csv; charset=utf-8", table.to_csv()),
-            parquet: Cached::file("application/vnd.apache.parquet", parquet?),
+            csv: Cached::file(CSV, table.to_csv()),
+            parquet: Cached::file(PARQUET, parquet?),
             atlas: Atlas::new(if is_given {
                 table
             } else {

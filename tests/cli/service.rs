@@ -410,3 +410,33 @@ fn each_failure_has_its_kind() {
         assert_eq!(server.json("GET", path, "").1["kind"], kind, "{path}");
     }
 }
+
+#[test]
+fn a_strong_etag_stands_for_one_encoding_and_every_condition_is_heeded() {
+    let server = Server::start(&[]);
+    let send = |headers: &[(&str, &str)]| server.send("GET", "/v1/grid.csv", headers, "");
+    let tag = |response: &Response<_>| response.headers()["etag"].to_str().unwrap().to_owned();
+    let (gzip, first_bytes) = (("accept-encoding", "gzip"), ("range", "bytes=0-9"));
+    let (plain, packed) = (tag(&send(&[])), tag(&send(&[gzip])));
+    assert_eq!(packed, format!("W/{plain}"));
+    for (headers, status) in [
+        (vec![first_bytes, ("if-range", &packed)], 200),
+        (vec![first_bytes, ("if-range", &plain), gzip], 206),
+        (vec![("if-none-match", &packed), gzip], 304),
+        (vec![("if-match", &plain)], 200),
+    ] {
+        let response = send(&headers);
+        let varies = response
+            .headers()
+            .get_all("vary")
+            .iter()
+            .any(|it| it.to_str().unwrap().contains("accept-encoding"));
+        assert_eq!((response.status().as_u16(), varies), (status, true), "{headers:?}");
+    }
+    for (header, status) in
+        [(("if-match", &*packed), 412), (("accept-encoding", "identity;q=0"), 406)]
+    {
+        let response = send(&[header]);
+        assert!(response.status() == status && response.body().starts_with(b"{\"error\""));
+    }
+}
