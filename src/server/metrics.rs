@@ -108,7 +108,13 @@ impl Metrics {
         self.resident.set(resident_bytes().unwrap_or(0).cast_signed());
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("a string takes any text");
-        text
+        // The encoder writes OpenMetrics. In Prometheus's own format, a counter is declared with
+        // the suffix that its samples have.
+        let counters =
+            text.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.strip_suffix(" counter"));
+        counters.fold(text.clone(), |text, name| {
+            text.replace(&format!(" {name} "), &format!(" {name}_total "))
+        })
     }
 }
 

@@ -370,6 +370,8 @@ fn requests_are_counted_and_logged_and_cannot_forge_a_line() {
         1.0
     );
     assert_eq!(server.metric(r#"requests_total{route="other",status="404",source="none"}"#), 1.0);
+    let metrics = String::from_utf8(server.send("GET", "/metrics", &[], "").into_body()).unwrap();
+    assert!(metrics.contains("# TYPE can_i_win_requests_total counter\n"), "{metrics}");
     let log = Vec::from_iter(server.log.take().unwrap().take(3).map(Result::unwrap));
     assert!(
         log[0].contains("started") && log[1].contains(r#"uri="/v1/games/4/6" status=200"#),
