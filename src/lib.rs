@@ -48,6 +48,9 @@ mod cases;
 #[cfg(feature = "full")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "explorer")]
+#[doc(hidden)]
+pub mod explorer;
 #[cfg(feature = "full")]
 mod files;
 #[cfg(feature = "plot")]

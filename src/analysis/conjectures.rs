@@ -12,7 +12,7 @@ use super::{
     laws::{Coverage, Status},
 };
 use crate::{
-    game::{Board, Outcome},
+    game::{Board, EndRule, Outcome},
     limits::Watch,
     search::{SHORT_GAME_PICKS, Search},
     table::{Row, Table},
@@ -220,7 +220,7 @@ impl Conjecture {
     }
 
     fn holds_by_search(&self, m: u32, t: u32) -> Option<bool> {
-        let board = Board::standard(m, t);
+        let board = Board::start(m, t, EndRule::Reach);
         let mut search = Search::new(&board, SEARCH_STEPS, SEARCH_BYTES, Watch::none());
         for pick in board
             .picks()

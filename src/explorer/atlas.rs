@@ -1,15 +1,14 @@
 //! The grid that the explorer shows, as JSON: its cells, and their colours in each view.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use plotters::style::RGBColor;
 use serde::Serialize;
 use serde_json::json;
 
-use super::responses::{Cached, JSON};
 use crate::{
     game::{Board, Outcome},
-    laws::{LAWS, Ruling},
+    laws::Ruling,
     lookup::Variant,
     plot::{
         Quantity, View,
@@ -18,11 +17,12 @@ use crate::{
     table::{Row, Table},
 };
 
-/// Each part is made when it is first asked for.
-pub(super) struct Atlas {
+/// A table, as the explorer shows it.
+#[derive(Debug)]
+pub struct Atlas {
     table: Arc<Table>,
-    cells: OnceLock<Cached>,
-    views: Vec<(Quantity, OnceLock<Cached>)>,
+    /// Where its downloads are, below `v1/` and without their extensions.
+    name: &'static str,
 }
 
 #[derive(Serialize)]
@@ -40,74 +40,79 @@ struct Reading<'a> {
     random_win: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     law: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<String>,
 }
 
 impl Atlas {
+    /// For a table that the user gave.
     pub fn new(table: Arc<Table>) -> Self {
-        let values = Quantity::ALL.iter().filter(|value| value.check(&table).is_ok());
-        Self {
-            views: values.map(|&value| (value, OnceLock::new())).collect(),
-            table,
-            cells: OnceLock::new(),
-        }
+        Self { table, name: "grid" }
     }
 
-    pub fn cells(&self) -> Cached {
+    /// For the built-in table, with the plies that `small_games` has.
+    pub fn frontier(small_games: &Table) -> Self {
+        Self { table: Arc::new(Table::frontier().with_plies_of(small_games)), name: "frontier" }
+    }
+
+    /// The views that it has.
+    pub fn views(&self) -> impl Iterator<Item = Quantity> {
+        Quantity::ALL.iter().copied().filter(|view| view.check(&self.table).is_ok())
+    }
+
+    /// The rules, and what each cell reads.
+    pub fn cells(&self) -> String {
         #[derive(Serialize)]
         struct Readings<'a> {
+            name: &'a str,
             values: Vec<String>,
             rules: Option<Variant>,
             /// What each pool adds up to, by M.
             sums: Vec<u32>,
-            laws: Vec<serde_json::Value>,
             cells: Vec<Reading<'a>>,
         }
-        let (table, rules) = (&self.table, self.table.rules());
-        let make = || {
-            let cells = Readings {
-                values: self.views.iter().map(|(value, _)| value.to_string()).collect(),
-                rules: Variant::of(rules),
-                sums: (0..=*table.m_range().end()).map(|m| rules.sum(m)).collect(),
-                laws: LAWS.iter().map(|law| json!({"name": law.name, "statement": law.statement, "strategy": law.strategy})).collect(),
-                cells: View::default().select(table).into_iter().map(|row| self.cell(row)).collect(),
-            };
-            Cached::file(JSON, serde_json::to_vec(&cells).expect("cells are plain data"))
+        let rules = self.table.rules();
+        let readings = Readings {
+            name: self.name,
+            values: self.views().map(|view| view.to_string()).collect(),
+            rules: Variant::of(rules),
+            sums: (0..=*self.table.m_range().end()).map(|m| rules.sum(m)).collect(),
+            cells: View::default()
+                .select(&self.table)
+                .into_iter()
+                .map(|row| self.read(row))
+                .collect(),
         };
-        self.cells.get_or_init(make).clone()
+        serde_json::to_string(&readings).expect("cells are plain data")
     }
 
-    fn cell<'a>(&self, row: &'a Row) -> Reading<'a> {
+    fn read<'a>(&self, row: &'a Row) -> Reading<'a> {
         let Row { m, t, outcome, plies, grundy, ref winning_moves, .. } = *row;
+        let rules = self.table.rules();
         let start =
-            (row.is_playable() && self.table.rules().is_standard()).then(|| Board::standard(m, t));
-        let law = start.and_then(|start| Ruling::of(&start)).map(|ruling| ruling.law.name);
+            (row.is_playable() && rules.has_laws()).then(|| Board::start(m, t, rules.end()));
+        let ruling = start.as_ref().and_then(Ruling::of);
+        let law = ruling.map(|ruling| ruling.law.name);
+        let strategy = ruling.zip(start).and_then(|(ruling, start)| ruling.strategy(&start));
         let random_win = row.random_win.filter(|_| row.is_playable()).map(|chance| chance as f32);
-        Reading { m, t, outcome, winning_moves, plies, grundy, random_win, law }
+        Reading { m, t, outcome, winning_moves, plies, grundy, random_win, law, strategy }
     }
 
-    /// The colours are in the order of the cells.
-    pub fn view(&self, name: &str) -> Option<Cached> {
-        let (value, view) = self.views.iter().find(|(value, _)| value.to_string() == name)?;
-        let make = || {
-            let hex = |RGBColor(red, green, blue)| format!("#{red:02x}{green:02x}{blue:02x}");
-            let key = |key: Key| match key {
-                Key::Swatch(Swatch(label, colour)) => {
-                    json!({"label": label, "colours": [hex(colour)], "ticks": []})
-                }
-                Key::Bar(scale) => {
-                    json!({"label": scale.caption, "colours": Vec::from_iter(scale.colours().into_iter().map(hex)), "ticks": scale.ticks()})
-                }
-            };
-            let (colours, keys) = paint(*value, &View::default().select(&self.table));
-            let (colours, legend) = (
-                Vec::from_iter(colours.into_iter().map(hex)),
-                Vec::from_iter(keys.into_iter().map(key)),
-            );
-            Cached::file(
-                JSON,
-                json!({"title": value.title(), "legend": legend, "colours": colours}).to_string(),
-            )
+    /// The legend of one view, and its colours in the order of the cells.
+    pub fn view(&self, view: Quantity) -> String {
+        let hex = |RGBColor(red, green, blue)| format!("#{red:02x}{green:02x}{blue:02x}");
+        let key = |key: Key| match key {
+            Key::Swatch(Swatch(label, colour)) => {
+                json!({"label": label, "colours": [hex(colour)], "ticks": []})
+            }
+            Key::Bar(scale) => {
+                let colours = Vec::from_iter(scale.colours().into_iter().map(hex));
+                json!({"label": scale.caption, "colours": colours, "ticks": scale.ticks()})
+            }
         };
-        Some(view.get_or_init(make).clone())
+        let (colours, keys) = paint(view, self.table.rules(), &View::default().select(&self.table));
+        let colours = Vec::from_iter(colours.into_iter().map(hex));
+        let legend = Vec::from_iter(keys.into_iter().map(key));
+        json!({"title": view.title(), "legend": legend, "colours": colours}).to_string()
     }
 }

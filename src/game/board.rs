@@ -11,10 +11,10 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    /// The start of a standard game.
+    /// The start of a game with the numbers 1 to `m`.
     #[cfg(any(test, feature = "plot"))]
-    pub fn standard(m: u32, t: u32) -> Self {
-        Self { numbers: (1..=m).collect(), gap: t.into(), end: EndRule::Reach }
+    pub fn start(m: u32, t: u32, end: EndRule) -> Self {
+        Self { numbers: (1..=m).collect(), gap: t.into(), end }
     }
 
     /// The different numbers that may be picked, ascending.

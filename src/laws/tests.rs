@@ -10,9 +10,7 @@ use super::*;
 type Strategy<'a> = &'a dyn Fn(&Board, u32) -> Option<u32>;
 
 fn starts(max_m: u32, end: EndRule) -> impl Iterator<Item = Board> {
-    (1..=max_m).flat_map(move |m| {
-        (1..=m * (m + 1) / 2).map(move |t| Board { end, ..Board::standard(m, t) })
-    })
+    (1..=max_m).flat_map(move |m| (1..=m * (m + 1) / 2).map(move |t| Board::start(m, t, end)))
 }
 
 /// The board that the loser faces, unless the winner's opening ends the game.
@@ -196,7 +194,7 @@ fn each_family_is_won_by_its_opening() {
                 (2 * m + 1..m * (m + 1) / 2 - m + 2).filter(|t| t % modulus == residue % modulus)
             {
                 assert!(
-                    Ruling::among(&Board::standard(m, t), [opening]).is_some(),
+                    Ruling::among(&Board::start(m, t, EndRule::Reach), [opening]).is_some(),
                     "M = {m}, T = {t}"
                 );
             }
@@ -229,7 +227,7 @@ proptest! {
                 [2 * m + 1, 2 * m + 2, sum - slacks[0] as u32, sum - slacks[1] as u32][family % 4]
             }
         };
-        let start = Board::standard(m, t);
+        let start = Board::start(m, t, EndRule::Reach);
         let ruling = Ruling::of(&start);
         prop_assume!(ruling.is_some());
         let mut board = faced_by_the_loser(&start, ruling.unwrap());

@@ -39,7 +39,7 @@ pub fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
     ms.dedup();
     let has_gaps =
         view.x == XAxis::T && (rows.len() as f64) < (extent.end - extent.start) * ms.len() as f64;
-    let (colours, mut keys) = paint(view.value, &rows);
+    let (colours, mut keys) = paint(view.value, rules, &rows);
     keys.extend(has_gaps.then_some(Key::Swatch(Swatch("No cell", RGBColor(255, 255, 255)))));
     let layout = view.size.map(|size| layout(size, &keys));
     let axes = Axes::new(view.x, extent, ms, layout.map(|(area, _)| area));

@@ -7,7 +7,7 @@ use plotters::style::RGBColor;
 
 use super::view::Quantity;
 use crate::{
-    game::{Board, Outcome},
+    game::{Board, Outcome, Rules},
     laws::{Idea, Ruling},
     table::Row,
 };
@@ -126,8 +126,8 @@ enum Paint {
 }
 
 /// The colour of each of some rows, and a key to every colour that is used.
-pub(crate) fn paint(value: Quantity, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
-    let paints: Vec<Paint> = rows.iter().map(|row| paint_of(value, row)).collect();
+pub(crate) fn paint(value: Quantity, rules: &Rules, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
+    let paints: Vec<Paint> = rows.iter().map(|row| paint_of(value, rules, row)).collect();
     let scale = |caption, map, low: f64, step: Option<f64>, used: fn(&Paint) -> Option<f64>| {
         let highest = paints.iter().filter_map(used).reduce(f64::max)?;
         Some(Scale {
@@ -175,7 +175,7 @@ pub(crate) fn paint(value: Quantity, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>)
     (paints.iter().map(colour).collect(), keys.collect())
 }
 
-fn paint_of(value: Quantity, row: &Row) -> Paint {
+fn paint_of(value: Quantity, rules: &Rules, row: &Row) -> Paint {
     let (wins, by_one_opening) = (row.outcome == Outcome::Win, row.winning_moves.len() == 1);
     Paint::Flat(match value {
         Quantity::RandomWin if row.outcome == Outcome::Draw => DARK_DRAW,
@@ -195,7 +195,8 @@ fn paint_of(value: Quantity, row: &Row) -> Paint {
             (true, true) => LOSS_WITH_REUSE,
         },
         Quantity::Laws => {
-            match Ruling::of(&Board::standard(row.m, row.t)).map(|ruling| ruling.law.idea) {
+            match Ruling::of(&Board::start(row.m, row.t, rules.end())).map(|ruling| ruling.law.idea)
+            {
                 Some(Idea::ShortGame) => SHORT_GAME,
                 Some(Idea::Pairs) => PAIRS,
                 Some(Idea::SmallSlack) => SMALL_SLACK,

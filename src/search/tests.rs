@@ -80,7 +80,7 @@ fn a_key_of_several_words_keeps_positions_apart() {
 
 #[test]
 fn the_search_gives_up_at_its_bound_on_steps_and_on_memory() {
-    let board = Board::standard(100, 390);
+    let board = Board::start(100, 390, EndRule::Reach);
     for (steps, bytes) in [(10_000, u64::MAX), (u64::MAX, 100_000)] {
         let mut search = search(&board, steps, bytes);
         let result: Result<Vec<bool>, _> = board.picks().map(|pick| search.wins(pick)).collect();

@@ -1,7 +1,5 @@
 //! The HTTP service and its explorer. `docs/service.md` describes the routes.
 
-#[path = "../explorer/atlas.rs"]
-mod atlas;
 mod batch;
 mod budget;
 mod connections;

@@ -302,19 +302,23 @@ async fn health() -> Json<Health> {
 }
 
 async fn cells(State(service): Shared, headers: HeaderMap) -> Result<Response, ApiError> {
-    let cells = tokio::task::spawn_blocking(move || service.atlas.cells()).await;
-    Ok(cells.map_err(|_| ApiError::Internal)?.reply_to(&headers))
+    let make = |service: &Service| Ok(Cached::file(JSON, service.atlas.cells()));
+    Ok(service.made_once("cells".to_owned(), make).await?.reply_to(&headers))
 }
 
 async fn view(
     State(service): Shared,
-    Path(value): Path<String>,
+    Path(name): Path<String>,
     headers: HeaderMap,
 ) -> Result<Response, ApiError> {
-    let view = tokio::task::spawn_blocking(move || service.atlas.view(&value)).await;
-    Ok(view.map_err(|_| ApiError::Internal)?.ok_or(ApiError::NotFound)?.reply_to(&headers))
+    let view =
+        service.atlas.views().find(|view| view.to_string() == name).ok_or(ApiError::NotFound)?;
+    let make = move |service: &Service| Ok(Cached::file(JSON, service.atlas.view(view)));
+    Ok(service.made_once(name, make).await?.reply_to(&headers))
 }
 
 async fn playable(State(service): Shared, Asked(position, _): Asked) -> Result<Response, ApiError> {
-    Ok(Json(json!({"playable": service.can_play(position).await?})).into_response())
+    let playable = service.can_play(position).await?;
+    Ok(Json(json!({"playable": playable, "playable_m": service.info.limits.playable_m}))
+        .into_response())
 }

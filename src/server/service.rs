@@ -1,12 +1,14 @@
 //! What the service knows.
 
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use anyhow::anyhow;
 use tokio::sync::Semaphore;
 
 use super::{
-    atlas::Atlas,
     budget::{Budget, Settings},
     error::ApiError,
     info::{Info, TableInfo},
@@ -14,7 +16,9 @@ use super::{
     responses::{CSV, Cached, PARQUET},
     solves::Solves,
 };
-use crate::{Answer, Extras, Grid, Measure, Oracle, Position, Rules, Solver, Table, Want};
+use crate::{
+    Answer, Extras, Grid, Measure, Oracle, Position, Rules, Solver, Table, Want, explorer::Atlas,
+};
 
 /// The grid that is served when none is given.
 const DEFAULT_MAX_M: u32 = 20;
@@ -29,6 +33,8 @@ pub(crate) struct Service {
     pub(super) csv: Cached,
     pub(super) parquet: Cached,
     pub(super) atlas: Atlas,
+    /// The large replies that few clients want, by name.
+    made: Mutex<HashMap<String, Cached>>,
     pub(super) info: Info,
     pub(super) metrics: Metrics,
 }
@@ -38,7 +44,7 @@ impl Service {
     pub fn prepare(given: Option<Table>, settings: Settings) -> anyhow::Result<Self> {
         let budget = Budget::divide(settings.memory, given.as_ref().map_or(0, Table::bytes))
             .map_err(|it| anyhow!(it))?;
-        let (is_given, frontier) = (given.is_some(), Table::frontier());
+        let is_given = given.is_some();
         let table = Arc::new(match given {
             Some(table) => table,
             None => Grid::new(Rules::default(), DEFAULT_MAX_M, None, &[Measure::Plies])?
@@ -52,17 +58,14 @@ impl Service {
         let solves = Arc::new(Solves::new(&oracle, budget, settings)?);
         let tables = vec![
             TableInfo::of(if is_given { "given" } else { "default" }, &table),
-            TableInfo::of("frontier", &frontier),
+            TableInfo::of("frontier", &Table::frontier()),
         ];
         let batch_room = Arc::new(Semaphore::new((budget.batches >> 10) as usize));
         Ok(Self {
             csv: Cached::file(CSV, table.to_csv()),
             parquet: Cached::file(PARQUET, parquet?),
-            atlas: Atlas::new(if is_given {
-                table
-            } else {
-                Arc::new(frontier.with_plies_of(&table))
-            }),
+            atlas: if is_given { Atlas::new(table) } else { Atlas::frontier(&table) },
+            made: Mutex::default(),
             info: Info::new(
                 &rules,
                 tables,
@@ -81,6 +84,23 @@ impl Service {
 
     pub(super) fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// A reply that is made when it is first asked for, apart from the threads that serve requests.
+    pub(super) async fn made_once(
+        self: Arc<Self>,
+        name: String,
+        make: impl FnOnce(&Self) -> Result<Cached, ApiError> + Send + 'static,
+    ) -> Result<Cached, ApiError> {
+        let find = move || {
+            // Holding the lock makes one at a time, which bounds their memory.
+            let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+            if !made.contains_key(&name) {
+                made.insert(name.clone(), make(&self)?);
+            }
+            Ok(made[&name].clone())
+        };
+        tokio::task::spawn_blocking(find).await.map_err(|_| ApiError::Internal)?
     }
 
     pub(super) async fn answer(&self, position: &Position, want: Want) -> Result<Answer, ApiError> {

@@ -127,7 +127,7 @@ impl Table {
     }
 
     /// With the plies that `other` has. It is for showing, since a stored table has all or none.
-    #[cfg(feature = "full")]
+    #[cfg(feature = "explorer")]
     pub(crate) fn with_plies_of(mut self, other: &Self) -> Self {
         self.rows
             .iter_mut()
