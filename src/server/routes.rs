@@ -9,9 +9,9 @@ use axum::{
     Json, Router,
     body::Body,
     extract::{FromRequestParts, MatchedPath, Path, Query, Request, State},
-    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header, request::Parts},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, header, request::Parts},
     middleware::{self, Next},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
     routing::{MethodRouter, get, post},
 };
 use serde_json::json;
@@ -32,12 +32,13 @@ use super::{
     manual::{self, Sample},
     metrics,
     requests::{Parameters, Question},
-    responses::{BatchItem, Cached, Health, JSON, LEAST_COMPRESSED_BYTES, PARQUET},
+    responses::{BatchItem, CSV, Cached, Health, JSON, LEAST_COMPRESSED_BYTES, PARQUET},
     service::Service,
 };
 use crate::{
     game::{Game, Position},
     lookup::{Answer, Want},
+    table::Table,
 };
 
 type Shared = State<Arc<Service>>;
@@ -57,7 +58,7 @@ macro_rules! page_files {
 #[openapi(
     info(title = "can-i-win", description = "Exact answers for the game Can I Win."),
     servers((url = ".", description = "Where this document is, behind any prefix")),
-    paths(game, batch, grid_csv, grid_parquet, info, prometheus, health)
+    paths(game, batch, grid_csv, grid_parquet, frontier_csv, frontier_parquet, info, prometheus, health)
 )]
 struct Api;
 
@@ -68,12 +69,22 @@ pub(super) fn router(service: Arc<Service>) -> Router {
         ("/v1/batch", post(batch)),
         ("/v1/grid.csv", get(grid_csv)),
         ("/v1/grid.parquet", get(grid_parquet)),
+        ("/v1/frontier.csv", get(frontier_csv)),
+        ("/v1/frontier.parquet", get(frontier_parquet)),
         ("/v1/info", get(info)),
         ("/metrics", get(prometheus)),
         ("/healthz", get(health)),
         ("/openapi.json", fixed(Cached::file(JSON, document.to_string()))),
         ("/docs", fixed(Cached::file(HTML, manual::page(&document, &samples(&service))))),
         ("/", fixed(Cached::file(HTML, include_str!("../explorer/page/index.html")))),
+        // Relative, so that they hold behind any prefix.
+        ("/docs/", get(async || Redirect::permanent("../docs"))),
+        (
+            "/index.html",
+            get(async |uri: Uri| {
+                Redirect::permanent(&format!("./?{}", uri.query().unwrap_or_default()))
+            }),
+        ),
         ("/explorer/cells", get(cells)),
         ("/explorer/views/{value}", get(view)),
         ("/explorer/playable/{m}/{t}", get(playable)),
@@ -181,6 +192,8 @@ fn samples(service: &Service) -> Vec<Sample> {
         },
         plain("/v1/grid.csv"),
         plain("/v1/grid.parquet"),
+        plain("/v1/frontier.csv"),
+        plain("/v1/frontier.parquet"),
         sample("/v1/info", "/v1/info", serde_json::to_string(&service.info).ok()),
         plain("/metrics"),
         sample("/healthz", "/healthz", serde_json::to_string(&Health::OK).ok()),
@@ -281,6 +294,25 @@ async fn grid_csv(State(service): Shared, headers: HeaderMap) -> Response {
 )]
 async fn grid_parquet(State(service): Shared, headers: HeaderMap) -> Response {
     service.parquet.clone().reply_in_parts(&headers)
+}
+
+/// The built-in table of the standard game, as CSV. It takes ranges and ETags as the grid does.
+#[utoipa::path(get, path = "/v1/frontier.csv", responses((status = 200, description = "The table", content_type = "text/csv")))]
+async fn frontier_csv(State(service): Shared, headers: HeaderMap) -> Result<Response, ApiError> {
+    let make = |_: &Service| Ok(Cached::file(CSV, Table::frontier().to_csv()));
+    Ok(service.made_once("frontier.csv".to_owned(), make).await?.reply_in_parts(&headers))
+}
+
+/// The same table, as Parquet.
+#[utoipa::path(get, path = "/v1/frontier.parquet", responses((status = 200, description = "The table", content_type = "application/vnd.apache.parquet")))]
+async fn frontier_parquet(
+    State(service): Shared,
+    headers: HeaderMap,
+) -> Result<Response, ApiError> {
+    let make = |_: &Service| {
+        Ok(Cached::file(PARQUET, Table::frontier().to_parquet().map_err(|_| ApiError::Internal)?))
+    };
+    Ok(service.made_once("frontier.parquet".to_owned(), make).await?.reply_in_parts(&headers))
 }
 
 /// The version, the rules, the tables loaded and the limits in force.

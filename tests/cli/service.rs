@@ -442,3 +442,19 @@ fn a_strong_etag_stands_for_one_encoding_and_every_condition_is_heeded() {
         assert!(response.status() == status && response.body().starts_with(b"{\"error\""));
     }
 }
+
+#[test]
+fn the_built_in_table_and_the_usual_spellings_of_pages_are_served() {
+    let (server, sandbox) = (Server::start(&[]), Sandbox::new());
+    for name in ["frontier.csv", "frontier.parquet"] {
+        sandbox.run(&format!("export @frontier --out {name}")).ok();
+        let served = server.send("GET", &format!("/v1/{name}"), &[], "").into_body();
+        assert!(served == std::fs::read(sandbox.path(name)).unwrap());
+    }
+    for (spelling, page) in [("/docs/", "/docs"), ("/index.html?m=4&t=6", "/")] {
+        assert!(
+            server.send("GET", spelling, &[], "").body()
+                == server.send("GET", page, &[], "").body()
+        );
+    }
+}
