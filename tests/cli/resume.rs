@@ -136,6 +136,7 @@ fn shares_and_checkpoints_of_format_1_still_open() {
         "tests/fixtures/format-1/plies.checkpoint",
         "output/unfinished-sweep/plies.checkpoint",
     );
+    sandbox.write("shares/._grid-1-of-2.share", "What macOS keeps beside a file");
     sandbox.run("merge shares --out merged").ok();
     let resumed = sandbox.run("sweep --max-m 6 --max-t 23 --measures plies,grundy");
     assert!(resumed.err.contains("Resuming"), "{}", resumed.err);

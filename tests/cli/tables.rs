@@ -153,3 +153,14 @@ fn verify_says_that_it_leaves_the_chances_of_a_huge_pool_alone() {
     sandbox.write("grid.csv", "m,t,outcome,winning_moves,random_win\n1000,100000,loss,[],0.5\n");
     assert!(sandbox.run("verify grid.csv").out.contains("random_win in pools of more than 64"));
 }
+
+#[cfg(unix)]
+#[test]
+fn export_writes_through_a_link_or_a_pipe_and_keeps_the_mode() {
+    let sandbox = Sandbox::new();
+    sandbox.write("grid.csv", fixture("grid-m12.csv"));
+    let script = "touch real; chmod 640 real; ln -s real link.csv; mkfifo pipe.csv; cat pipe.csv > piped &
+        for out in link pipe; do \"$0\" export grid.csv --out $out.csv > /dev/null; done; wait
+        test -L link.csv && test -p pipe.csv && cmp real grid.csv && cmp piped grid.csv && ls -l real";
+    assert!(sandbox.shell(script).ok().starts_with("-rw-r-----"));
+}

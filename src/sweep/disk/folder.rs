@@ -79,6 +79,7 @@ impl Folder {
         let staged: Vec<Staged> = files.par_iter().map(stage).collect::<Result<_, _>>()?;
         let kept = (!keep.is_empty()).then(|| self.set_aside(keep)).transpose()?;
         staged.into_iter().try_for_each(Staged::commit)?;
+        files::sync_folder(&self.out)?;
         remove(checkpoints)?;
         Ok(kept)
     }
