@@ -14,6 +14,8 @@ mod query;
 mod questions;
 mod serve;
 mod sweep;
+#[cfg(unix)]
+mod ulimits;
 mod verify;
 
 use std::{io::Write, panic::PanicHookInfo, process::ExitCode};
@@ -77,6 +79,8 @@ enum Finding {
 
 /// The binary's entry point. It is not part of the library's interface.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    ulimits::adapt();
     let command = Cli::parse().command;
     std::panic::set_hook(Box::new(report_panic));
     match std::panic::catch_unwind(|| run(command)) {

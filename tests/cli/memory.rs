@@ -55,3 +55,8 @@ fn a_limit_on_the_address_space_changes_no_answer() {
     assert_eq!((limited.status, limited.err.as_str()), (Some(0), ""));
     assert_eq!(limited.out, sandbox.shell(batch).out);
 }
+
+#[test]
+fn many_threads_do_not_use_up_a_limit_on_the_address_space() {
+    Sandbox::new().shell("ulimit -v 1000000; \"$0\" sweep --threads 16").ok();
+}

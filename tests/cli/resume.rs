@@ -20,7 +20,7 @@ fn checkpoints(sandbox: &Sandbox) -> Vec<std::path::PathBuf> {
 
 /// Leaves room for the checkpoints of a small sweep, but not for its table.
 fn sweep_onto_a_full_disk(sandbox: &Sandbox, options: &str) {
-    let run = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 200; \"$0\" sweep {options}"));
+    let run = sandbox.shell(&format!("ulimit -f 200; \"$0\" sweep {options}"));
     run.refused_with(&["cannot write"]);
 }
 
