@@ -141,7 +141,7 @@ pub(super) fn shares(table: &Table) -> Vec<String> {
                 (Column::RandomWin, row.random_win.zip(chance)),
             ];
             for (column, pair) in pairs {
-                let differing = pair.filter(|(found, right)| (found - right).abs() > TOLERANCE);
+                let differing = pair.filter(|&(found, right)| !is_close(found, right));
                 problems.extend(differing.map(|(found, right)| {
                     wrong(row, column, &found.to_string(), &format!("{right:.9}"))
                 }));
@@ -149,6 +149,11 @@ pub(super) fn shares(table: &Table) -> Vec<String> {
         }
     }
     problems
+}
+
+/// A data tool may also have saved the value as a 32-bit float.
+fn is_close(found: f64, right: f64) -> bool {
+    (found - right).abs() <= TOLERANCE || found as f32 == right as f32
 }
 
 fn wrong(row: &Row, column: Column, found: &str, right: &str) -> String {

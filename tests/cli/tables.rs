@@ -164,3 +164,13 @@ fn export_writes_through_a_link_or_a_pipe_and_keeps_the_mode() {
         test -L link.csv && test -p pipe.csv && cmp real grid.csv && cmp piped grid.csv && ls -l real";
     assert!(sandbox.shell(script).ok().starts_with("-rw-r-----"));
 }
+
+#[test]
+fn verify_takes_32_bit_floats_and_says_what_a_table_is() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("out/grid.csv", fixture("grid-m12.csv").replace("0.5833333333333334", "0.5833333"));
+    assert!(sandbox.run("verify out/grid.csv").ok().ends_with("0 problems found\n"));
+    sandbox.run("verify out").refused_with(&["a folder", "CSV or Parquet file"]);
+    sandbox.run("verify http://127.0.0.1/grid.csv").refused_with(&["a URL", "CSV or Parquet file"]);
+}

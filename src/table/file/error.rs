@@ -27,6 +27,8 @@ pub enum TableError {
     NewerFormat { path: PathBuf, found: u32, supported: u32 },
     #[error("cannot encode the table as Parquet: {0}")]
     Encoding(String),
+    #[error("{} is {what}, but a table is one CSV or Parquet file on this machine, such as output/grid.parquet", path.display())]
+    NotAFile { path: PathBuf, what: &'static str },
     #[error("a table's file must end in .csv or .parquet, but it is {}", .0.display())]
     UnknownExtension(PathBuf),
 }

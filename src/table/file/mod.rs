@@ -55,6 +55,11 @@ impl Table {
     }
 
     pub(crate) fn inspect(path: &Path) -> Result<Inspection, TableError> {
+        let is_url = path.to_string_lossy().contains("://") && !path.exists();
+        if is_url || path.is_dir() {
+            let what = if is_url { "a URL" } else { "a folder" };
+            return Err(TableError::NotAFile { path: path.to_owned(), what });
+        }
         let bytes = files::read(path)?;
         if bytes.starts_with(b"PAR1") || bytes.ends_with(b"PAR1") {
             parquet_file::read(bytes, path)
