@@ -19,6 +19,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ from distributed.core import Status
 
 PR_SET_PDEATHSIG = 1
 POLL_SECONDS = 0.2
+WATCH_SECONDS = 1
 
 
 def die_with_parent() -> None:
@@ -114,6 +116,40 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+@contextlib.contextmanager
+def watching_for_workers(client: Client) -> Iterator[None]:
+    """Says so whenever the cluster is left with no worker, since Dask then waits in silence."""
+    finished = threading.Event()
+
+    def watch() -> None:
+        had_workers = True
+        # The main thread reports a scheduler that is lost.
+        with contextlib.suppress(Exception):
+            while not finished.wait(WATCH_SECONDS):
+                has_workers = bool(client.nthreads())
+                if had_workers and not has_workers:
+                    note("The cluster has no workers; waiting for one. Ctrl-C stops.")
+                had_workers = has_workers
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def remove_damaged(binary: str, folder: Path) -> None:
+    """Only the binary can check a share's hash, which it does when it tries to merge."""
+    try:
+        with tempfile.TemporaryDirectory() as out:
+            run([binary, "merge", str(folder), "--format", "csv", "--no-plots", "--out", out])
+    except RuntimeError as error:
+        for path in list(folder.glob("*.share")):
+            if f"{path.name} is damaged" in str(error):
+                note(f"{path} is damaged, so it is solved again.")
+                path.unlink()
+
+
 def solve_shares(client: Client, sweep: list[str], paths: dict[str, Path], retries: int) -> None:
     """Solves each share into its path. One that fails goes to a worker that has not failed it."""
     failed_on: dict[str, list[str]] = {share: [] for share in paths}
@@ -169,11 +205,12 @@ def sweep_on_cluster(args: argparse.Namespace) -> None:
     def missing() -> dict[str, Path]:
         return {share: path for share, path in paths.items() if not path.exists()}
 
+    remove_damaged(args.binary, folder)
     if len(missing()) < args.shares:
         note(f"Resuming: {args.shares - len(missing())} of {args.shares} shares are done.")
     try:
         if missing():
-            with connect(args.scheduler, args.workers) as client:
+            with connect(args.scheduler, args.workers) as client, watching_for_workers(client):
                 solve_shares(client, sweep, missing(), args.retries)
         cause = "no worker could solve them"
     except KeyboardInterrupt:

@@ -47,7 +47,7 @@ def cluster(tmp_path, paths):
             for path in paths
         ]
         with Client(address) as client:
-            client.wait_for_workers(len(paths), timeout=120)
+            wait_until(lambda: len(client.nthreads()) == len(paths))
         yield scheduler, [*DRIVER, "--scheduler", address, "--out", tmp_path / "dask"], workers
 
 
@@ -59,7 +59,7 @@ def wait_until(condition):
 
 
 def test_a_sweep_survives_a_worker_that_dies_and_one_without_the_binary(binary, run, tmp_path):
-    options, folder = ["--max-m", "25", "--threads", "1"], Path(binary).parent
+    options, folder = ["--max-m", "26", "--threads", "1"], Path(binary).parent
     with cluster(tmp_path, [folder, folder, tmp_path]) as (_, driver, [victim, *_]):
         command, env = [*driver, "--shares", "6", "--", *options], {"PATH": str(folder)}
         with started(command, env=env, stderr=subprocess.PIPE, text=True) as sweep:
@@ -74,7 +74,7 @@ def test_a_sweep_survives_a_worker_that_dies_and_one_without_the_binary(binary, 
 
 def test_ctrl_c_stops_the_workers_and_a_lost_scheduler_is_one_line(binary, tmp_path):
     with cluster(tmp_path, [tmp_path]) as (scheduler, driver, [worker]):
-        command = [*driver, "--binary", binary, "--shares", "1", "--", "--max-m", "31"]
+        command = [*driver, "--binary", binary, "--shares", "1", "--", "--max-m", "32"]
         for stop in (lambda sweep: sweep.send_signal(signal.SIGINT), lambda _: scheduler.close()):
             with started(command, stderr=subprocess.PIPE, text=True) as sweep:
                 wait_until(lambda: is_sweeping(worker.pid))
@@ -91,12 +91,16 @@ def test_finished_shares_outlive_a_failure(binary, run, tmp_path):
     flaky.write_text(f'#!/bin/sh\ncase "$*" in *2/3*) exit 9;; esac\nexec {binary} "$@"\n')
     flaky.chmod(0o755)
     driver = [*DRIVER, "--shares", "3", "--out", tmp_path / "dask", "--binary"]
-    first, second = (
-        subprocess.run([*driver, program, "--", "--max-m", "9"], capture_output=True, check=False)
-        for program in (flaky, binary)
-    )
+
+    def sweep(program):
+        command = [*driver, program, "--", "--max-m", "9"]
+        return subprocess.run(command, capture_output=True, check=False)
+
+    first = sweep(flaky)
     assert first.returncode == 2 and b"1 of 3 shares are missing" in first.stderr
-    assert second.returncode == 0 and b"2 of 3 shares are done" in second.stderr
+    next((tmp_path / "dask").glob("*/grid-1-of-3.share")).write_bytes(b"")
+    second = sweep(binary)
+    assert second.returncode == 0 and b"1 of 3 shares are done" in second.stderr
     run("sweep", "--max-m", "9", "--out", tmp_path / "single")
     assert files(tmp_path / "dask") == files(tmp_path / "single")
 
@@ -114,3 +118,9 @@ def test_bad_options_fail_before_any_cluster_starts(binary, tmp_path):
     finished = subprocess.run(driver, capture_output=True, text=True, check=False)
     assert finished.returncode == 2
     assert "--max-m" in finished.stderr and "Traceback" not in finished.stderr
+
+
+def test_a_cluster_without_workers_is_not_waited_for_in_silence(binary, tmp_path):
+    with cluster(tmp_path, []) as (_, driver, _):
+        with started([*driver, "--binary", binary], stderr=subprocess.PIPE, text=True) as sweep:
+            assert "no workers" in sweep.stderr.readline()
