@@ -92,6 +92,10 @@ impl<'a> Pool<'a> {
         family.targets(self.m, self.sum).filter_map(|t| *self.cells.get(t as usize)?)
     }
 
+    fn cell(&self, t: i64) -> Option<&'a Row> {
+        Some((*self.cells.get(usize::try_from(t).ok()?)?)?.0)
+    }
+
     fn open(&self, family: Family) -> impl Iterator<Item = &'a Row> {
         self.cells(family).filter(|cell| cell.1).map(|cell| cell.0)
     }
@@ -99,6 +103,7 @@ impl<'a> Pool<'a> {
 
 pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
     let all_pools: Vec<Pool> = table.by_m().map(|rows| Pool::new(table, rows, coverage)).collect();
+    let rules = table.rules();
     let (min_m, max_m) = table.m_range().into_inner();
     let found_up_to_m = min_m + (max_m - min_m) * 2 / 3;
 
@@ -134,7 +139,10 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
 
     let families_confirmed = confirmed.len();
     confirmed.sort_by(|a, b| a.chance.total_cmp(&b.chance));
-    let (mut best, mut explained) = (Vec::new(), HashSet::new());
+    let mut best = Vec::new();
+    let mut explained = HashSet::new();
+    // A line through a region of one outcome is no finding, even if the region's ends are unknown.
+    let mut in_wedges = HashSet::new();
     for mut conjecture in confirmed {
         if best.len() == SHOWN {
             break;
@@ -144,9 +152,13 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
             all_pools.iter().filter(|pool| family.has_pool(pool.m) && pool.m >= conjecture.least_m);
         let cells: Vec<(u32, u32)> =
             pools.flat_map(|pool| pool.open(family)).map(|row| (row.m, row.t)).collect();
-        let is_new =
-            2 * cells.iter().filter(|&cell| explained.contains(cell)).count() < cells.len();
-        if is_new && (!table.rules().is_standard() || conjecture.survives_search(max_m)) {
+        let is_mostly_in = |known: &HashSet<_>| {
+            2 * cells.iter().filter(|&cell| known.contains(cell)).count() >= cells.len()
+        };
+        let is_new = !is_mostly_in(&explained) && (family.is_wedge() || !is_mostly_in(&in_wedges));
+        if family.is_wedge() && !conjecture.has_its_ends_in(&all_pools) {
+            in_wedges.extend(cells);
+        } else if is_new && (!rules.has_laws() || conjecture.survives_search(max_m, rules.end())) {
             explained.extend(cells);
             best.push(Conjecture {
                 expected_by_luck: conjecture.chance * families_tried as f64,
@@ -196,8 +208,28 @@ impl Conjecture {
         }
     }
 
+    /// Whether the table shows where a wedge ends, so that its ends are not just those of the search:
+    /// every tested pool has both ends, and past each, the pattern breaks or the games run out.
+    fn has_its_ends_in(&self, pools: &[Pool]) -> bool {
+        let tested = || pools.iter().filter(|pool| self.tested_on.contains(&pool.m));
+        let holds = |row: &Row| {
+            let wins = |opening: Line| {
+                row.winning_moves.iter().any(|&it| i64::from(it) == opening.at(row.m))
+            };
+            row.outcome == self.outcome && self.opening.is_none_or(wins)
+        };
+        (0..2).all(|side| {
+            let ends = || tested().map(|pool| (pool, self.family.ends(pool.m, pool.sum)[side]));
+            let breaks = |(pool, (_, past)): (&Pool, (i64, i64))| match pool.cell(past) {
+                Some(row) => !holds(row),
+                None => past == 0 || past == i64::from(pool.sum) + 1,
+            };
+            ends().all(|(pool, (end, _))| pool.cell(end).is_some()) && ends().any(breaks)
+        })
+    }
+
     /// Tries its short games on larger pools, until the search gives up.
-    fn survives_search(&mut self, max_m: u32) -> bool {
+    fn survives_search(&mut self, max_m: u32, end: EndRule) -> bool {
         let family = self.family;
         for m in LARGER_POOLS
             .into_iter()
@@ -205,8 +237,9 @@ impl Conjecture {
             .filter(|&m| m > max_m)
         {
             let short = family.targets(m, m * (m + 1) / 2).filter(|&t| t <= SHORT_GAME_PICKS * m);
-            let Some(results) =
-                short.map(|t| self.holds_by_search(m, t)).collect::<Option<Vec<bool>>>()
+            let Some(results) = short
+                .map(|t| self.holds_by_search(&Board::start(m, t, end)))
+                .collect::<Option<Vec<bool>>>()
             else {
                 break;
             };
@@ -219,9 +252,9 @@ impl Conjecture {
         true
     }
 
-    fn holds_by_search(&self, m: u32, t: u32) -> Option<bool> {
-        let board = Board::start(m, t, EndRule::Reach);
-        let mut search = Search::new(&board, SEARCH_STEPS, SEARCH_BYTES, Watch::none());
+    fn holds_by_search(&self, board: &Board) -> Option<bool> {
+        let m = board.numbers.len() as u32;
+        let mut search = Search::new(board, SEARCH_STEPS, SEARCH_BYTES, Watch::none());
         for pick in board
             .picks()
             .rev()

@@ -116,6 +116,10 @@ impl Family {
         families
     }
 
+    pub fn is_wedge(self) -> bool {
+        matches!(self.shape, Shape::Wedge { .. })
+    }
+
     pub fn has_pool(self, m: u32) -> bool {
         m % self.modulus == self.residue
     }
@@ -138,6 +142,14 @@ impl Family {
             .map(target)
             .filter(move |t| (1..=sum).contains(t))
             .map(|t| t as u32)
+    }
+
+    /// For each end of a wedge: its target, and the next one outside. Other shapes have none.
+    pub fn ends(self, m: u32, sum: u32) -> Vec<(i64, i64)> {
+        let Shape::Wedge { up_to } = self.shape else { return Vec::new() };
+        let target = |value| if self.axis == Axis::T { value } else { i64::from(sum) - value };
+        let ends = [(self.line.at(m), -1), (up_to.at(m), 1)];
+        ends.map(|(end, outwards)| (target(end), target(end + outwards))).into()
     }
 
     /// As in `Slack M+3 loses for even M >= 8`.

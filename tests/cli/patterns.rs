@@ -199,3 +199,11 @@ fn a_short_game_conjecture_that_the_search_refutes_is_not_reported() {
     assert!(search["families_confirmed"].as_u64().unwrap() > 0);
     assert!(!search["best"].to_string().contains("2M+11 loses for M"), "{search}");
 }
+
+#[test]
+fn a_range_is_reported_only_where_the_table_shows_its_ends() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 9 --copies 2 --measures outcome --no-plots").ok();
+    let report = sandbox.run("analyze output/grid.csv").ok();
+    assert!(report.contains("Every T from 1 to M wins") && !report.contains("from -"), "{report}");
+}
