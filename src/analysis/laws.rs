@@ -1,4 +1,4 @@
-//! The laws of the standard game, held against a table.
+//! The laws, held against a table.
 
 use std::collections::HashSet;
 
@@ -31,7 +31,7 @@ pub struct LawResult {
     pub counterexamples: Vec<Example>,
 }
 
-/// Other rules than the standard ones have no laws.
+/// Pools with copies or chosen numbers have no laws.
 #[derive(Default)]
 pub(crate) struct Coverage {
     pub laws: Vec<LawResult>,
@@ -41,7 +41,7 @@ pub(crate) struct Coverage {
 impl Coverage {
     /// Holds every law against every cell that it covers.
     pub fn of(table: &Table) -> Self {
-        if !table.rules().is_standard() {
+        if !table.rules().has_laws() {
             return Self::default();
         }
         let laws = LAWS.map(|law| LawResult {

@@ -28,7 +28,7 @@ pub struct Report {
     pub playable_cells: usize,
     #[serde(flatten)]
     pub statistics: Statistics,
-    /// Empty under other rules than the standard ones.
+    /// Empty for pools with copies or chosen numbers.
     pub laws: Vec<LawResult>,
     pub settled_cells: usize,
     pub settled_share: f64,

@@ -5,6 +5,7 @@ use super::{
     options::TableArg,
 };
 use crate::{
+    EndRule, Rules, Table,
     analysis::{self, Conjectures, Report},
     game::comma_list,
 };
@@ -22,13 +23,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let report = analysis::analyze(&args.table.open()?);
-    console::print(
-        |out| if args.json { json_line(out, &report) } else { print_report(out, &report) },
-    )
+    let table = args.table.open()?;
+    let report = analysis::analyze(&table);
+    console::print(|out| {
+        if args.json { json_line(out, &report) } else { print_report(out, &report, &table) }
+    })
 }
 
-fn print_report(out: &mut Out, report: &Report) -> io::Result<()> {
+fn print_report(out: &mut Out, report: &Report, table: &Table) -> io::Result<()> {
     let Report { min_m, max_m, rules, playable_cells, settled_cells, .. } = report;
     writeln!(out, "Can I Win for M from {min_m} to {max_m}, under {rules}\n")?;
     if *playable_cells == 0 {
@@ -42,7 +44,7 @@ fn print_report(out: &mut Out, report: &Report) -> io::Result<()> {
     )?;
     match report.laws.iter().filter(|law| !law.counterexamples.is_empty()).count() {
         _ if report.laws.is_empty() => {
-            writeln!(out, "The known laws are of the standard game, so none is applied.")?
+            writeln!(out, "The known laws are of the pool 1 to M, so none is applied.")?
         }
         0 => writeln!(
             out,
@@ -58,7 +60,7 @@ fn print_report(out: &mut Out, report: &Report) -> io::Result<()> {
         "A cell is playable if its target is positive and in reach. Its slack is the pool's sum less T."
     )?;
     print_conjectures(out, &report.conjectures)?;
-    print_laws(out, report)?;
+    print_laws(out, report, table.rules())?;
 
     heading(out, "By pool size")?;
     writeln!(out, "   M   wins  losses  loss rate  mean advantage  won by only one pick")?;
@@ -80,9 +82,15 @@ fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
-fn print_laws(out: &mut Out, report: &Report) -> io::Result<()> {
+fn print_laws(out: &mut Out, report: &Report, rules: &Rules) -> io::Result<()> {
     if !report.laws.is_empty() {
         heading(out, "Proved laws")?;
+        if rules.end() == EndRule::Exact {
+            writeln!(
+                out,
+                "  Each is stated for the standard game, in which this table's (M, T) is (M+1, T+M+2)."
+            )?;
+        }
     }
     for law in &report.laws {
         let result = match (law.cells, law.counterexamples.len()) {

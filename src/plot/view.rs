@@ -60,7 +60,8 @@ impl Quantity {
         let rules = table.rules();
         let (column, defined) = match self {
             Self::Outcome | Self::Advantage => (Column::Outcome, true),
-            Self::Reuse | Self::Laws => (Column::Outcome, rules.is_standard()),
+            Self::Reuse => (Column::Outcome, rules.is_standard()),
+            Self::Laws => (Column::Outcome, rules.has_laws()),
             Self::RandomWin => (Column::RandomWin, rules.end().has_random_play()),
             Self::Plies => (Column::Plies, true),
             Self::Grundy => (Column::Grundy, true),

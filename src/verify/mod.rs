@@ -108,7 +108,7 @@ fn verify(inspection: Inspection, report: Report) -> Verification {
         );
         check("searched", scope, solved.short.problems);
     }
-    if table.rules().is_standard() {
+    if table.rules().has_laws() {
         let cells = coverage.settled_cells();
         check(
             "laws",
@@ -117,7 +117,7 @@ fn verify(inspection: Inspection, report: Report) -> Verification {
         );
     } else {
         unchecked.push(format!(
-            "The laws: they are of the standard game, and this table is under {}.",
+            "The laws: they are of the pool 1 to M, and this table is under {}.",
             table.rules()
         ));
     }

@@ -207,3 +207,13 @@ fn a_range_is_reported_only_where_the_table_shows_its_ends() {
     let report = sandbox.run("analyze output/grid.csv").ok();
     assert!(report.contains("Every T from 1 to M wins") && !report.contains("from -"), "{report}");
 }
+
+#[test]
+fn the_laws_hold_on_a_table_under_the_exact_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --max-m 16 --rule exact --measures outcome --no-plots").ok();
+    let report = sandbox.run("analyze output/grid.csv --json").json();
+    let laws = report["laws"].as_array().unwrap();
+    assert!(laws.iter().all(|law| law["counterexamples"] == json!([])));
+    assert!(laws.iter().filter(|law| law["cells"] != 0).count() >= 12, "{laws:?}");
+}
