@@ -13,7 +13,7 @@ pub(crate) use self::laws::Coverage;
 pub use self::{
     conjectures::{Conjecture, Conjectures},
     laws::{LawResult, Status},
-    statistics::{Example, Opening, PerM, SingleMoveWins, Statistics},
+    statistics::{Example, GrundyValue, Opening, PerM, SingleMoveWins, Statistics},
 };
 use crate::table::Table;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     game::Outcome,
-    table::{Row, Table},
+    table::{Column, Row, Table},
 };
 
 const RECORDS: usize = 5;
@@ -20,6 +20,17 @@ pub struct Statistics {
     pub single_move_wins: SingleMoveWins,
     /// Every first pick, from the one that wins the largest share of its games.
     pub openings: Vec<Opening>,
+    /// Each Grundy value that occurs, rising. `None` if the table has none.
+    pub grundy_values: Option<Vec<GrundyValue>>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct GrundyValue {
+    pub grundy: u32,
+    pub cells: usize,
+    /// The game of the least M, and then T, that has it.
+    pub first: Example,
 }
 
 #[derive(Debug, Serialize)]
@@ -83,13 +94,14 @@ pub(super) fn of(table: &Table) -> Statistics {
     let single_moves = playable.iter().rev().filter(|row| row.winning_moves.len() == 1);
     Statistics {
         longest_games: table
-            .has(crate::table::Column::Plies)
+            .has(Column::Plies)
             .then(|| longest.into_iter().take(RECORDS).map(Example::from).collect()),
         single_move_wins: SingleMoveWins {
             count: per_m.iter().map(|row| row.single_move_wins).sum(),
             examples: single_moves.take(RECORDS).map(|&row| Example::from(row)).collect(),
         },
         openings: openings(table, &playable),
+        grundy_values: table.has(Column::Grundy).then(|| grundy_values(&playable)),
         per_m,
     }
 }
@@ -121,4 +133,15 @@ fn openings(table: &Table, playable: &[&Row]) -> Vec<Opening> {
     let mut openings: Vec<Opening> = by_pick.into_iter().map(opening).collect();
     openings.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
     openings
+}
+
+fn grundy_values(playable: &[&Row]) -> Vec<GrundyValue> {
+    let mut values = BTreeMap::new();
+    for (row, grundy) in playable.iter().filter_map(|&row| Some((row, row.grundy?))) {
+        values
+            .entry(grundy)
+            .or_insert_with(|| GrundyValue { grundy, cells: 0, first: row.into() })
+            .cells += 1;
+    }
+    values.into_values().collect()
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     EndRule, Rules, Table,
-    analysis::{self, Conjectures, Report},
+    analysis::{self, Conjectures, GrundyValue, Report},
     game::comma_list,
 };
 
@@ -62,6 +62,13 @@ fn print_report(out: &mut Out, report: &Report, table: &Table) -> io::Result<()>
     print_conjectures(out, &report.conjectures)?;
     print_laws(out, report, table.rules())?;
 
+    if let Some(values) = &report.statistics.grundy_values {
+        heading(out, "Grundy values")?;
+        writeln!(out, "  value  cells  first at")?;
+        for GrundyValue { grundy, cells, first } in values {
+            writeln!(out, "{grundy:>7} {cells:>6}  M = {}, T = {}", first.m, first.t)?;
+        }
+    }
     heading(out, "By pool size")?;
     writeln!(out, "   M   wins  losses  loss rate  mean advantage  won by only one pick")?;
     report.statistics.per_m.iter().try_for_each(|row| {

@@ -124,6 +124,10 @@ fn analyze_counts_what_an_independent_solver_found() {
     assert_eq!(report["per_m"][3]["mean_advantage"], 0.375);
     assert_eq!(report["longest_games"][0]["plies"], 12);
     assert_eq!(report["laws"][0]["cells"], 78);
+    assert_eq!(
+        report["grundy_values"][3]["cells"],
+        fixture("grid-m12.csv").matches(",3\n").count()
+    );
     let opening =
         report["openings"].as_array().unwrap().iter().find(|it| it["pick"] == 12).unwrap();
     let wins = fixture("grid-m12.csv").matches("12]").count();
