@@ -48,6 +48,10 @@ pub(super) struct Args {
     /// The heading, in place of the usual one
     #[arg(long, value_name = "TEXT", value_parser = title)]
     title: Option<String>,
+
+    /// Leave out the title and the subtitle, for a figure in a paper
+    #[arg(long, conflicts_with = "title")]
+    bare: bool,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -65,6 +69,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         slack,
         size: args.size,
         title: args.title.clone(),
+        bare: args.bare,
     };
     let table = args.table.open()?;
     let figure = plot::heatmap(&table, &view).map_err(|error| match error {

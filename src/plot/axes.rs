@@ -12,7 +12,6 @@ use super::{Figure, XAxis, label::Label};
 
 pub(super) const INK: RGBColor = RGBColor(0x44, 0x44, 0x44);
 pub(super) const LEFT: i32 = 104;
-pub(super) const TOP: i32 = 108;
 /// The room for the ticks and the caption under the cells.
 pub(super) const BELOW: i32 = 80;
 const WIDTH: f64 = 1400.0;
@@ -28,16 +27,24 @@ pub(super) struct Axes {
     /// One row each, from the bottom up.
     ms: Vec<u32>,
     row_height: f64,
+    /// Where the cells begin.
+    top: i32,
 }
 
 impl Axes {
     /// `area` is the width and height of the cells together, where those are given.
-    pub fn new(kind: XAxis, x: Range<f64>, ms: Vec<u32>, area: Option<(i32, i32)>) -> Self {
+    pub fn new(
+        kind: XAxis,
+        x: Range<f64>,
+        ms: Vec<u32>,
+        top: i32,
+        area: Option<(i32, i32)>,
+    ) -> Self {
         let span = x.end - x.start;
         if let Some((width, height)) = area {
             let (pixels_per_unit, row_height) =
                 (f64::from(width) / span, f64::from(height) / ms.len() as f64);
-            return Self { kind, x, pixels_per_unit, ms, row_height };
+            return Self { kind, x, pixels_per_unit, ms, row_height, top };
         }
         let pixels_per_unit = match kind {
             XAxis::Rounds => WIDTH / span,
@@ -45,7 +52,7 @@ impl Axes {
             _ => (WIDTH / span).round().clamp(1.0, 160.0).min(MAX_WIDTH / span),
         };
         let row_height = (640 / ms.len() as i32).clamp(4, 72).into();
-        Self { kind, x, pixels_per_unit, ms, row_height }
+        Self { kind, x, pixels_per_unit, ms, row_height, top }
     }
 
     pub fn x_pixel(&self, x: f64) -> i32 {
@@ -59,7 +66,7 @@ impl Axes {
     }
 
     fn y_pixel(&self, rows_above: usize) -> i32 {
-        TOP + (self.row_height * rows_above as f64).round() as i32
+        self.top + (self.row_height * rows_above as f64).round() as i32
     }
 
     pub fn right(&self) -> i32 {
@@ -74,7 +81,7 @@ impl Axes {
     /// Returns where the drawing ends at the bottom.
     pub fn draw(&self, figure: &mut Figure) -> i32 {
         let bottom = self.y_pixel(self.ms.len());
-        frame(figure, LEFT..self.right(), TOP..bottom);
+        frame(figure, LEFT..self.right(), self.top..bottom);
         for tick in self.x_ticks() {
             let x = self.x_pixel(tick as f64);
             figure.fill(x..x + 1, bottom..bottom + 8, INK);
@@ -91,7 +98,7 @@ impl Axes {
         figure.write(
             "Pool size M",
             Label { upright: false, ..CAPTION },
-            (32, TOP.midpoint(bottom)),
+            (32, self.top.midpoint(bottom)),
         );
         bottom + BELOW
     }

@@ -7,7 +7,7 @@ use plotters_backend::text_anchor::HPos;
 
 use super::{
     Figure, Parity, PlotError, Size, View, XAxis,
-    axes::{Axes, BELOW, LEFT, TOP},
+    axes::{Axes, BELOW, LEFT},
     label::Label,
     legend,
     palette::{Key, Swatch, paint},
@@ -20,6 +20,7 @@ use crate::{
 const TITLE: Label = Label::new(32.0, HPos::Left);
 const SUBTITLE: Label = Label::new(20.0, HPos::Left);
 const LEAST_RIGHT: i32 = 1100;
+const HEADING_HEIGHT: i32 = 108;
 const MARGIN: i32 = 40;
 const ABOVE_LEGEND: i32 = 12;
 /// A picture of a given size is laid out at least this large, and then scaled.
@@ -41,8 +42,9 @@ pub fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
         view.x == XAxis::T && (rows.len() as f64) < (extent.end - extent.start) * ms.len() as f64;
     let (colours, mut keys) = paint(view.value, rules, &rows);
     keys.extend(has_gaps.then_some(Key::Swatch(Swatch("No cell", RGBColor(255, 255, 255)))));
-    let layout = view.size.map(|size| layout(size, &keys));
-    let axes = Axes::new(view.x, extent, ms, layout.map(|(area, _)| area));
+    let top = if view.bare { MARGIN / 2 } else { HEADING_HEIGHT };
+    let layout = view.size.map(|size| layout(size, top, &keys));
+    let axes = Axes::new(view.x, extent, ms, top, layout.map(|(area, _)| area));
 
     let mut figure = Figure::default();
     let gap = i32::from(axes.has_large_cells());
@@ -50,14 +52,19 @@ pub fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
         let (x, y) = (view.x.edges(rules, row), axes.row_pixels(row.m));
         figure.fill(axes.x_pixel(x.start)..axes.x_pixel(x.end) - gap, y.start..y.end - gap, colour);
     }
-    let title = view.title.as_deref().unwrap_or(view.value.title()).replace(char::is_control, " ");
+    let title = view.title.as_deref().unwrap_or(view.value.title());
+    // XML has no way to write these.
+    let title = title.replace(|c: char| c.is_control() || "\u{fffe}\u{ffff}".contains(c), " ");
     let subtitle = subtitle(rules, view.rows);
     let right = match layout {
         Some(_) => axes.right(),
+        None if view.bare => axes.right().max(LEFT + legend::BAR_WIDTH),
         None => axes.right().max(LEAST_RIGHT).max(LEFT + SUBTITLE.width(&subtitle)),
     };
-    figure.write(&title, TITLE.fitted(&title, right - LEFT), (LEFT, 42));
-    figure.write(&subtitle, SUBTITLE.fitted(&subtitle, right - LEFT), (LEFT, 80));
+    if !view.bare {
+        figure.write(&title, TITLE.fitted(&title, right - LEFT), (LEFT, 42));
+        figure.write(&subtitle, SUBTITLE.fitted(&subtitle, right - LEFT), (LEFT, 80));
+    }
 
     let bottom = axes.draw(&mut figure);
     let bottom = legend::draw(&mut figure, &keys, LEFT..right, bottom + ABOVE_LEGEND);
@@ -70,12 +77,12 @@ pub fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
 }
 
 /// The area that is left for the cells, and the factor that takes the layout to the given size.
-fn layout(Size(width, height): Size, keys: &[Key]) -> ((i32, i32), f64) {
+fn layout(Size(width, height): Size, top: i32, keys: &[Key]) -> ((i32, i32), f64) {
     let (width, height) = (f64::from(width), f64::from(height));
     let scale = (width / LAYOUT_SIZE.0).min(height / LAYOUT_SIZE.1);
     let right = (width / scale) as i32 - MARGIN;
     let legend = legend::draw(&mut Figure::default(), keys, LEFT..right, ABOVE_LEGEND);
-    ((right - LEFT, (height / scale) as i32 - TOP - BELOW - legend - MARGIN / 2), scale)
+    ((right - LEFT, (height / scale) as i32 - top - BELOW - legend - MARGIN / 2), scale)
 }
 
 /// The stretch of the horizontal axis that the cells cover.

@@ -14,7 +14,7 @@ use super::{
 const TEXT: Label = Label::new(19.0, HPos::Left);
 const TICK: Label = Label::new(17.0, HPos::Center);
 const SWATCH: i32 = 22;
-const BAR_WIDTH: i32 = 360;
+pub(super) const BAR_WIDTH: i32 = 360;
 const GAP: i32 = 40;
 
 /// Draws the keys from `top` down, in as many lines as they need. Returns where they end.

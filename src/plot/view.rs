@@ -186,6 +186,8 @@ pub struct View {
     pub size: Option<Size>,
     /// A heading in place of the usual one.
     pub title: Option<String>,
+    /// Leaves out the title and the subtitle, for a figure that gets a caption of its own.
+    pub bare: bool,
 }
 
 impl View {

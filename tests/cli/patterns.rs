@@ -221,3 +221,21 @@ fn the_laws_hold_on_a_table_under_the_exact_rule() {
     assert!(laws.iter().all(|law| law["counterexamples"] == json!([])));
     assert!(laws.iter().filter(|law| law["cells"] != 0).count() >= 12, "{laws:?}");
 }
+
+#[test]
+fn a_bare_figure_keeps_no_room_for_a_heading_and_any_title_is_valid_xml() {
+    let sandbox = with_small_grid();
+    let ((titled, _), (bare, svg)) = (drawn(&sandbox, "--m 12"), drawn(&sandbox, "--m 12 --bare"));
+    assert!(
+        bare[0].1 < titled[0].1 / 4 && !svg.contains("Can I Win") && !svg.contains("advantage")
+    );
+    assert!(drawn(&sandbox, "--title a\u{ffff}b").1.contains("a b"));
+}
+
+#[test]
+fn the_sweep_that_plot_advises_is_not_refused() {
+    let sandbox = Sandbox::new();
+    let advice = sandbox.run("plot @frontier --value grundy --out a.png").err;
+    let sweep = advice.split('`').nth(1).unwrap().trim_start_matches("can-i-win");
+    sandbox.run(&format!("{sweep} --dry-run --memory 1TiB")).ok();
+}
