@@ -2,7 +2,7 @@
 
 use super::nested::has_floor_to_raise;
 
-/// The idea that a law's strategy rests on.
+/// The idea that a law's strategy rests on. The `laws` plot has a colour for each, in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Idea {
     ShortGame,

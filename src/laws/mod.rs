@@ -12,8 +12,8 @@ mod sentence;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use catalogue::{Idea, LAWS, Law};
-use {lemma::Lemma, reduced::Reduced};
+pub(crate) use catalogue::{LAWS, Law};
+use {catalogue::Idea, lemma::Lemma, reduced::Reduced};
 
 use crate::game::{Board, EndRule};
 

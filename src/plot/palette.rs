@@ -8,12 +8,26 @@ use plotters::style::RGBColor;
 use super::view::Quantity;
 use crate::{
     game::{Board, Outcome, Rules},
-    laws::{Idea, Ruling},
+    laws::Ruling,
     table::Row,
 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Swatch(pub &'static str, pub RGBColor);
+
+macro_rules! proved {
+    ($idea:literal, $win:literal, $loss:literal) => {
+        [
+            Swatch(concat!("Proved: ", $idea, ", win"), rgb($win)),
+            Swatch(concat!("Proved: ", $idea, ", loss"), rgb($loss)),
+        ]
+    };
+}
+
+const fn rgb(hex: u32) -> RGBColor {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    RGBColor(red, green, blue)
+}
 
 const BLUE: RGBColor = RGBColor(0x6a, 0xa9, 0xd8);
 const ORANGE: RGBColor = RGBColor(0xa8, 0x32, 0x00);
@@ -29,11 +43,14 @@ const WIN_IN_BOTH: Swatch = Swatch("Win in both", BLUE);
 const LOSS_IN_BOTH: Swatch = Swatch("Loss in both", NAVY);
 const LOSS_WITHOUT_REUSE: Swatch = Swatch("Loss only without reuse", ORANGE);
 const LOSS_WITH_REUSE: Swatch = Swatch("Loss only with reuse", RGBColor(0xf4, 0xc7, 0xe4));
-const SHORT_GAME: Swatch = Swatch("Proved: short game", RGBColor(0x56, 0xb4, 0xe9));
-const PAIRS: Swatch = Swatch("Proved: pairs", NAVY);
-const SMALL_SLACK: Swatch = Swatch("Proved: small slack", RGBColor(0x00, 0x9e, 0x73));
-const HALVING: Swatch = Swatch("Proved: halving", RGBColor(0xb0, 0x3a, 0x8a));
-const NESTED_PAIRS: Swatch = Swatch("Proved: nested pairs", RGBColor(0x7b, 0x5e, 0x96));
+/// For each idea of a proof, a light colour for its wins and a dark one for its losses.
+const PROVED: [[Swatch; 2]; 5] = [
+    proved!("short game", 0xa6e1f0, 0x00798c),
+    proved!("pairs", 0x8fa8e8, 0x0b2552),
+    proved!("small slack", 0xa3dd9c, 0x1c6b2a),
+    proved!("halving", 0xf4b6d8, 0xa01a6e),
+    proved!("nested pairs", 0xc9b3e6, 0x5b2f9c),
+];
 const OPEN_WIN: Swatch = Swatch("Open: first player wins", RGBColor(0xff, 0xf1, 0xd0));
 const OPEN_LOSS: Swatch = Swatch("Open: first player loses", RGBColor(0xe6, 0x9f, 0x00));
 const NO_PICK: Swatch = Swatch("T = 0: over before any pick", GREY);
@@ -41,8 +58,8 @@ const DRAW: Swatch = Swatch("Target out of reach", RGBColor(0xe6, 0xe6, 0xe6));
 /// Most chances are near a half, where that map is as pale as the usual grey.
 const DARK_DRAW: Swatch = Swatch(DRAW.0, GREY);
 
-/// In the order of a legend.
-const SWATCHES: [Swatch; 19] = [
+/// In the order of a legend, after those of the laws.
+const SWATCHES: [Swatch; 14] = [
     WIN,
     ONE_OPENING,
     LOSS,
@@ -52,11 +69,6 @@ const SWATCHES: [Swatch; 19] = [
     LOSS_IN_BOTH,
     LOSS_WITHOUT_REUSE,
     LOSS_WITH_REUSE,
-    SHORT_GAME,
-    PAIRS,
-    SMALL_SLACK,
-    HALVING,
-    NESTED_PAIRS,
     OPEN_WIN,
     OPEN_LOSS,
     NO_PICK,
@@ -170,7 +182,11 @@ pub(crate) fn paint(value: Quantity, rules: &Rules, rows: &[&Row]) -> (Vec<RGBCo
         Paint::OnWins(value) => wins.map_or(GREY, |scale| scale.colour(value)),
         Paint::OnLosses(value) => losses.map_or(GREY, |scale| scale.colour(value)),
     };
-    let swatches = SWATCHES.into_iter().filter(|&swatch| paints.contains(&Paint::Flat(swatch)));
+    let swatches = PROVED
+        .into_iter()
+        .flatten()
+        .chain(SWATCHES)
+        .filter(|&swatch| paints.contains(&Paint::Flat(swatch)));
     let keys = [wins, losses].into_iter().flatten().map(Key::Bar).chain(swatches.map(Key::Swatch));
     (paints.iter().map(colour).collect(), keys.collect())
 }
@@ -197,11 +213,7 @@ fn paint_of(value: Quantity, rules: &Rules, row: &Row) -> Paint {
         Quantity::Laws => {
             match Ruling::of(&Board::start(row.m, row.t, rules.end())).map(|ruling| ruling.law.idea)
             {
-                Some(Idea::ShortGame) => SHORT_GAME,
-                Some(Idea::Pairs) => PAIRS,
-                Some(Idea::SmallSlack) => SMALL_SLACK,
-                Some(Idea::Halving) => HALVING,
-                Some(Idea::NestedPairs) => NESTED_PAIRS,
+                Some(idea) => PROVED[idea as usize][usize::from(!wins)],
                 None if wins => OPEN_WIN,
                 None => OPEN_LOSS,
             }

@@ -87,7 +87,8 @@ fn a_figure_has_the_size_and_title_given_and_only_the_keys_that_it_uses() {
             .1;
     assert!(svg.contains(r#"width="600" height="350""#) && svg.contains("&lt;b&gt;&amp;"));
     assert!(
-        svg.contains("Proved: short game")
+        svg.contains("Proved: short game, win")
+            && svg.contains("Proved: short game, loss")
             && svg.contains("Proved: pairs")
             && !svg.contains("T = 0")
     );
