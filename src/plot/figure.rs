@@ -1,11 +1,14 @@
 //! A drawing in whole pixels, which gives the same picture as PNG and as SVG.
 
-use std::{error::Error, fmt, ops::Range, path::Path};
+use std::{error::Error, fmt, io::Write, ops::Range, path::Path};
 
 use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend};
 use plotters_backend::DrawingErrorKind;
 
 use super::{PlotError, label::Label};
+
+/// A PNG is drawn in bands that stay in cache. Fresh memory for a whole picture costs as much as drawing it.
+const BAND_ROWS: u32 = 128;
 
 /// A picture's file format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,15 +101,25 @@ impl Figure {
 
     fn to_png(&self) -> Result<Vec<u8>, Box<dyn Error>> {
         let (width, height) = self.size;
-        let mut pixels = vec![u8::MAX; width as usize * height as usize * 3];
-        self.draw(&mut BitMapBackend::with_buffer(&mut pixels, self.size))?;
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, width, height);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         // Most rows repeat the one above.
         encoder.set_filter(png::Filter::Up);
-        encoder.write_header()?.write_image_data(&pixels)?;
+        let mut file = encoder.write_header()?;
+        let mut stream = file.stream_writer_with_size(64 << 10)?;
+        let mut band = vec![0; (width * BAND_ROWS * 3) as usize];
+        for top in (0..height).step_by(BAND_ROWS as usize) {
+            let rows = BAND_ROWS.min(height - top);
+            let pixels = &mut band[..(width * rows * 3) as usize];
+            pixels.fill(u8::MAX);
+            let visible = top.cast_signed()..(top + rows).cast_signed();
+            self.draw(&mut BitMapBackend::with_buffer(pixels, (width, rows)), visible)?;
+            stream.write_all(pixels)?;
+        }
+        stream.finish()?;
+        file.finish()?;
         Ok(bytes)
     }
 
@@ -116,21 +129,32 @@ impl Figure {
             let mut backend = SVGBackend::with_string(&mut svg, self.size);
             let corner = (self.size.0.cast_signed(), self.size.1.cast_signed());
             backend.draw_rect((0, 0), corner, &RGBColor(255, 255, 255), true)?;
-            self.draw(&mut backend)?;
+            self.draw(&mut backend, 0..corner.1)?;
         }
         // Viewers would otherwise show seams between the cells.
         Ok(svg.replacen("<svg ", "<svg shape-rendering=\"crispEdges\" ", 1).into_bytes())
     }
 
+    /// Draws what lies in some rows of pixels, with the first of them at the top.
     fn draw<B: DrawingBackend>(
         &self,
         backend: &mut B,
+        rows: Range<i32>,
     ) -> Result<(), DrawingErrorKind<B::ErrorType>> {
-        for (x, y, colour) in &self.boxes {
-            backend.draw_rect((x.start, y.start), (x.end, y.end), colour, true)?;
+        let is_visible = |top: i32, bottom: i32| top < rows.end && bottom > rows.start;
+        for (x, y, colour) in self.boxes.iter().filter(|(_, y, _)| is_visible(y.start, y.end)) {
+            backend.draw_rect(
+                (x.start, y.start - rows.start),
+                (x.end, y.end - rows.start),
+                colour,
+                true,
+            )?;
         }
-        for (text, label, at) in &self.texts {
-            backend.draw_text(text, label, *at)?;
+        for (text, label, (x, y)) in &self.texts {
+            let reach = if label.upright { label.size as i32 } else { label.width(text) };
+            if is_visible(y - reach, y + reach) {
+                backend.draw_text(text, label, (*x, y - rows.start))?;
+            }
         }
         backend.present()
     }

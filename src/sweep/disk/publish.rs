@@ -161,16 +161,14 @@ fn table_files(table: &Table, outputs: &Outputs) -> Result<Vec<NewFile>, SweepEr
         .collect()
 }
 
-/// One plot at a time, so that the memory does not grow with the threads.
 fn plot_files(table: &Table, outputs: &Outputs) -> Result<Vec<NewFile>, SweepError> {
-    let mut files = Vec::new();
-    for value in PLOTS.into_iter().filter(|value| outputs.plots && value.check(table).is_ok()) {
-        let figure = plot::heatmap(table, &View { value, ..View::default() }).map_err(encoding)?;
-        let encode = |format| figure.encode(format).map(|bytes| (plot_name(value, format), bytes));
-        let encoded: Result<Vec<_>, _> = ImageFormat::ALL.into_par_iter().map(encode).collect();
-        files.extend(encoded.map_err(encoding)?);
-    }
-    Ok(files)
+    let draw = |value| {
+        let figure = plot::heatmap(table, &View { value, ..View::default() })?;
+        let encode = |format| Ok((plot_name(value, format), figure.encode(format)?));
+        ImageFormat::ALL.into_iter().map(encode).collect::<Result<Vec<_>, plot::PlotError>>()
+    };
+    let wanted = PLOTS.into_par_iter().filter(|value| outputs.plots && value.check(table).is_ok());
+    Ok(wanted.map(draw).collect::<Result<Vec<_>, _>>().map_err(encoding)?.concat())
 }
 
 fn encoding(error: impl ToString) -> SweepError {
