@@ -23,6 +23,9 @@ use crate::limits::{Cancel, SolveError};
 /// Enough to even out the stripes' unequal work.
 pub(super) const STRIPES_PER_THREAD: usize = 16;
 
+/// A solve can be cancelled between stripes, and this many tiles take a tenth of a second or so.
+const MAX_STRIPE_TILES: usize = 1 << 17;
+
 /// A pool, and how its numbers are split.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Shape {
@@ -178,6 +181,7 @@ impl Walker {
 /// Cuts the first `width` columns of the blocks into stripes.
 fn stripes<'a>(blocks: &'a mut [&mut [Tile]], width: usize, threads: usize) -> Vec<Stripe<'a>> {
     let each = width.div_ceil(if threads == 1 { 1 } else { STRIPES_PER_THREAD * threads });
+    let each = each.min(MAX_STRIPE_TILES.div_ceil(blocks.len()));
     let stripe = |first_column| Stripe { first_column, blocks: Vec::new() };
     let mut stripes: Vec<Stripe> = (0..width).step_by(each).map(stripe).collect();
     for block in blocks {
