@@ -31,6 +31,7 @@ mod solver;
 mod sweep;
 mod table;
 
+pub use frontier::built_in;
 pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Cost, ErrorKind, Limits, Progress, SolveError};
 pub use lookup::{

@@ -52,7 +52,11 @@ impl Game {
     }
 
     /// Like [`Game::with_rules`], for an M as read from a file or a request.
-    pub(crate) fn from_input(m: i64, t: i64, rules: Rules) -> Result<Self, GameError> {
+    ///
+    /// # Errors
+    ///
+    /// As [`Game::with_rules`].
+    pub fn from_input(m: i64, t: i64, rules: Rules) -> Result<Self, GameError> {
         let m = rules.check_size(m)?;
         if rules.has_unlimited_copies() && t > MAX_T.into() {
             return Err(GameError::TargetTooLarge(t));

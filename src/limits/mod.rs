@@ -67,6 +67,10 @@ impl<'a> Limits<'a> {
         Self { report: Some(report), ..self }
     }
 
+    pub(crate) fn check_cancel(&self) -> Result<(), SolveError> {
+        self.cancel.as_ref().map_or(Ok(()), Cancel::check)
+    }
+
     pub(crate) fn report(&self) -> &'a dyn Fn(Progress) {
         self.report.unwrap_or(&|_| ())
     }

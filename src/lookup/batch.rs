@@ -61,10 +61,15 @@ impl Oracle {
         limits: &Limits<'a>,
     ) -> Batch<'a> {
         let want = want.into();
+        let limits = &limits.clone().reporting_to(&|_| ());
         let mut tasks = Vec::new();
         let mut refusals = Vec::new();
         let mut seen = FxHashSet::default();
         for (index, position) in positions.into_iter().enumerate() {
+            if let Err(source) = limits.check_cancel() {
+                refusals.push(Unanswered { index, source });
+                break;
+            }
             if (self.kept.has_pool(position.game()) && !want.grundy) || seen.contains(position) {
                 continue;
             }
@@ -101,11 +106,24 @@ impl Oracle {
         positions: impl IntoIterator<Item = &'a Position>,
         report: &dyn Fn(Progress),
     ) -> Result<Vec<Verdict>, Unanswered> {
+        let limits = Limits::default().reporting_to(report);
+        self.verdicts_for(positions, Want::default().with(Extras::None), &limits)
+    }
+
+    /// Like [`Oracle::verdicts`], for any want and limits.
+    ///
+    /// # Errors
+    ///
+    /// As [`Oracle::verdicts`].
+    pub fn verdicts_for<'a>(
+        &self,
+        positions: impl IntoIterator<Item = &'a Position>,
+        want: impl Into<Want>,
+        limits: &Limits,
+    ) -> Result<Vec<Verdict>, Unanswered> {
         let positions: Vec<&Position> = positions.into_iter().collect();
-        let limits = Limits::default();
-        let mut batch =
-            self.batch(positions.iter().copied(), Want::default().with(Extras::None), &limits);
-        if let Some(refusal) = batch.solve(false, report).into_iter().next() {
+        let mut batch = self.batch(positions.iter().copied(), want, limits);
+        if let Some(refusal) = batch.solve(false, limits.report()).into_iter().next() {
             return Err(refusal);
         }
         let verdict = |(index, position)| {
@@ -217,6 +235,7 @@ impl Batch<'_> {
     }
 
     fn evaluation(&self, position: &Position) -> Result<Evaluation, SolveError> {
+        self.limits.check_cancel()?;
         match self.solved.get(position) {
             Some(packed) => Ok(packed.unpack()),
             None => self

@@ -92,10 +92,8 @@ impl Table {
         for m in 1..=frontier::MAX_M {
             let chances = game::random_wins(&rules.pool(m), max_t);
             rows.extend((0..=max_t).map(|t| {
-                let (outcome, winning_moves) = match frontier::winning_moves(m, t) {
-                    Some(picks) => (Outcome::decided(!picks.is_empty()), picks),
-                    None => (if t == 0 { Outcome::Win } else { Outcome::Draw }, Vec::new()),
-                };
+                let outcome = frontier::built_in(m, t.into()).expect("this M is built in");
+                let winning_moves = frontier::winning_moves(m, t).unwrap_or_default();
                 Row {
                     random_win: Some(chances[t as usize]),
                     ..Row::new(&rules, m, t, outcome, winning_moves)
