@@ -1,0 +1,70 @@
+use std::{path::PathBuf, str::FromStr};
+
+use can_i_win::plot::{self, ImageFormat, View};
+use pyo3::prelude::*;
+
+use crate::{
+    options::{bad_input, named},
+    table::Table,
+};
+
+/// The options of the `plot` command, spelt as there.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Options {
+    value: String,
+    x: String,
+    rows: String,
+    m: Option<String>,
+    t: Option<String>,
+    slack: Option<String>,
+    size: Option<String>,
+    title: Option<String>,
+    bare: bool,
+}
+
+fn parsed<T: FromStr<Err = &'static str>>(
+    option: &str,
+    text: Option<String>,
+) -> PyResult<Option<T>> {
+    text.map(|text| text.parse().map_err(|problem| bad_input(format!("{option}: {problem}"))))
+        .transpose()
+}
+
+#[pyclass(frozen, module = "can_i_win._native")]
+pub struct Figure(plot::Figure);
+
+#[pymethods]
+impl Figure {
+    #[new]
+    fn new(table: &Table, options: Options) -> PyResult<Self> {
+        let mut view = View::default();
+        view.value = named("value", &options.value)?;
+        view.x = named("x", &options.x)?;
+        view.rows = named("rows", &options.rows)?;
+        view.m = parsed("m", options.m)?.unwrap_or_default();
+        view.t = parsed("t", options.t)?.unwrap_or_default();
+        view.slack = parsed("slack", options.slack)?.unwrap_or_default();
+        view.size = parsed("size", options.size)?;
+        view.title = options.title;
+        view.bare = options.bare;
+        plot::heatmap(&table.0, &view).map(Self).map_err(|error| match error {
+            plot::PlotError::MissingColumn(value) => {
+                bad_input(format!("{error}; `sweep(measures='{value}')` makes one that has"))
+            }
+            _ => bad_input(error),
+        })
+    }
+
+    /// The bytes of a file with this name.
+    fn encode(&self, py: Python, name: PathBuf) -> PyResult<Vec<u8>> {
+        let format = ImageFormat::of(&name).ok_or_else(|| {
+            bad_input(format!("the path must end in .png or .svg, but it is {}", name.display()))
+        })?;
+        py.detach(|| self.0.encode(format)).map_err(bad_input)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<{:?}>", self.0)
+    }
+}

@@ -1,0 +1,72 @@
+use can_i_win::Masks;
+use numpy::{Element, PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+use crate::{
+    call::Call,
+    json,
+    options::{RuleOptions, bad_input},
+};
+
+type Positions<'py> = PyReadonlyArray1<'py, i64>;
+type Values<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
+
+#[pyclass(frozen, module = "can_i_win._native")]
+pub struct Tablebase(can_i_win::Tablebase);
+
+#[pymethods]
+impl Tablebase {
+    #[new]
+    fn new(py: Python, game: (i64, i64), rules: RuleOptions, call: Call) -> PyResult<Self> {
+        let game = rules.game(game)?;
+        call.run(py, |limits| can_i_win::Tablebase::new(game, limits)).map(Self)
+    }
+
+    /// The answer, as JSON.
+    fn solve(&self, picked: Vec<u32>) -> PyResult<String> {
+        Ok(json(&self.0.answer(&picked).map_err(bad_input)?))
+    }
+
+    fn wins<'py>(&self, masks: Positions<'py>) -> Values<'py, bool> {
+        self.map(masks, |table, mask| table.wins(mask))
+    }
+
+    fn plies<'py>(&self, masks: Positions<'py>) -> Values<'py, i8> {
+        self.map(masks, |table, mask| table.plies(mask).cast_signed())
+    }
+
+    fn winning_moves<'py>(&self, masks: Positions<'py>) -> Values<'py, i64> {
+        self.map(masks, |table, mask| table.winning_moves(mask).cast_signed())
+    }
+}
+
+impl Tablebase {
+    fn map<'py, T: Element>(
+        &self,
+        masks: Positions<'py>,
+        value: impl Fn(&Masks, u64) -> T + Send,
+    ) -> Values<'py, T> {
+        let py = masks.py();
+        let masks = masks.as_slice()?;
+        let m = self.0.game().m();
+        let table = self.0.masks().ok_or_else(|| {
+            bad_input("a mask cannot tell copies apart, or hold more than 64 numbers; use `solve(picked)`")
+        })?;
+        let is_stray = |mask: i64| mask.cast_unsigned().unbounded_shr(m) != 0;
+        let (values, all_bits) = py.detach(move || {
+            let mut all_bits = 0;
+            let each = masks.iter().map(|&mask| {
+                all_bits |= mask;
+                value(&table, mask.cast_unsigned())
+            });
+            (each.collect::<Vec<T>>(), all_bits)
+        });
+        match masks.iter().take_while(|_| is_stray(all_bits)).position(|&mask| is_stray(mask)) {
+            Some(row) => Err(bad_input(format!(
+                "row {row}: the mask {} has a bit above M = {m}; set bit i-1 for each number i that is picked",
+                masks[row]
+            ))),
+            None => Ok(PyArray1::from_vec(py, values)),
+        }
+    }
+}
