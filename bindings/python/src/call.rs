@@ -25,22 +25,24 @@ const PULSE: Duration = Duration::from_millis(50);
 
 /// The keywords `memory` and `threads`, and a function that shows the share of the work done.
 #[derive(Default, FromPyObject)]
-pub struct Call(#[pyo3(from_py_with = size)] Option<u64>, Option<usize>, Option<Py<PyAny>>);
-
-fn size(text: &Bound<PyAny>) -> PyResult<Option<u64>> {
-    let parse = |text: String| match text.parse() {
-        Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
-        _ => Err(bad_input(format!(
-            "memory is {text}; give a count of bytes, or a size such as '512M' or '4GiB'"
-        ))),
-    };
-    text.extract::<Option<String>>()?.map(parse).transpose()
-}
+pub struct Call(Option<String>, Option<usize>, Option<Py<PyAny>>);
 
 impl Call {
+    fn memory(&self) -> PyResult<Option<u64>> {
+        let parse = |text: &String| match text.parse() {
+            Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
+            _ => Err(bad_input(format!(
+                "memory is {text}; give a count of bytes, or a size such as '512M' or '4GiB'"
+            ))),
+        };
+        self.0.as_ref().map(parse).transpose()
+    }
+
     /// The shared oracle's tables would not count against a call's own limit.
-    pub fn oracle(&self) -> Oracle {
-        self.0.map_or_else(|| ORACLE.clone(), |bytes| Oracle::forgetful(Solver::with_memory(bytes)))
+    pub fn oracle(&self) -> PyResult<Oracle> {
+        Ok(self
+            .memory()?
+            .map_or_else(|| ORACLE.clone(), |bytes| Oracle::forgetful(Solver::with_memory(bytes))))
     }
 
     /// Runs `work` on threads of its own. A pool that outlived the call would hang a forked child.
@@ -49,7 +51,8 @@ impl Call {
         py: Python,
         work: impl FnOnce(&Limits) -> Result<T, E> + Send,
     ) -> PyResult<T> {
-        let Self(memory, threads, show) = self;
+        let Self(_, threads, show) = self;
+        let memory = self.memory()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
         let pool = pool.map_err(|error| {
             bad_input(format!("cannot start the threads: {error}; lower `threads`"))

@@ -51,7 +51,7 @@ fn solve(
     let position = rules.game(game)?.after(&picked).map_err(bad_input)?;
     let want =
         measures.map(measures_named).transpose()?.map_or(Want::default(), |it| Want::of(&it));
-    let oracle = call.oracle();
+    let oracle = call.oracle()?;
     let answer = match oracle.at_once(&position, want) {
         Some(answer) => answer,
         None => call.run(py, |limits| oracle.ask(&position, want, limits))?,

@@ -59,7 +59,7 @@ pub fn solve_many(
             .push(position.map_err(|error| bad_input(format!("row {row}: {error}")))?);
     }
 
-    let oracle = call.oracle();
+    let oracle = call.oracle()?;
     call.run(py, |limits| {
         let verdicts =
             oracle.verdicts_for(&questions.positions, want, limits).map_err(|mut failure| {
