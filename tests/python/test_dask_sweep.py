@@ -121,6 +121,8 @@ def test_bad_options_fail_before_any_cluster_starts(binary, tmp_path):
 
 
 def test_a_cluster_without_workers_is_not_waited_for_in_silence(binary, tmp_path):
-    with cluster(tmp_path, []) as (_, driver, _):
-        with started([*driver, "--binary", binary], stderr=subprocess.PIPE, text=True) as sweep:
-            assert "no workers" in sweep.stderr.readline()
+    with (
+        cluster(tmp_path, []) as (_, driver, _),
+        started([*driver, "--binary", binary], stderr=subprocess.PIPE, text=True) as sweep,
+    ):
+        assert "no workers" in sweep.stderr.readline()

@@ -1,0 +1,183 @@
+"""The Python package, as installed, against a plain solver and against the binary."""
+
+import doctest
+import functools
+import importlib
+import io
+import json
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import duckdb
+import nbclient
+import nbformat
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import can_i_win as ciw
+
+ROOT = Path(__file__).parents[2]
+
+
+@functools.cache
+def plies(m, gap, mask=0):
+    """By the rules alone."""
+    free = [i for i in range(m) if not mask >> i & 1] if gap > 0 else []
+    after = [plies(m, gap - i - 1, mask | 1 << i) for i in free]
+    return 1 + min((it for it in after if it % 2 == 0), default=max(after, default=-1))
+
+
+def plain(m, t):
+    return t <= 0 or (t <= m * (m + 1) // 2 and plies(m, t) % 2 == 1)
+
+
+def test_the_examples_in_the_docstrings_and_in_the_manual_hold():
+    modules = ["", "._answers", "._check", "._many", "._tablebase", "._tables", "._native"]
+    for name in modules:
+        module = importlib.import_module(f"can_i_win{name}")
+        result = doctest.testmod(module, extraglobs=vars(ciw))
+        assert result.attempted > 0 and result.failed == 0, name
+    assert doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False).failed == 0
+
+
+def test_the_notebook_runs(tmp_path):
+    notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+
+
+def test_check_passes_a_right_solution_and_lists_wrong_answers_and_crashes():
+    assert ciw.check(plain, max_m=9) == []
+    mistakes = ciw.check(lambda m, t: plain(m, t) if t != 3 else 1 // (m - 1), max_m=2)
+    assert [(it.m, it.t, it.expected) for it in mistakes] == [(1, 3, False), (2, 3, False)]
+    assert isinstance(mistakes[0].got, ZeroDivisionError) and mistakes[1].got == 1
+
+
+def test_a_tablebase_agrees_with_a_plain_solver_on_every_mask():
+    m, t = 10, 37
+    tablebase, masks = ciw.Tablebase(np.int8(m), np.uint64(t)), np.arange(1 << m)
+    gap = [t - sum(i + 1 for i in range(m) if mask >> i & 1) for mask in range(1 << m)]
+    expected = np.array([plies(m, gap[mask], mask) for mask in range(1 << m)])
+    assert (tablebase.plies(masks) == expected).all()
+    assert (tablebase.wins(masks.astype(np.uint32)[::2]) == expected[::2] % 2).all()
+    winning = sum(
+        ((~masks >> i & 1) & ~expected[masks | 1 << i] & (expected > 0)) << i for i in range(m)
+    )
+    assert (tablebase.winning_moves(masks.reshape(32, 32)).ravel() == winning).all()
+    assert tablebase.solve([3, 7]) == ciw.solve(m, t, np.array([3, 7]))
+
+
+def test_an_answer_is_that_of_query_and_pickles(run):
+    answer = ciw.solve(6, 31, [2], measures=["plies", "grundy"], copies=4, rule="exact")
+    flags = "--picked 2 --measures plies,grundy --copies 4 --rule exact --json"
+    expected = json.loads(run("query", 6, 31, *flags.split()))
+    assert answer.to_dict() == expected == {name: getattr(answer, name) for name in expected}
+    assert pickle.loads(pickle.dumps(answer)) == answer
+    assert answer.moves[0].pick == expected["moves"][0]["pick"]
+    assert ciw.can_i_win(1000, 100100) is False
+
+
+def test_tables_have_the_columns_and_types_of_the_parquet_file(run, tmp_path):
+    run("sweep", "--max-m", 5, "--copies", 2, "--no-plots", "--out", tmp_path)
+    table = ciw.sweep(5, copies=2)
+    assert pa.table(table).equals(pq.read_table(tmp_path / "grid.parquet"))
+    assert table.to_polars().equals(pl.read_parquet(tmp_path / "grid.parquet"))
+    pd.testing.assert_frame_equal(table.to_pandas(), pd.read_parquet(tmp_path / "grid.parquet"))
+    assert duckdb.sql('select count(*) from "table"').fetchall() == [(len(table),)]
+    assert pa.table(ciw.frontier()).equals(pq.read_table(ROOT / "output/frontier/grid.parquet"))
+
+
+def test_a_figure_is_that_of_the_command(run, tmp_path):
+    run(
+        "plot", "@frontier", "--value", "laws", "--m", "5..9", "--bare", "--out", tmp_path / "a.svg"
+    )
+    ciw.frontier().plot("laws", m=range(5, 10), bare=True).save(tmp_path / "b.svg")
+    assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
+
+
+@pytest.mark.parametrize("kind", [dict, pd.DataFrame, pl.DataFrame, pa.table])
+def test_solve_many_gives_the_rows_of_batch(kind, run, tmp_path):
+    questions = {"m": [24, 4, 4, 24], "t": [150, 6, 11, 150], "picked": [[1], None, [2], [1]]}
+    (tmp_path / "q.csv").write_text("m,t,picked\n24,150,1\n4,6,\n4,11,2\n24,150,1\n")
+    expected = pl.read_csv(io.StringIO(run("batch", tmp_path / "q.csv", "--measures", "plies")))
+    expected = expected.with_columns(
+        pl.col("winning_moves", "picked").str.json_decode(pl.List(pl.Int32))
+    )
+    found = ciw.solve_many(kind(questions), measures="plies").to_polars()
+    assert found.to_dicts() == expected.to_dicts() and found.columns == expected.columns
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: ciw.can_i_win(0, 5), ValueError, "M must be from 1"),
+        (lambda: ciw.can_i_win(4.0, 5), TypeError, "m must be an integer"),
+        (lambda: ciw.can_i_win(4, 10**30), ValueError, "too large"),
+        (lambda: ciw.solve(4, 6, [1, 1]), ValueError, "already been picked"),
+        (lambda: ciw.solve(4, 6, measures="luck"), ValueError, "grundy"),
+        (lambda: ciw.solve(4, 6, memory="lots"), ValueError, "512M"),
+        (lambda: ciw.solve(60, 900), MemoryError, "smaller M"),
+        (lambda: ciw.sweep(30, memory="50M"), MemoryError, "max_m"),
+        (lambda: ciw.Tablebase(50, 600), MemoryError, "TiB"),
+        (lambda: ciw.Tablebase(4, 6).wins([1, 16]), ValueError, "row 1: .* above M"),
+        (lambda: ciw.Tablebase(4, 6).wins([-1]), ValueError, "row 0"),
+        (lambda: ciw.Tablebase(4, 6).wins([1, 0.5]), TypeError, "row 1"),
+        (lambda: ciw.Tablebase(4, 6, copies=2).wins([1]), ValueError, "copies"),
+        (lambda: ciw.solve_many({"m": [4]}), ValueError, "column t is missing"),
+        (lambda: ciw.solve_many({"m": [4], "t": [6], "mask": [1]}), ValueError, "mask"),
+        (lambda: ciw.solve_many({"m": [4], "t": [6], "rule": ["exact"]}), ValueError, "rule"),
+        (lambda: ciw.solve_many(pd.DataFrame({"m": [4, None], "t": 6})), TypeError, "row 1: m"),
+        (
+            lambda: ciw.solve_many({"m": [4, 4], "t": [9, 9], "picked": [[], [2, 2]]}),
+            ValueError,
+            "row 1",
+        ),
+        (lambda: ciw.solve_many({"m": [4, 4, 60], "t": [6, 6, 900]}), MemoryError, "row 2"),
+        (lambda: ciw.frontier().plot("plies"), ValueError, "sweep"),
+    ],
+)
+def test_bad_input_is_named(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+def large_solve(pick):
+    return ciw.solve(28, 300, [pick], measures="outcome").winning_moves
+
+
+def test_threads_and_workers_forked_after_a_large_solve_get_the_same_answers():
+    expected = [large_solve(pick) for pick in (1, 2)]
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(large_solve, (1, 2))) == expected
+    with multiprocessing.get_context("fork").Pool(2) as workers:
+        assert workers.map_async(large_solve, (1, 2)).get(timeout=120) == expected
+
+
+def test_other_threads_run_during_a_solve():
+    solver = threading.Thread(target=ciw.sweep, args=[25], kwargs={"threads": 1})
+    solver.start()
+    turns = 0
+    while solver.is_alive():
+        turns += 1
+        time.sleep(0.001)
+    assert turns > 20
+
+
+def test_a_long_sweep_shows_its_progress_and_stops_at_ctrl_c():
+    script = "import can_i_win; can_i_win.sweep(34, measures='outcome', progress=True)"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as python:
+        assert python.stderr.read(8) == b"\rSolving"
+        python.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in python.communicate(timeout=20)[1]
