@@ -54,7 +54,7 @@ pub mod cli;
 pub mod explorer;
 #[cfg(feature = "full")]
 mod files;
-#[cfg(feature = "plot")]
+#[cfg(any(feature = "plot", feature = "explorer"))]
 pub mod plot;
 #[cfg(feature = "full")]
 mod server;

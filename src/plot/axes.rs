@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use plotters::{
-    coord::{ranged1d::Ranged, types::RangedCoordi64},
-    style::RGBColor,
-};
+use plotters::coord::{ranged1d::Ranged, types::RangedCoordi64};
 use plotters_backend::text_anchor::HPos;
 
-use super::{Figure, XAxis, label::Label};
+use super::{Figure, XAxis, label::Label, palette::Rgb};
 
-pub(super) const INK: RGBColor = RGBColor(0x44, 0x44, 0x44);
+pub(super) const INK: Rgb = Rgb(0x44, 0x44, 0x44);
 pub(super) const LEFT: i32 = 104;
 /// The room for the ticks and the caption under the cells.
 pub(super) const BELOW: i32 = 80;

@@ -5,7 +5,7 @@ use std::{error::Error, fmt, io::Write, ops::Range, path::Path};
 use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend};
 use plotters_backend::DrawingErrorKind;
 
-use super::{PlotError, label::Label};
+use super::{PlotError, label::Label, palette::Rgb};
 
 /// A PNG is drawn in bands that stay in cache. Fresh memory for a whole picture costs as much as drawing it.
 const BAND_ROWS: u32 = 128;
@@ -41,7 +41,7 @@ impl ImageFormat {
 #[derive(Default)]
 pub struct Figure {
     pub(super) size: (u32, u32),
-    boxes: Vec<(Range<i32>, Range<i32>, RGBColor)>,
+    boxes: Vec<(Range<i32>, Range<i32>, Rgb)>,
     texts: Vec<(String, Label, (i32, i32))>,
 }
 
@@ -52,7 +52,7 @@ impl fmt::Debug for Figure {
 }
 
 impl Figure {
-    pub(super) fn fill(&mut self, x: Range<i32>, y: Range<i32>, colour: RGBColor) {
+    pub(super) fn fill(&mut self, x: Range<i32>, y: Range<i32>, colour: Rgb) {
         match self.boxes.last_mut() {
             _ if x.is_empty() => {}
             // Joining runs of one colour keeps an SVG small.
@@ -142,11 +142,13 @@ impl Figure {
         rows: Range<i32>,
     ) -> Result<(), DrawingErrorKind<B::ErrorType>> {
         let is_visible = |top: i32, bottom: i32| top < rows.end && bottom > rows.start;
-        for (x, y, colour) in self.boxes.iter().filter(|(_, y, _)| is_visible(y.start, y.end)) {
+        for (x, y, Rgb(red, green, blue)) in
+            self.boxes.iter().filter(|(_, y, _)| is_visible(y.start, y.end))
+        {
             backend.draw_rect(
                 (x.start, y.start - rows.start),
                 (x.end, y.end - rows.start),
-                colour,
+                &RGBColor(*red, *green, *blue),
                 true,
             )?;
         }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use plotters::style::RGBColor;
 use plotters_backend::text_anchor::HPos;
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
     axes::{Axes, BELOW, LEFT},
     label::Label,
     legend,
-    palette::{Key, Swatch, paint},
+    palette::{Key, Rgb, Swatch, paint},
 };
 use crate::{
     game::{Outcome, Rules},
@@ -41,7 +40,7 @@ pub fn heatmap(table: &Table, view: &View) -> Result<Figure, PlotError> {
     let has_gaps =
         view.x == XAxis::T && (rows.len() as f64) < (extent.end - extent.start) * ms.len() as f64;
     let (colours, mut keys) = paint(view.value, rules, &rows);
-    keys.extend(has_gaps.then_some(Key::Swatch(Swatch("No cell", RGBColor(255, 255, 255)))));
+    keys.extend(has_gaps.then_some(Key::Swatch(Swatch("No cell", Rgb(255, 255, 255)))));
     let top = if view.bare { MARGIN / 2 } else { HEADING_HEIGHT };
     let layout = view.size.map(|size| layout(size, top, &keys));
     let axes = Axes::new(view.x, extent, ms, top, layout.map(|(area, _)| area));

@@ -10,17 +10,25 @@
 //! # Ok::<(), plot::PlotError>(())
 //! ```
 
+#[cfg(feature = "plot")]
 mod axes;
+#[cfg(feature = "plot")]
 mod figure;
+#[cfg(feature = "plot")]
 mod heatmap;
+#[cfg(feature = "plot")]
 mod label;
+#[cfg(feature = "plot")]
 mod legend;
 pub(crate) mod palette;
 mod view;
 
-pub use figure::{Figure, ImageFormat};
-pub use heatmap::heatmap;
 pub use view::{Parity, Quantity, Size, Span, View, XAxis};
+#[cfg(feature = "plot")]
+pub use {
+    figure::{Figure, ImageFormat},
+    heatmap::heatmap,
+};
 
 use crate::game::Rules;
 

@@ -3,8 +3,6 @@
 //! Wins are blue and losses orange, and the classes also differ in lightness, so that they stay
 //! apart for colour-blind readers and in grey print.
 
-use plotters::style::RGBColor;
-
 use super::view::Quantity;
 use crate::{
     game::{Board, Outcome, Rules},
@@ -13,7 +11,10 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Swatch(pub &'static str, pub RGBColor);
+pub(crate) struct Rgb(pub u8, pub u8, pub u8);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Swatch(pub &'static str, pub Rgb);
 
 macro_rules! proved {
     ($idea:literal, $win:literal, $loss:literal) => {
@@ -24,25 +25,25 @@ macro_rules! proved {
     };
 }
 
-const fn rgb(hex: u32) -> RGBColor {
+const fn rgb(hex: u32) -> Rgb {
     let [_, red, green, blue] = hex.to_be_bytes();
-    RGBColor(red, green, blue)
+    Rgb(red, green, blue)
 }
 
-const BLUE: RGBColor = RGBColor(0x6a, 0xa9, 0xd8);
-const ORANGE: RGBColor = RGBColor(0xa8, 0x32, 0x00);
-const NAVY: RGBColor = RGBColor(0x0b, 0x25, 0x52);
-const GREY: RGBColor = RGBColor(0x8c, 0x8c, 0x8c);
+const BLUE: Rgb = Rgb(0x6a, 0xa9, 0xd8);
+const ORANGE: Rgb = Rgb(0xa8, 0x32, 0x00);
+const NAVY: Rgb = Rgb(0x0b, 0x25, 0x52);
+const GREY: Rgb = Rgb(0x8c, 0x8c, 0x8c);
 
 const WIN: Swatch = Swatch("First player wins", BLUE);
-const ONE_OPENING: Swatch = Swatch("Only one first pick wins", RGBColor(0xfa, 0xd6, 0x3c));
+const ONE_OPENING: Swatch = Swatch("Only one first pick wins", Rgb(0xfa, 0xd6, 0x3c));
 const LOSS: Swatch = Swatch("First player loses", ORANGE);
-const WIN_OF_UNKNOWN_LENGTH: Swatch = Swatch("Win, length not known", RGBColor(0xc9, 0xe4, 0xc5));
-const LOSS_OF_UNKNOWN_LENGTH: Swatch = Swatch("Loss, length not known", RGBColor(0x7b, 0x5e, 0x96));
+const WIN_OF_UNKNOWN_LENGTH: Swatch = Swatch("Win, length not known", Rgb(0xc9, 0xe4, 0xc5));
+const LOSS_OF_UNKNOWN_LENGTH: Swatch = Swatch("Loss, length not known", Rgb(0x7b, 0x5e, 0x96));
 const WIN_IN_BOTH: Swatch = Swatch("Win in both", BLUE);
 const LOSS_IN_BOTH: Swatch = Swatch("Loss in both", NAVY);
 const LOSS_WITHOUT_REUSE: Swatch = Swatch("Loss only without reuse", ORANGE);
-const LOSS_WITH_REUSE: Swatch = Swatch("Loss only with reuse", RGBColor(0xf4, 0xc7, 0xe4));
+const LOSS_WITH_REUSE: Swatch = Swatch("Loss only with reuse", Rgb(0xf4, 0xc7, 0xe4));
 /// For each idea of a proof, a light colour for its wins and a dark one for its losses.
 const PROVED: [[Swatch; 2]; 5] = [
     proved!("short game", 0xa6e1f0, 0x00798c),
@@ -51,10 +52,10 @@ const PROVED: [[Swatch; 2]; 5] = [
     proved!("halving", 0xf4b6d8, 0xa01a6e),
     proved!("nested pairs", 0xc9b3e6, 0x5b2f9c),
 ];
-const OPEN_WIN: Swatch = Swatch("Open: first player wins", RGBColor(0xff, 0xf1, 0xd0));
-const OPEN_LOSS: Swatch = Swatch("Open: first player loses", RGBColor(0xe6, 0x9f, 0x00));
+const OPEN_WIN: Swatch = Swatch("Open: first player wins", Rgb(0xff, 0xf1, 0xd0));
+const OPEN_LOSS: Swatch = Swatch("Open: first player loses", Rgb(0xe6, 0x9f, 0x00));
 const NO_PICK: Swatch = Swatch("T = 0: over before any pick", GREY);
-const DRAW: Swatch = Swatch("Target out of reach", RGBColor(0xe6, 0xe6, 0xe6));
+const DRAW: Swatch = Swatch("Target out of reach", Rgb(0xe6, 0xe6, 0xe6));
 /// Most chances are near a half, where that map is as pale as the usual grey.
 const DARK_DRAW: Swatch = Swatch(DRAW.0, GREY);
 
@@ -95,11 +96,11 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    fn colour(&self, value: f64) -> RGBColor {
+    fn colour(&self, value: f64) -> Rgb {
         let share =
             if self.high > self.low { (value - self.low) / (self.high - self.low) } else { 0.5 };
         let colour = self.map.eval_continuous(self.palest + (1.0 - self.palest) * share);
-        RGBColor(colour.r, colour.g, colour.b)
+        Rgb(colour.r, colour.g, colour.b)
     }
 
     fn values(&self) -> Vec<f64> {
@@ -112,7 +113,7 @@ impl Scale {
     }
 
     /// The colours of a bar's equal steps.
-    pub fn colours(&self) -> Vec<RGBColor> {
+    pub fn colours(&self) -> Vec<Rgb> {
         self.values().into_iter().map(|value| self.colour(value)).collect()
     }
 
@@ -138,7 +139,7 @@ enum Paint {
 }
 
 /// The colour of each of some rows, and a key to every colour that is used.
-pub(crate) fn paint(value: Quantity, rules: &Rules, rows: &[&Row]) -> (Vec<RGBColor>, Vec<Key>) {
+pub(crate) fn paint(value: Quantity, rules: &Rules, rows: &[&Row]) -> (Vec<Rgb>, Vec<Key>) {
     let paints: Vec<Paint> = rows.iter().map(|row| paint_of(value, rules, row)).collect();
     let scale = |caption, map, low: f64, step: Option<f64>, used: fn(&Paint) -> Option<f64>| {
         let highest = paints.iter().filter_map(used).reduce(f64::max)?;
