@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use plotters::style::RGBColor;
 use serde::Serialize;
 use serde_json::json;
 
@@ -12,7 +11,7 @@ use crate::{
     lookup::Variant,
     plot::{
         Quantity, View,
-        palette::{Key, Swatch, paint},
+        palette::{Key, Rgb, Swatch, paint},
     },
     table::{Row, Table},
 };
@@ -52,7 +51,13 @@ impl Atlas {
 
     /// For the built-in table, with the plies that `small_games` has.
     pub fn frontier(small_games: &Table) -> Self {
-        Self { table: Arc::new(Table::frontier().with_plies_of(small_games)), name: "frontier" }
+        let plies = |row: &Row| match small_games.get(row.m, row.t) {
+            Some(small) => small.plies,
+            // The laws of the shortest games give their lengths too.
+            None if row.t > 2 * row.m => None,
+            None => Some([0, row.m, row.m + 1].partition_point(|&t| t < row.t) as u32),
+        };
+        Self { table: Arc::new(Table::frontier().with_plies(plies)), name: "frontier" }
     }
 
     /// The views that it has.
@@ -100,7 +105,7 @@ impl Atlas {
 
     /// The legend of one view, and its colours in the order of the cells.
     pub fn view(&self, view: Quantity) -> String {
-        let hex = |RGBColor(red, green, blue)| format!("#{red:02x}{green:02x}{blue:02x}");
+        let hex = |Rgb(red, green, blue)| format!("#{red:02x}{green:02x}{blue:02x}");
         let key = |key: Key| match key {
             Key::Swatch(Swatch(label, colour)) => {
                 json!({"label": label, "colours": [hex(colour)], "ticks": []})

@@ -43,6 +43,8 @@ use crate::{
 
 type Shared = State<Arc<Service>>;
 
+/// Tells a page that is already open when the service has restarted with another table.
+const EDITION: HeaderName = HeaderName::from_static("can-i-win-edition");
 const HTML: &str = "text/html; charset=utf-8";
 /// The hash is that of the one inline script in `index.html`.
 const POLICY: &str =
@@ -93,8 +95,8 @@ pub(super) fn router(service: Arc<Service>) -> Router {
         "image/svg+xml": "icon.svg";
         "text/css; charset=utf-8": "style.css";
         "text/javascript; charset=utf-8":
-            "api.js" "board.js" "camera.js" "docs.js" "dom.js" "game.js" "gestures.js" "grid.js" "heatmap.js"
-            "legend.js" "link.js" "main.js" "painter.js";
+            "api.js" "board.js" "camera.js" "docs.js" "dom.js" "engine.js" "game.js" "gestures.js" "grid.js"
+            "heatmap.js" "legend.js" "link.js" "main.js" "message.js" "painter.js" "picture.js" "service.js";
     };
     routes.extend(
         files.map(|(path, content_type, text)| (path, fixed(Cached::file(content_type, text)))),
@@ -140,7 +142,8 @@ async fn observe(
     let route = labels.iter().copied().find(|&label| Some(label) == matched).unwrap_or("other");
     let asked = metrics::logs_access().then(|| (request.method().clone(), request.uri().clone()));
     let started = Instant::now();
-    let response = next.run(request).await;
+    let mut response = next.run(request).await;
+    response.headers_mut().insert(EDITION, service.edition.clone());
     let (status, time) = (response.status(), started.elapsed());
     service.metrics.record(route, status, response.extensions().get().copied(), time);
     if let Some((method, uri)) = asked {

@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::anyhow;
+use axum::http::HeaderValue;
 use tokio::sync::Semaphore;
 
 use super::{
@@ -36,6 +37,8 @@ pub(crate) struct Service {
     /// The large replies that few clients want, by name.
     made: Mutex<HashMap<String, Cached>>,
     pub(super) info: Info,
+    /// A hash of the version and the table.
+    pub(super) edition: HeaderValue,
     pub(super) metrics: Metrics,
 }
 
@@ -61,8 +64,11 @@ impl Service {
             TableInfo::of("frontier", &Table::frontier()),
         ];
         let batch_room = Arc::new(Semaphore::new((budget.batches >> 10) as usize));
+        let csv = table.to_csv();
+        let edition = [env!("CARGO_PKG_VERSION").as_bytes(), &[is_given.into()], &csv].concat();
         Ok(Self {
-            csv: Cached::file(CSV, table.to_csv()),
+            edition: xxhash_rust::xxh3::xxh3_64(&edition).into(),
+            csv: Cached::file(CSV, csv),
             parquet: Cached::file(PARQUET, parquet?),
             atlas: if is_given { Atlas::new(table) } else { Atlas::frontier(&table) },
             made: Mutex::default(),

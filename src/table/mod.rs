@@ -124,12 +124,10 @@ impl Table {
         self.get(game.m(), game.t().max(0).try_into().ok()?).filter(|_| self.rules == *game.rules())
     }
 
-    /// With the plies that `other` has. It is for showing, since a stored table has all or none.
+    /// With the plies that `known` gives. It is for showing, since a stored table has all or none.
     #[cfg(feature = "explorer")]
-    pub(crate) fn with_plies_of(mut self, other: &Self) -> Self {
-        self.rows
-            .iter_mut()
-            .for_each(|row| row.plies = other.get(row.m, row.t).and_then(|it| it.plies));
+    pub(crate) fn with_plies(mut self, known: impl Fn(&Row) -> Option<u32>) -> Self {
+        self.rows.iter_mut().for_each(|row| row.plies = known(row));
         self.extras.push(Column::Plies);
         self
     }

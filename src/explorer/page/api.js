@@ -1,4 +1,7 @@
-// The service's routes.
+// What the page asks of its back end: the service, or the engine that the single file holds.
+
+import { askEngine, hasEngine } from "./engine.js";
+import { askService } from "./service.js";
 
 /**
  * @typedef {"win" | "loss" | "draw"} Outcome
@@ -7,44 +10,36 @@
  * @typedef {{m: number, t: number, picked: number[], total: number, to_move: "first" | "second",
  *   outcome: Outcome, plies: number | null, winning_moves: number[], moves: Move[],
  *   line: number[] | null, rules?: Rules, law?: string, complete: boolean}} Answer
+ * @typedef {{playable: boolean, playable_m: number}} Reach
  * @typedef {{m: number, t: number, outcome: Outcome, winning_moves?: number[], plies?: number | null,
- *   grundy?: number, random_win?: number, law?: string}} Cell
- * @typedef {{name: string, statement: string, strategy: string}} Law
- * @typedef {{values: string[], rules: Rules | null, sums: number[], laws: Law[], cells: Cell[]}} Atlas
+ *   grundy?: number, random_win?: number, law?: string, strategy?: string, complete?: boolean}} Cell
+ * @typedef {{name: string, values: string[], rules: Rules | null, sums: number[], cells: Cell[]}} Atlas
  * @typedef {{label: string, colours: string[], ticks: [number, number][]}} Key
  * @typedef {{title: string, legend: Key[], colours: string[]}} Colouring
+ * @typedef {{error: string, kind: string}} Failure
  */
-
-/** Longer than the service lets a request wait and then be solved. */
-const TIMEOUT_MS = 90_000;
 
 /** @type {Map<string, unknown>} */
 const replies = new Map();
 
-export class ServiceError extends Error {
-  /**
-   * @param {string} message
-   * @param {number} status 0 where no reply came
-   */
-  constructor(message, status) {
-    super(message);
-    this.status = status;
+export class AskError extends Error {
+  /** @param {Failure} failure */
+  constructor({ error, kind }) {
+    super(error);
+    this.kind = kind;
   }
 }
 
 /**
- * @param {string} url
- * @param {AbortSignal} [unwanted] lets the service stop its work
+ * @param {string} route as the service has it
+ * @param {AbortSignal} [unwanted] stops the work
  * @returns {Promise<any>}
  */
-async function get(url, unwanted) {
-  if (replies.has(url)) return replies.get(url);
-  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(unwanted ? [unwanted] : [])]);
-  const response = await fetch(url, { signal }).catch(() => null);
-  const reply = await response?.json().catch(() => null);
-  if (!response || (response.ok && !reply)) throw new ServiceError("the service cannot be reached", 0);
-  if (!response.ok) throw new ServiceError(reply?.error ?? `the service answered with status ${response.status}`, response.status);
-  replies.set(url, reply);
+async function ask(route, unwanted) {
+  if (replies.has(route)) return replies.get(route);
+  const reply = await (hasEngine ? askEngine : askService)(route, unwanted);
+  if (reply.error) throw new AskError(reply);
+  replies.set(route, reply);
   return reply;
 }
 
@@ -54,21 +49,21 @@ async function get(url, unwanted) {
  * @returns {Promise<Answer>}
  */
 export function fetchAnswer({ m, t, picked }, unwanted) {
-  return get(`v1/games/${m}/${t}${picked.length > 0 ? `?picked=${picked}` : ""}`, unwanted);
+  return ask(`v1/games/${m}/${t}${picked.length > 0 ? `?picked=${picked}` : ""}`, unwanted);
 }
 
 /**
  * @param {{m: number, t: number}} game
  * @param {AbortSignal} [unwanted]
- * @returns {Promise<boolean>} whether it can be played to its end
+ * @returns {Promise<Reach>} whether it can be played to its end, and up to which M every game can
  */
-export function fetchPlayable({ m, t }, unwanted) {
-  return get(`explorer/playable/${m}/${t}`, unwanted).then((reply) => reply.playable);
+export function fetchReach({ m, t }, unwanted) {
+  return ask(`explorer/playable/${m}/${t}`, unwanted);
 }
 
 /** @returns {Promise<Atlas>} */
 export function fetchAtlas() {
-  return get("explorer/cells");
+  return ask("explorer/cells");
 }
 
 /**
@@ -76,5 +71,5 @@ export function fetchAtlas() {
  * @returns {Promise<Colouring>} a colour for each of the atlas's cells
  */
 export function fetchColouring(value) {
-  return get(`explorer/views/${value}`);
+  return ask(`explorer/views/${value}`);
 }

@@ -1,85 +1,92 @@
-// The game being played: its pool, total and history.
+// Draws the game being played: its pool, total and history.
 
 import { byId, either, make, picks, radios } from "./dom.js";
+import { isUsersTurn } from "./game.js";
 
 /**
- * @typedef {import("./api.js").Answer} Answer
- * @typedef {object} Board
- * @property {import("./link.js").Place} place
- * @property {Answer} answer the position on screen
- * @property {(Answer | null)[]} earlier the position before each pick, once it has come
- * @property {boolean} isPlayable whether the service can follow the game to its end
- * @typedef {{hints: boolean, isBusy: boolean, canUndo: boolean, isShowingLine: boolean}} State
+ * @typedef {import("./game.js").Game} Game
+ * @typedef {import("./game.js").Board} Board
  */
 
 const SYMBOLS = { win: "✓", loss: "✗", draw: "=" };
 
 /**
- * @param {string} side
- * @param {number} pickCount
- * @returns {boolean} whether the user makes the pick that follows this many
- */
-export function isUsersTurn(side, pickCount) {
-  return side === "both" || side === (pickCount % 2 === 0 ? "first" : "second");
-}
-
-/**
+ * @param {Game} game
  * @param {Board} board
- * @param {State} state
- * @param {(pick: number) => void} onPick
+ * @param {boolean} hints
  * @returns {void}
  */
-export function showBoard(board, state, onPick) {
-  const { m, t, total, picked, moves } = board.answer;
-  byId("game", HTMLElement).ariaBusy = String(state.isBusy);
-  byId("game-title", HTMLElement).textContent = `M = ${m}, T = ${t}`;
-  for (const radio of radios("side")) radio.checked = radio.value === board.place.side;
-  byId("hints", HTMLInputElement).checked = state.hints;
-  byId("status", HTMLElement).replaceChildren(...status(board, state));
+export function showBoard(game, board, hints) {
+  const { m, t, picked, side } = board.place;
+  const total = sum(picked);
+  const isOver = game.answer?.moves.length === 0;
+  const [title, record] = [byId("game-title", HTMLElement), byId("record", HTMLElement)];
+  if (title.textContent !== `M = ${m}, T = ${t}`) record.style.minHeight = "";
+  title.textContent = `M = ${m}, T = ${t}`;
+  byId("game", HTMLElement).ariaBusy = String(Boolean(game.awaited));
+  for (const radio of radios("side")) radio.checked = radio.value === side;
+  byId("hints", HTMLInputElement).checked = hints;
+  const [headline, detail] = status(game, board, hints);
+  byId("status", HTMLElement).replaceChildren(make("b", headline), detail && ` ${detail}`);
   Object.assign(byId("progress", HTMLProgressElement), { max: Math.max(t, 1), value: total });
   byId("total", HTMLElement).replaceChildren("Total ", make("b", String(total)), ` of ${t}`, total < t ? ` · ${t - total} to go` : "");
-  showPool(board, state, onPick);
+  const lastPick = picked.length > 0 ? ` · ${picker(board, picked.length - 1)} picked ${picked.at(-1)}` : "";
+  byId("ticker", HTMLElement).replaceChildren(`M = ${m} · ${total} of ${t}${lastPick} · `, make("b", headline));
+  showPool(game, board, hints);
 
-  byId("history", HTMLElement).replaceChildren(...picked.map((_, at) => historyEntry(board, state, at)));
+  byId("history", HTMLElement).replaceChildren(...picked.map((_, at) => historyEntry(board, hints || isOver, at)));
   byId("no-history", HTMLElement).hidden = picked.length > 0;
-  byId("record", HTMLElement).scrollTop = moves.length > 0 ? byId("record", HTMLElement).scrollHeight : 0;
+  // A finished game is shown whole, and its room is kept, so that Undo moves nothing under the pointer.
+  if (isOver) record.style.minHeight = `${record.scrollHeight}px`;
+  record.scrollTop = record.scrollHeight;
   // Not `disabled`, which would throw the keyboard's focus away.
-  byId("undo", HTMLElement).ariaDisabled = String(!state.canUndo);
-  byId("restart", HTMLElement).ariaDisabled = String(picked.length === 0 && !state.canUndo);
-  byId("best-line", HTMLElement).ariaDisabled = String(moves.length === 0 || !board.isPlayable);
-  byId("best-line", HTMLElement).textContent = state.isShowingLine ? "Stop" : "Play the best line";
+  byId("undo", HTMLElement).ariaDisabled = String(!game.beforeLastPick);
+  byId("restart", HTMLElement).ariaDisabled = String(picked.length === 0);
+  byId("best-line", HTMLElement).ariaDisabled = String(isOver || !board.reach.playable);
+  byId("best-line", HTMLElement).textContent = game.isShowingLine ? "Stop" : "Play the best line";
+  byId("resume", HTMLElement).hidden = Boolean(game.answer || game.awaited || game.setback);
 }
 
 /**
+ * @param {number[]} numbers
+ * @returns {number}
+ */
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/**
+ * @param {Game} game
  * @param {Board} board
- * @param {State} state
- * @param {(pick: number) => void} onPick
+ * @param {boolean} hints
  * @returns {void}
  */
-function showPool({ answer, place, isPlayable }, { hints, isShowingLine }, onPick) {
+function showPool(game, { place, rules, reach }, hints) {
   const pool = byId("pool", HTMLElement);
-  const copies = answer.rules?.copies ?? 1;
-  const numbers = answer.rules?.numbers?.slice(0, answer.m) ?? Array.from({ length: answer.m }, (_, at) => at + 1);
-  const isOurTurn = isUsersTurn(place.side, answer.picked.length) && !isShowingLine;
+  const { answer } = game;
+  const copies = rules?.copies ?? 1;
+  const numbers = rules?.numbers?.slice(0, place.m) ?? Array.from({ length: place.m }, (_, at) => at + 1);
+  const isOurTurn = isUsersTurn(place.side, place.picked.length) && !game.isShowingLine;
+  const moves = new Map(answer?.moves.map((move) => [move.pick, move]));
   // The buttons are kept from move to move, and the focus with them.
   if (pool.children.length !== numbers.length) pool.replaceChildren(...numbers.map(() => make("button")));
   pool.querySelectorAll("button").forEach((button, at) => {
     const number = numbers[at];
-    const left = copies - answer.picked.filter((pick) => pick === number).length;
-    const move = answer.moves.find((candidate) => candidate.pick === number);
-    const hint = hints && (isOurTurn || !isPlayable) ? move : undefined;
-    const isLive = move !== undefined && isPlayable;
+    const left = copies - place.picked.filter((pick) => pick === number).length;
+    const move = moves.get(number);
+    const hint = hints && (isOurTurn || !reach.playable) ? move : undefined;
+    const isLive = move !== undefined && reach.playable;
     const notes = [
       left === 0 ? "taken" : copies > 1 && `${left} left`,
       hint && `${SYMBOLS[hint.outcome]} ${hint.outcome}${hint.plies === null ? "" : ` in ${hint.plies}`}`,
-      left > 0 && !move && answer.moves.length > 0 && answer.complete && "too large",
+      left > 0 && !move && moves.size > 0 && (answer?.complete ? "too large" : "not known"),
     ].filter((note) => typeof note === "string");
     button.replaceChildren(make("b", String(number)), ...notes.flatMap((note) => [" ", make("small", note)]));
-    button.className = left === 0 ? "gone" : isLive ? (hint?.outcome ?? "") : "dead";
+    button.className = left === 0 ? "gone" : isLive || !answer ? (hint?.outcome ?? "") : "dead";
     button.dataset.pick = String(number);
     button.ariaLabel = [number, ...notes].join(", ");
     button.ariaDisabled = String(!(isLive && isOurTurn));
-    button.onclick = isLive && isOurTurn ? () => onPick(number) : null;
+    button.onclick = isLive && isOurTurn ? () => game.pick(number) : null;
   });
 }
 
@@ -95,43 +102,65 @@ function player(side, pickCount) {
 
 /**
  * @param {Board} board
- * @param {State} state
- * @returns {(Node | string)[]}
+ * @param {number} at
+ * @returns {string} who made this pick
  */
-function status({ answer, place, isPlayable }, { hints, isShowingLine }) {
-  const count = answer.picked.length;
+function picker({ place }, at) {
+  return place.shown.includes(at) ? "The best line" : player(place.side, at);
+}
+
+/**
+ * @param {number} playableM
+ * @returns {string}
+ */
+export function describeReach(playableM) {
+  return `Every game up to M = ${playableM} can be played here. So can larger ones that are short, or that a law settles.`;
+}
+
+/**
+ * @param {Game} game
+ * @param {Board} board
+ * @param {boolean} hints
+ * @returns {[string, string]} a headline, and what follows it
+ */
+function status({ answer, awaited, isShowingLine }, { place, reach }, hints) {
+  if (!answer) return [awaited ? "Working it out…" : "This position is not worked out yet.", ""];
+  const count = place.picked.length;
   const isOver = answer.moves.length === 0;
   // What the best line has done is not the visitor's doing.
-  const side = isShowingLine || !isPlayable || (isOver && place.shown.length > 0) ? "both" : place.side;
+  const side = isShowingLine || !reach.playable || (isOver && place.shown.length > 0) ? "both" : place.side;
   const winner = player(side, answer.outcome === "win" ? count : count + 1);
   if (isOver) {
-    if (answer.outcome === "draw") return [make("b", "A draw."), " The pool is empty, and the target was not reached."];
+    if (answer.outcome === "draw") return ["A draw.", "The pool is empty, and the target was not reached."];
     const reached = answer.t > 0 ? "The target is reached." : "A target of 0 is reached before any pick.";
-    return [make("b", `${winner} ${winner === "You" ? "win" : "wins"}.`), ` ${answer.total >= answer.t ? reached : "No legal pick is left."}`];
+    return [`${winner} ${winner === "You" ? "win" : "wins"}.`, answer.total >= answer.t ? reached : "No legal pick is left."];
   }
   const mover = player(side, count);
-  const turn = make("b", !isPlayable ? "This game is too large to play here." : mover === "You" ? "Your move." : `${mover} is to move.`);
-  if (!hints) return [turn];
-  if (answer.outcome === "draw") return [turn, " Nobody can win: the whole pool falls short of the target."];
-  return [turn, ` ${winner} can force a win${answer.plies === null ? "" : ` in ${picks(answer.plies)}`}.`];
+  const forecast =
+    answer.outcome === "draw"
+      ? "Nobody can win: the whole pool falls short of the target."
+      : `${winner} can force a win${answer.plies === null ? "" : ` in ${picks(answer.plies)}`}.`;
+  const details = [
+    hints && forecast,
+    !reach.playable && describeReach(reach.playable_m),
+    reach.playable && !answer.complete && "Only the picks that a law settles can be played, though others may win too.",
+  ];
+  const turn = !reach.playable ? "This game is too large to play here." : mover === "You" ? "Your move." : `${mover} is to move.`;
+  return [turn, details.filter(Boolean).join(" ")];
 }
 
 /**
  * @param {Board} board
- * @param {State} state
+ * @param {boolean} tellsMistakes they are hints too
  * @param {number} at
  * @returns {HTMLElement}
  */
-function historyEntry({ answer, earlier, place }, { hints }, at) {
-  const pick = answer.picked[at];
-  const total = answer.picked.slice(0, at + 1).reduce((sum, number) => sum + number, 0);
-  const who = place.shown.includes(at) ? "The best line" : player(place.side, at);
-  const entry = make("li", `${who} picked `, make("b", String(pick)), `, total ${total}`);
-  const winning = earlier[at]?.complete ? earlier[at].winning_moves : [];
-  // That is a hint too, so with hints hidden it waits for the end of the game.
-  if (winning.length > 0 && !winning.includes(pick) && (hints || answer.moves.length === 0)) {
-    entry.append(make("strong", `✗ This threw the win away: ${either(winning)} would have won.`));
-  }
+function historyEntry(board, tellsMistakes, at) {
+  const { picked } = board.place;
+  const entry = make("li", `${picker(board, at)} picked `, make("b", String(picked[at])), `, total ${sum(picked.slice(0, at + 1))}`);
+  const before = board.answers[at];
+  const isMistake = before?.outcome === "win" && before.moves.some((move) => move.pick === picked[at] && move.outcome !== "win");
+  if (isMistake && tellsMistakes) entry.append(make("strong", `✗ This threw the win away: ${either(before.winning_moves)} would have won.`));
   return entry;
 }
 
@@ -142,6 +171,6 @@ function historyEntry({ answer, earlier, place }, { hints }, at) {
 export function describeRules({ rule, copies, numbers }) {
   const pool = numbers ? `the first M of ${numbers.join(", ")}` : "1 to M";
   const uses = copies > 1 ? `Each may be used ${copies} times.` : "Each may be used once.";
-  const end = rule === "exact" ? "Nobody may pass T, and whoever cannot pick loses." : "Whoever brings it to T or more wins.";
+  const end = rule === "exact" ? "Whoever reaches T wins. Nobody may pass it, and whoever cannot pick loses." : "Whoever brings it to T or more wins.";
   return `Take turns adding numbers from ${pool} to one total. ${uses} ${end}`;
 }

@@ -10,5 +10,6 @@ for (const button of document.querySelectorAll(".command button")) {
     // The clipboard is only there over HTTPS and on this computer.
     const isCopied = await navigator.clipboard?.writeText(line.innerText).then(() => true, () => false);
     button.textContent = isCopied ? "Copied" : "Selected";
+    setTimeout(() => (button.textContent = "Copy"), 2000);
   });
 }

@@ -1,89 +1,140 @@
-// The game being played, from one position to the next.
+// The game being played: its position, what is still awaited, and what has failed.
 //
-// The board changes only once a position's answer has come. Each move to a position cancels those
-// before it, so a late or failed reply never shows a wrong board.
+// A pick is on the board at once, and its answer follows. Another game takes the board only once its
+// first answer has come, so one that cannot be shown leaves the old one as it was.
 
-import { fetchAnswer, fetchPlayable } from "./api.js";
-import { isUsersTurn } from "./board.js";
+import { AskError, fetchAnswer, fetchReach } from "./api.js";
 
 /**
  * @typedef {import("./link.js").Place} Place
- * @typedef {import("./board.js").Board} Board
+ * @typedef {import("./api.js").Answer} Answer
  * @typedef {"push" | "replace" | "link"} Step how a move enters the history; "link" is already in it
- * @typedef {object} Listeners
- * @property {(step: Step | null) => void} change null where the position is the same
- * @property {(error: unknown, place: Place, step: Step) => void} fail
+ * @typedef {object} Board
+ * @property {Place} place
+ * @property {(Answer | null)[]} answers before each pick and after the last, as far as they have come
+ * @property {import("./api.js").Rules | undefined} rules
+ * @property {import("./api.js").Reach} reach
+ * @typedef {{error: AskError, place: Place, step: Step}} Setback
  */
 
 const REPLY_DELAY_MS = 450;
 
+/**
+ * @param {string} side
+ * @param {number} pickCount
+ * @returns {boolean} whether the user makes the pick that follows this many
+ */
+export function isUsersTurn(side, pickCount) {
+  return side === "both" || side === (pickCount % 2 === 0 ? "first" : "second");
+}
+
 export class Game {
-  /** @param {Listeners} on */
-  constructor(on) {
-    this.on = on;
+  /** @param {(step: Step | null) => void} onChange gets null where the position is the same */
+  constructor(onChange) {
+    this.onChange = onChange;
     /** @type {Board | null} */
     this.board = null;
     /** @type {Place | null} the position whose answer is on its way */
     this.awaited = null;
+    /** @type {Setback | null} */
+    this.setback = null;
     this.isShowingLine = false;
-    this.move = new AbortController();
+    this.work = new AbortController();
+  }
+
+  /** @returns {Answer | null} that of the position on the board */
+  get answer() {
+    return this.board?.answers.at(-1) ?? null;
+  }
+
+  /**
+   * Goes where the visitor has chosen.
+   * @param {Place} place
+   * @param {Step} step
+   * @returns {void}
+   */
+  go(place, step) {
+    this.setback = null;
+    this.isShowingLine = false;
+    this.enter(place, step);
   }
 
   /**
    * @param {Place} place
    * @param {Step} step
-   * @param {boolean} [showsLine] whether to go on with the best move for both sides
    * @returns {Promise<void>}
    */
-  async go(place, step, showsLine = false) {
-    this.move.abort();
-    const { signal } = (this.move = new AbortController());
-    [this.awaited, this.isShowingLine] = [place, showsLine];
-    this.on.change(null);
+  async enter(place, step) {
+    const signal = this.stopWork();
+    const old = this.board;
+    const isSameGame = old?.place.m === place.m && old.place.t === place.t;
+    const answers = Array.from({ length: place.picked.length + 1 }, (_, count) => {
+      const isAlike = isSameGame && `${old.place.picked.slice(0, count)}` === `${place.picked.slice(0, count)}`;
+      return isAlike ? old.answers[count] : null;
+    });
+    if (isSameGame) this.board = { ...old, place, answers };
+    this.awaited = place;
+    this.onChange(isSameGame ? step : null);
     try {
-      const [answer, isPlayable] = await Promise.all([fetchAnswer(place, signal), fetchPlayable(place, signal)]);
+      const answer = await fetchAnswer(place, signal);
+      const reach = await fetchReach(place, signal);
       if (signal.aborted) return;
-      const earlier = place.picked.map((_, count) => this.known(place, count));
-      const [best] = isPlayable ? answer.moves : [];
-      [this.board, this.awaited, this.isShowingLine] = [{ place, answer, earlier, isPlayable }, null, showsLine && Boolean(best)];
-      this.on.change(step);
-      if (best && (showsLine || !isUsersTurn(place.side, place.picked.length))) {
-        // A reply takes the place of the move before it, so that Back does not just replay it.
-        setTimeout(() => signal.aborted || this.go(withPick(place, best.pick, showsLine), "replace", showsLine), REPLY_DELAY_MS);
-      }
-      this.recall(this.board, signal);
+      answers[place.picked.length] = answer;
+      this.board = { place, answers, rules: answer.rules, reach };
+      this.awaited = null;
+      this.onChange(isSameGame ? null : step);
+      this.goOn();
     } catch (error) {
       if (signal.aborted) return;
-      // After Back, the old board would no longer be the one in the link.
-      [this.board, this.awaited, this.isShowingLine] = [step === "link" ? null : this.board, null, false];
-      this.on.change(null);
-      this.on.fail(error, place, step);
+      this.setback = { error: error instanceof AskError ? error : new AskError({ error: String(error), kind: "internal" }), place, step };
+      this.awaited = null;
+      this.isShowingLine = false;
+      // After Back, another game's board would no longer be the one in the link.
+      if (step === "link" && !isSameGame) this.board = null;
+      this.onChange(null);
+      if (!isSameGame && this.setback) this.goOn();
     }
   }
 
   /**
-   * @param {Place} place
-   * @param {number} count
-   * @returns {import("./api.js").Answer | null} the answer after that many picks, if the board has it
+   * Does what the board is waiting for: its answer, the computer's pick, or the earlier answers.
+   * @returns {void}
    */
-  known(place, count) {
-    const { board } = this;
-    const isAlike = board?.place.m === place.m && board.place.t === place.t;
-    if (!isAlike || `${board.place.picked.slice(0, count)}` !== `${place.picked.slice(0, count)}`) return null;
-    return [...board.earlier, board.answer][count] ?? null;
+  goOn() {
+    const { board, answer } = this;
+    if (!board) return;
+    if (!answer) return void this.enter(board.place, "replace");
+    const signal = this.stopWork();
+    const [best] = board.reach.playable ? answer.moves : [];
+    if (best && (this.isShowingLine || !isUsersTurn(board.place.side, board.place.picked.length))) {
+      // A reply takes the place of the move before it, so that Back does not just replay it.
+      const next = withPick(board.place, best.pick, this.isShowingLine);
+      setTimeout(() => signal.aborted || this.enter(next, "replace"), REPLY_DELAY_MS);
+    } else {
+      this.isShowingLine = false;
+      this.onChange(null);
+      this.recall(board, signal);
+    }
+  }
+
+  /** @returns {AbortSignal} that of the work that starts now, in place of any before it */
+  stopWork() {
+    this.work.abort();
+    this.work = new AbortController();
+    return this.work.signal;
   }
 
   /**
-   * Fetches the earlier positions of a game that came from a link. The board does not wait for them.
+   * Fetches the earlier answers of a game that came from a link, the cheapest first.
    * @param {Board} board
    * @param {AbortSignal} signal
    * @returns {Promise<void>}
    */
-  async recall({ place, earlier }, signal) {
-    for (const count of earlier.keys()) {
-      if (earlier[count] || signal.aborted) continue;
-      earlier[count] = await fetchAnswer({ ...place, picked: place.picked.slice(0, count) }, signal).catch(() => null);
-      this.on.change(null);
+  async recall({ place, answers }, signal) {
+    for (const count of [...answers.keys()].reverse()) {
+      if (answers[count] || signal.aborted) continue;
+      answers[count] = await fetchAnswer({ ...place, picked: place.picked.slice(0, count) }, signal).catch(() => null);
+      this.onChange(null);
     }
   }
 
@@ -92,13 +143,12 @@ export class Game {
    * @returns {void}
    */
   pick(number) {
-    if (this.board && !this.awaited) this.go(withPick(this.board.place, number, false), "push");
+    if (this.board && this.answer && !this.awaited) this.go(withPick(this.board.place, number, false), "push");
   }
 
-  /** @returns {Place | null} where Undo leads: to before the visitor's last pick, even one that is still on its way */
+  /** @returns {Place | null} where Undo leads: to before the visitor's last pick */
   get beforeLastPick() {
-    const isAhead = this.awaited && this.board && this.awaited.picked.length > this.board.place.picked.length;
-    const place = (isAhead ? this.awaited : this.board?.place) ?? null;
+    const place = this.board?.place;
     if (!place) return null;
     const last = place.picked.length - 1;
     const count = isUsersTurn(place.side, last) ? last : last - 1;
@@ -107,10 +157,11 @@ export class Game {
 
   /** @returns {void} */
   toggleBestLine() {
-    const [best] = this.board?.answer.moves ?? [];
-    if (!this.board || !best) return;
-    if (this.isShowingLine) this.go(this.board.place, "replace");
-    else this.go(withPick(this.board.place, best.pick, true), "push", true);
+    const [best] = this.answer?.moves ?? [];
+    this.isShowingLine = !this.isShowingLine;
+    if (this.board && best && this.isShowingLine) this.enter(withPick(this.board.place, best.pick, true), "push");
+    else if (!this.awaited) this.goOn();
+    this.onChange(null);
   }
 }
 

@@ -10,6 +10,8 @@
 
 /** A press that strays less than this, in CSS pixels, is a click. */
 const CLICK_SLOP = 5;
+/** A wheel that has been still for this long starts a new gesture. */
+const REST_MS = 400;
 
 /**
  * @param {HTMLElement} element
@@ -21,7 +23,9 @@ export function listenForGestures(element, on) {
   const pressed = new Map();
   /** @type {Point | null} where the press began, while it may still be a click */
   let click = null;
+  let scrolledAt = -Infinity;
 
+  window.addEventListener("scroll", (event) => (scrolledAt = event.timeStamp));
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     element.setPointerCapture(event.pointerId);
@@ -47,6 +51,11 @@ export function listenForGestures(element, on) {
   element.addEventListener(
     "wheel",
     (event) => {
+      // A plain wheel belongs to the page, until that has come to rest at its top.
+      if (!event.ctrlKey && !event.metaKey && (scrollY > 0 || event.timeStamp - scrolledAt < REST_MS)) {
+        scrolledAt = event.timeStamp;
+        return;
+      }
       const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
       const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
       const to = { clientX: event.clientX - across, clientY: event.clientY };

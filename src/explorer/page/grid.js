@@ -18,6 +18,7 @@ export class Grid {
   constructor(atlas, axis, parity) {
     this.atlas = atlas;
     this.axis = axis;
+    this.parity = parity;
     /** @type {string} */
     this.title = Reflect.get(AXIS_TITLES, axis);
     /** @type {number[][]} the index of each cell, by M and T */
@@ -76,16 +77,26 @@ export class Grid {
 
 /**
  * @param {Cell} cell
- * @returns {string}
+ * @param {Atlas} atlas
+ * @param {import("./link.js").View} view
+ * @returns {string} who wins, with the cell's place on the axis and its value in the view
  */
-export function describe({ m, t, outcome, winning_moves: winning = [], plies, grundy, random_win: chance }) {
-  const game = `M = ${m}, T = ${t}`;
+export function describe(cell, { sums, rules }, view) {
+  const { m, t, outcome, winning_moves: winning = [], plies, grundy, random_win: chance, complete = true } = cell;
+  const slack = (sums[m] ?? (rules ? NaN : (m * (m + 1)) / 2)) - t;
+  const place = view.x === "rounds" ? `, ${(t / (m + 1)).toFixed(2)} rounds` : view.x === "slack" && !isNaN(slack) ? `, slack ${slack}` : "";
+  const game = `M = ${m}, T = ${t}${place}`;
   if (outcome === "draw") return `${game}: nobody wins, as the whole pool falls short of the target.`;
   if (t === 0) return `${game}: the game is over before any pick, which counts as a ${outcome} for the first player.`;
   const verdict = `the first player ${outcome === "win" ? "wins" : "loses"}${plies ? ` in ${picks(plies)}` : ""}`;
   const openings = winning.length > 12 ? `any of ${winning.length} numbers` : either(winning);
+  const pool = rules?.numbers?.slice(0, m) ?? Array.from({ length: m }, (_, at) => at + 1);
+  const legal = pool.filter((number) => rules?.rule !== "exact" || number <= t).length;
   const facts = [
     `${game}: ${verdict}${winning.length > 0 ? `, by picking ${openings}` : ""}.`,
+    !complete && "Other picks may win too.",
+    view.value === "advantage" && complete && `Advantage ${Math.round((100 * winning.length) / Math.max(legal, 1))}%.`,
+    view.value === "reuse" && `With reuse it is a ${t % (m + 1) === 0 ? "loss" : "win"}.`,
     grundy !== undefined && `Grundy value ${grundy}.`,
     chance !== undefined && `Random win ${(100 * chance).toFixed(1)}%.`,
   ];

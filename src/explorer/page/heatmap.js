@@ -23,14 +23,16 @@ const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: 0 };
 export class Heatmap {
   /**
    * @param {import("./api.js").Atlas} atlas
+   * @param {import("./link.js").View} view
    * @param {{choose: (spot: Spot) => void, move: (zoom: number[] | null) => void}} on
    */
-  constructor(atlas, on) {
+  constructor(atlas, view, on) {
     this.atlas = atlas;
+    this.view = view;
     this.on = on;
     this.frame = byId("plot", HTMLElement);
     this.painter = new Painter(byId("cells", HTMLCanvasElement));
-    this.camera = new Camera(new Grid(atlas, "t", "all"));
+    this.camera = new Camera(new Grid(atlas, view.x, view.rows));
     /** @type {string[]} */
     this.colours = [];
     /** @type {Cell | null} the game on the board */
@@ -40,6 +42,7 @@ export class Heatmap {
     /** @type {Spot | null} */
     this.pointed = null;
     this.hints = true;
+    this.aim();
 
     new ResizeObserver(() => this.resize()).observe(this.frame);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
@@ -69,25 +72,57 @@ export class Heatmap {
   }
 
   /**
-   * @param {import("./link.js").View} view
-   * @param {string[]} colours
+   * @param {string[]} colours none while they are awaited
    * @returns {void}
    */
-  show(view, colours) {
-    [this.camera, this.colours] = [new Camera(new Grid(this.atlas, view.x, view.rows)), colours];
-    this.resize();
-    this.camera.setting = view.zoom;
+  show(colours) {
+    const { view, camera } = this;
+    this.colours = colours;
+    if (camera.grid.axis !== view.x || camera.grid.parity !== view.rows) {
+      const wasInSight = this.sharesInSight(this.chosen);
+      this.camera = new Camera(new Grid(this.atlas, view.x, view.rows));
+      this.aim();
+      if (wasInSight) this.revealChosen();
+    }
     this.draw();
   }
 
+  /** @returns {void} */
+  aim() {
+    this.resize();
+    this.camera.setting = this.view.zoom;
+  }
+
   /**
-   * @param {Cell | null} game its answer, which stands in where the grid has no cell
+   * @param {Cell | null} game its answer, which knows more than the grid, and stands in where that has no cell
    * @param {boolean} hints
    * @returns {void}
    */
   choose(game, hints) {
-    [this.chosen, this.hints] = [game, hints];
+    const before = this.chosen;
+    this.chosen = game;
+    this.hints = hints;
+    if (game && (before?.m !== game.m || before.t !== game.t) && !this.sharesInSight(game)) {
+      // A link from another screen has the same stretch of the axis in sight, but not the same rows.
+      if (before || Math.abs(this.camera.shares(game.m, game.t)[0] - 0.5) <= 0.5) this.revealChosen();
+    }
     this.draw();
+  }
+
+  /** @returns {void} */
+  revealChosen() {
+    if (!this.chosen || !this.camera.grid.cell(this.chosen.m, this.chosen.t)) return;
+    this.camera.reveal(this.chosen.m, this.chosen.t);
+    this.moved();
+  }
+
+  /**
+   * @param {Spot | null} spot
+   * @returns {[number, number] | null} where its cell is, if the grid has it and it is in sight
+   */
+  sharesInSight(spot) {
+    const shares = spot && this.camera.grid.cell(spot.m, spot.t) ? this.camera.shares(spot.m, spot.t) : null;
+    return shares?.every((share) => share >= 0 && share <= 1) ? shares : null;
   }
 
   /** @returns {void} */
@@ -117,9 +152,10 @@ export class Heatmap {
    * @returns {void}
    */
   zoom(factor) {
-    const spot = this.cursor ?? this.chosen;
-    const shares = spot && this.camera.shares(spot.m, spot.t);
-    const [across, up] = shares?.every((share) => share >= 0 && share <= 1) ? shares : [0.5, 0.5];
+    // The middle of the whole picture may be a blank of draws, so a long game stands in for it.
+    const m = this.camera.grid.rows[Math.floor(0.8 * this.camera.grid.rows.length)];
+    const longGame = { m, t: Math.round(this.atlas.sums[m] / 2) };
+    const [across, up] = this.sharesInSight(this.cursor ?? this.chosen) ?? this.sharesInSight(longGame) ?? [0.5, 0.5];
     this.camera.zoomBy(factor, across, up);
     this.moved();
   }
@@ -127,12 +163,13 @@ export class Heatmap {
   /** @returns {void} */
   read() {
     const cellAt = (/** @type {Spot | null} */ spot) => spot && this.camera.grid.cell(spot.m, spot.t);
-    const cell = cellAt(this.pointed) ?? cellAt(this.cursor) ?? cellAt(this.chosen) ?? this.chosen;
-    const isSecret = !this.hints && cell?.m === this.chosen?.m && cell?.t === this.chosen?.t;
-    const law = isSecret ? undefined : this.atlas.laws.find(({ name }) => name === cell?.law);
-    const reading = cell && (isSecret ? `M = ${cell.m}, T = ${cell.t}: hidden while hints are off.` : describe(cell));
+    const found = cellAt(this.pointed) ?? cellAt(this.cursor) ?? cellAt(this.chosen) ?? this.chosen;
+    const isChosen = found?.m === this.chosen?.m && found?.t === this.chosen?.t;
+    const cell = found && { ...found, plies: found.plies ?? (isChosen ? this.chosen?.plies : null) };
+    const isSecret = !this.hints && isChosen;
+    const reading = cell && (isSecret ? `M = ${cell.m}, T = ${cell.t}: hidden while hints are off.` : describe(cell, this.atlas, this.view));
     byId("readout", HTMLElement).textContent = reading ?? "Point at a cell to read it, and choose it to play.";
-    byId("law", HTMLElement).textContent = law ? `Proved by the law “${law.name}”: the winner ${law.strategy}.` : "";
+    byId("law", HTMLElement).textContent = cell?.law && !isSecret ? `Proved by the law “${cell.law}”. ${cell.strategy ?? ""}` : "";
   }
 
   /**

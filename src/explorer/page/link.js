@@ -14,6 +14,7 @@
  * @property {string} rows
  * @property {number[] | null} zoom the factor, and the T and M in the middle
  * @property {boolean} hints
+ * @property {boolean} isGameAlone
  */
 
 const DEFAULTS = { value: "outcome", x: "t", rows: "all" };
@@ -59,6 +60,7 @@ export function readView() {
     rows: ["odd", "even"].find((name) => name === query.get("rows")) ?? DEFAULTS.rows,
     zoom: zoom.length === 3 && zoom.every(Number.isFinite) ? zoom : null,
     hints: query.get("hints") !== "off",
+    isGameAlone: query.get("view") === "game",
   };
 }
 
@@ -70,8 +72,9 @@ export function readView() {
  */
 export function writeLink(place, view, isNewEntry) {
   const game = place && { m: place.m, t: place.t, picked: `${place.picked}`, side: place.side, shown: `${place.shown}` };
-  const all = { ...game, value: view.value, x: view.x, rows: view.rows, zoom: `${view.zoom ?? ""}`, hints: view.hints ? "" : "off" };
+  const all = { view: view.isGameAlone ? "game" : "", ...game, value: view.value, x: view.x, rows: view.rows, zoom: `${view.zoom ?? ""}`, hints: view.hints ? "" : "off" };
   const given = Object.entries(all).filter(([name, text]) => text !== "" && text !== Reflect.get(DEFAULTS, name));
   const query = `?${given.map((pair) => pair.join("=")).join("&")}`;
-  if (query !== location.search) history[isNewEntry ? "pushState" : "replaceState"](null, "", query);
+  // In a frame, Back belongs to the page around it.
+  if (query !== location.search) history[isNewEntry && window === top ? "pushState" : "replaceState"](null, "", query);
 }

@@ -60,7 +60,7 @@ export class Painter {
       const m = grid.rows[row];
       const indexAt = (/** @type {number} */ x) => grid.indices[m]?.[targetAt(camera, sight, m, (x + 0.5) / width)] ?? -2;
       forEachRun(width, indexAt, (index, x, cellWidth) => {
-        if (index < 0) return;
+        if (index < 0 || colours.length === 0) return;
         context.fillStyle = index === hidden ? HIDDEN_COLOUR : colours[index];
         context.fillRect(left + x, top + y, cellWidth, rowHeight);
         if (Math.min(width / (grid.columns / camera.zoom), rowHeight) < 9 * this.scale) return;
