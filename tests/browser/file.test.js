@@ -1,0 +1,53 @@
+// What is particular to the single file.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+
+import { COMMITTED_FILE, SINGLE_FILE, jump, launchBrowser, openPage, pick, shows, startService } from "./harness.js";
+
+let browser, service;
+before(async () => {
+  [browser, service] = await Promise.all([launchBrowser(), startService()]);
+});
+after(async () => {
+  await browser?.close();
+  await service?.stop();
+});
+
+const text = (url) => readFileSync(new URL(url), "utf8");
+const MODULE = /(?<=id="engine-module">)[^<]*/;
+
+test("the committed file is small, and has today's scripts and the service's data", async () => {
+  const committed = text(COMMITTED_FILE);
+  assert.ok(Buffer.byteLength(committed) <= 2e6);
+  // Two builds of the module may differ in their bytes, so it is held to its replies.
+  assert.ok(committed.replace(MODULE, "") === text(SINGLE_FILE).replace(MODULE, ""), "run scripts/build_explorer.py");
+  const module = new WebAssembly.Module(Buffer.from(committed.match(MODULE)[0], "base64"));
+  const { memory, buffer, respond } = new WebAssembly.Instance(module).exports;
+  const bytes = (length, start = buffer(length)) => Buffer.from(memory.buffer, start, length);
+  const { values } = await (await fetch(`${service.url}explorer/cells`)).json();
+  const games = ["4/6", "24/150?picked=3,9", "100/260", "101/2601"].map((game) => `v1/games/${game}`);
+  for (const route of ["explorer/cells", "v1/frontier.csv", ...values.map((it) => `explorer/views/${it}`), ...games]) {
+    bytes(route.length).write(route);
+    assert.ok(`${bytes(respond())}` === (await (await fetch(service.url + route)).text()), `${route}: run scripts/build_explorer.py`);
+  }
+});
+
+test("it plays M = 34, has no link to an API, and drops a solve when the visitor moves on", async (t) => {
+  const page = await openPage(browser, t, SINGLE_FILE, "?m=34&t=550&side=both");
+  assert.equal(await page.locator("text=API").count(), 0);
+  await pick(page, 1);
+  await shows(page, "#status", "The second player is to move");
+  const started = page.waitForEvent("worker");
+  await jump(page, 100, 400);
+  const ended = (await started).waitForEvent("close");
+  await jump(page, 4, 6);
+  await Promise.all([ended, shows(page, "#game-title", "M = 4, T = 6")]);
+});
+
+test("a browser without SIMD is told so", async (t) => {
+  const refuse = () => (WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError()));
+  const page = await openPage(browser, t, SINGLE_FILE, "", { before: (page) => page.addInitScript(refuse) });
+  await shows(page, "#grid-message", "lacks WebAssembly with SIMD");
+});
