@@ -13,7 +13,7 @@ pub(crate) const STAGED_EXTENSION: &str = "tmp";
 
 /// A file or folder that could not be used.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}", path.display())]
+#[error("cannot {action} {}", shown(path))]
 pub struct FileError {
     action: &'static str,
     path: PathBuf,
@@ -25,6 +25,13 @@ impl FileError {
     pub(crate) fn at(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self { action, path: path.to_owned(), source }
     }
+}
+
+/// A path for a message. A newline or an escape in it could otherwise forge a line.
+pub(crate) fn shown(path: impl AsRef<Path>) -> String {
+    let escaped =
+        |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
+    path.as_ref().to_string_lossy().chars().map(escaped).collect()
 }
 
 /// A file that is complete on disk, but not yet in its place. Dropping it removes it.

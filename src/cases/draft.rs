@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::case::{Case, Cases, Claim};
+use super::case::{Case, Cases, Claim, Details, Reading};
 use crate::{
     game::{Game, Outcome, Rules},
     text::{self, LineError, quote},
@@ -23,6 +23,10 @@ pub(super) enum Field {
     Rule,
     Copies,
     Numbers,
+    WinningMoves,
+    Complete,
+    Plies,
+    Grundy,
     /// A name that may mean the picks or the rules. Its text is that name.
     Doubtful,
 }
@@ -44,10 +48,14 @@ impl Field {
             "rule" => Self::Rule,
             "copies" => Self::Copies,
             "numbers" => Self::Numbers,
+            "winningmoves" => Self::WinningMoves,
+            "complete" => Self::Complete,
+            "plies" => Self::Plies,
+            "grundy" => Self::Grundy,
             "picks" | "moves" | "played" | "taken" | "used" | "chosen" | "history"
             | "alreadypicked" | "pickednumbers" | "usednumbers" | "pickedsofar" | "rules"
             | "endrule" | "variant" | "exact" | "misere" | "copy" | "numcopies" | "repeats"
-            | "reuse" => Self::Doubtful,
+            | "reuse" | "remaining" | "available" | "mask" => Self::Doubtful,
             _ => return None,
         })
     }
@@ -66,14 +74,37 @@ impl Field {
             Self::Rule => "rule",
             Self::Copies => "copies",
             Self::Numbers => "numbers",
+            Self::WinningMoves => "winning_moves",
+            Self::Complete => "complete",
+            Self::Plies => "plies",
+            Self::Grundy => "grundy",
             Self::Doubtful => "a setting",
         }
     }
 }
 
-const FIELDS: [Field; 11] = {
-    use Field::{Copies, Doubtful, Expected, M, Numbers, Outcome, Picked, Result, Rule, T, Total};
-    [M, T, Expected, Total, Result, Outcome, Picked, Rule, Copies, Numbers, Doubtful]
+/// A file with this fault is not read at all, since any of its cases may be meant.
+pub(super) const APART: &str = "picks or rules outside a case are not applied";
+
+const FIELDS: [Field; 15] = {
+    use Field::*;
+    [
+        M,
+        T,
+        Expected,
+        Total,
+        Result,
+        Outcome,
+        Picked,
+        Rule,
+        Copies,
+        Numbers,
+        WinningMoves,
+        Complete,
+        Plies,
+        Grundy,
+        Doubtful,
+    ]
 };
 
 /// The text and line of each field seen so far.
@@ -182,10 +213,7 @@ impl<'a> Draft<'a> {
             ),
             _ => "put them in each case, before its expected value".to_owned(),
         };
-        LineError::new(
-            self.line(),
-            format!("picks or rules outside a case are not applied; {remedy}"),
-        )
+        LineError::new(self.line(), format!("{APART}; {remedy}"))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -212,8 +240,16 @@ impl<'a> Draft<'a> {
         cells.iter().any(|cell| !cell.is_empty()).then(|| text::rules(cells))
     }
 
+    /// Adds it as a case, or lists it as not read.
     pub fn finish(&self, cases: &mut Cases) -> Result<(), LineError> {
-        let (line, asked) = (self.line(), cases.reading.rules);
+        match self.case(cases.reading) {
+            Ok(case) => cases.push(case),
+            Err(error) => cases.go_on(Err(error)),
+        }
+    }
+
+    fn case(&self, reading: Reading) -> Result<Case, LineError> {
+        let line = self.line();
         if let Some((name, line)) = &self.0[Field::Doubtful as usize] {
             let remedy = "call it picked, rule, copies or numbers if it does, and remove it if not";
             return Err(LineError::new(
@@ -238,17 +274,29 @@ impl<'a> Draft<'a> {
             (expected, outcome) => outcome.map(Claim::Outcome).or(expected),
         };
         let picked = self.read(&[Field::Picked], text::number_list)?.unwrap_or_default();
-        let rules = match (self.rules().transpose().map_err(|problem| fault(&problem))?, asked) {
-            (Some(own), Some(asked)) if own != *asked => {
-                return Err(fault(&format!(
-                    "the case is under {own}, but it was asked under {asked}"
-                )));
-            }
-            (own, asked) => asked.cloned().or(own).unwrap_or_default(),
-        };
+        let rules =
+            match (self.rules().transpose().map_err(|problem| fault(&problem))?, reading.rules) {
+                (Some(own), Some(asked)) if own != *asked => {
+                    return Err(fault(&format!(
+                        "the case is under {own}, but it was asked under {asked}"
+                    )));
+                }
+                (own, asked) => asked.cloned().or(own).unwrap_or_default(),
+            };
         let position = Game::from_input(m, t, rules).and_then(|game| game.after(&picked));
         let position = position.map_err(|error| fault(&error))?;
-        cases.push(Case { line: line as u32, position, claim, is_only_shown: false })
+        let details = reading.needs_claims.then(|| self.details()).transpose()?;
+        let details = details.filter(|it| *it != Details::default()).map(Box::new);
+        Ok(Case { line: line as u32, position, claim, details })
+    }
+
+    fn details(&self) -> Result<Details, LineError> {
+        Ok(Details {
+            winning_moves: self.read(&[Field::WinningMoves], text::number_list)?,
+            is_partial: self.text(Field::Complete).eq_ignore_ascii_case("false"),
+            plies: self.read(&[Field::Plies], text::whole_u32)?,
+            grundy: self.read(&[Field::Grundy], text::whole_u32)?,
+        })
     }
 
     pub fn text(&self, field: Field) -> &str {
@@ -274,6 +322,10 @@ impl<'a> Draft<'a> {
 /// `true`, `false`, `yes` or `no`: unlike 1 and 0, they can only be an expected value.
 pub(super) fn is_truth_word(text: &str) -> bool {
     ["true", "false", "yes", "no"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_claim_word(text: &str) -> bool {
+    is_truth_word(text) || Outcome::named(text).is_some()
 }
 
 /// Whether a value under this name, as given by `plain_name`, only tells cases apart.

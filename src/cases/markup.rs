@@ -34,81 +34,124 @@ const LANGUAGES: [(&str, &str); 14] = [
     ("swift", "cpp"),
 ];
 
-#[derive(Default)]
-pub(super) struct Parts {
-    pub prose: String,
-    /// Each with the extension of its language, where that is known.
-    pub code: Vec<(String, &'static str)>,
-    pub tables: Vec<String>,
+/// A piece of a page that is not prose.
+pub(super) enum Block<'a> {
+    /// With the extension of its language, where that is known.
+    Fenced(&'a str, &'static str),
+    Table(&'a str),
 }
 
-/// Sets apart the blocks and lines that are code, and the blocks that are tables.
-pub(super) fn split(page: &str, is_code: fn(&str) -> bool, is_table: fn(&str) -> bool) -> Parts {
-    let is_fence = |line: &&str| line.trim_start().starts_with("```");
-    let lines = Vec::from_iter(page.split_inclusive('\n'));
-    let (mut parts, mut loose_code, mut at) = (Parts::default(), String::new(), 0);
-    while let Some(first) = lines.get(at) {
-        let rest = &lines[at + 1..];
-        let may_be_a_header =
-            !first.contains(['=', ':']) && !rest.first().is_some_and(|next| next.trim().is_empty());
-        let length = 1 + match first {
-            _ if is_fence(first) => {
-                rest.iter().position(is_fence).map_or(rest.len(), |last| last + 1)
+/// Some lines of a page, each in its place.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    count: usize,
+}
+
+impl Lines {
+    fn put(&mut self, block: &str, above: usize) {
+        self.text.extend(std::iter::repeat_n('\n', above - self.count));
+        self.text += block;
+        self.count = above + block.matches('\n').count();
+    }
+}
+
+/// Gives each block to `visit`, with how many lines lie above it. Returns the prose and the code
+/// that stands among it, each with the other's lines left blank.
+pub(super) fn split<'a, E>(
+    page: &'a str,
+    is_code: fn(&str) -> bool,
+    is_table: fn(&str) -> bool,
+    mut visit: impl FnMut(Block<'a>, usize) -> Result<(), E>,
+) -> Result<[String; 2], E> {
+    let mut prose = Lines::default();
+    let mut loose_code = Lines::default();
+    let (mut rest, mut above) = (page, 0);
+    while let Some(first) = rest.split_inclusive('\n').next() {
+        let after = &rest[first.len()..];
+        let second = after.lines().next().unwrap_or_default();
+        let tag = first.trim().strip_prefix("```").map(|tag| tag.trim().to_lowercase());
+        let may_be_a_header = !first.contains(['=', ':']) && !second.trim().is_empty();
+        let body = match () {
+            () if first.trim().is_empty() => "",
+            () if tag.is_some() => lines_while(after, |line| !line.trim_start().starts_with("```")),
+            () if may_be_a_header
+                && is_table(&rest[..first.len() + second.len()])
+                && !is_table(second) =>
+            {
+                lines_while(after, |line| !line.trim().is_empty())
             }
-            _ if may_be_a_header && names_first_line(&lines[at..], is_table) => {
-                rest.iter().take_while(|line| !line.trim().is_empty()).count()
-            }
-            _ if is_code(first) => continuation(first, rest),
-            _ => 0,
+            () if let Some(body) = function_body(first, after) => body,
+            () if is_code(first) => continuation(first, after),
+            () => "",
         };
-        let block: String = lines[at..at + length]
-            .iter()
-            .map(|line| if is_fence(line) { "\n" } else { line })
-            .collect();
-        let tag = first.trim().strip_prefix("```").unwrap_or_default().trim().to_lowercase();
-        let language = LANGUAGES
-            .iter()
-            .find(|it| tag.starts_with(it.0) && tag != "csv" && !tag.starts_with("json"));
+        let fence =
+            if tag.is_some() { after[body.len()..].split_inclusive('\n').next() } else { None };
+        let whole = &rest[..first.len() + body.len() + fence.map_or(0, str::len)];
+        let (block, start) = if tag.is_some() { (body, above + 1) } else { (whole, above) };
+        let tag = tag.as_deref().filter(|tag| *tag != "csv" && !tag.starts_with("json"));
+        let language = tag.and_then(|tag| LANGUAGES.iter().find(|it| tag.starts_with(it.0)));
         let is_an_example = block.lines().any(|line| {
             line.trim_start().starts_with("Output")
                 || line.contains("Output:") && line.contains("Input")
         });
-        let is_code = !is_an_example && (language.is_some() || is_code(&block));
-        let (blank, placed) = ("\n".repeat(length), || "\n".repeat(at) + &block);
-        let is_a_table = length > 1 && language.is_none() && is_table(&block);
-        if is_a_table {
-            parts.tables.push(placed());
-        } else if is_code && is_fence(first) {
-            parts.code.push((placed(), language.map_or("", |it| it.1)));
+        match () {
+            () if block.trim().is_empty() => {}
+            () if !body.is_empty() && language.is_none() && is_table(block) => {
+                visit(Block::Table(block), start)?
+            }
+            () if is_an_example || language.is_none() && !is_code(block) && !solves(block) => {
+                prose.put(block, start)
+            }
+            () if start > above => {
+                visit(Block::Fenced(block, language.map_or("", |it| it.1)), start)?
+            }
+            () => loose_code.put(block, start),
         }
-        parts.prose += if is_a_table || is_code { &blank } else { &block };
-        loose_code += if is_code && !is_a_table && !is_fence(first) { &block } else { &blank };
-        at += length;
+        above += whole.matches('\n').count();
+        rest = &rest[whole.len()..];
     }
-    parts.code.push((loose_code, ""));
-    parts
+    Ok([prose.text, loose_code.text])
 }
 
-/// Whether the first of these lines is itself a table's header.
-fn names_first_line(lines: &[&str], is_table: fn(&str) -> bool) -> bool {
-    let is_header =
-        |at: usize| is_table(&lines.iter().skip(at).take(2).copied().collect::<String>());
-    is_header(0) && !lines.get(1).is_some_and(|second| is_table(second))
+fn lines_while(text: &str, mut is_wanted: impl FnMut(&str) -> bool) -> &str {
+    &text[..text.split_inclusive('\n').take_while(|line| is_wanted(line)).map(str::len).sum()]
 }
 
-/// How many of the lines after `first` it takes to close its brackets.
-fn continuation(first: &str, rest: &[&str]) -> usize {
+/// Whether some line is a solution's: it returns, branches or stores into an array.
+fn solves(text: &str) -> bool {
+    text.lines().map(str::trim).any(|line| {
+        let is_statement = line.ends_with([':', ';', '{']) || line.split_whitespace().count() == 2;
+        let has_keyword = ["return ", "if ", "if(", "elif ", "for ", "while "]
+            .iter()
+            .any(|it| line.starts_with(it));
+        has_keyword && (is_statement || line.contains(['(', '['])) || line.contains("] = ")
+    })
+}
+
+/// What is indented under the head of a function or a class, with its closing brace.
+fn function_body<'a>(head: &str, after: &'a str) -> Option<&'a str> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let opens =
+        head.trim_end().ends_with(['{', ':']) && (head.contains('(') || head.contains("class "));
+    let is_inside = |line: &str| {
+        indent(line) > indent(head) || ["", "}", "};", "public:", "private:"].contains(&line.trim())
+    };
+    opens.then(|| lines_while(after, is_inside)).filter(|body| body.contains("return"))
+}
+
+/// The lines after `first` that it takes to close its brackets.
+fn continuation<'a>(first: &str, after: &'a str) -> &'a str {
     let opened = |line: &str| {
         line.matches(['(', '[', '{']).count() as isize
             - line.matches([')', ']', '}']).count() as isize
     };
     let mut depth = opened(first);
-    let is_inside = |line: &&&str| {
+    lines_while(after, |line| {
         let was_open = depth > 0 && !line.trim().is_empty();
         depth += opened(line);
         was_open
-    };
-    rest.iter().take_while(is_inside).count()
+    })
 }
 
 /// A line without its tags, entities and LaTeX commands.

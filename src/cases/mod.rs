@@ -2,11 +2,12 @@
 //!
 //! The kind of a file is decided first, and each kind has its own reader, which turns its shapes
 //! into drafts: named fields with their lines. Only `draft` knows what the names and values mean.
-//! Whatever looks like a claim becomes a case or is an error.
+//! Whatever looks like a claim becomes a case, or is listed as not read.
 
 mod case;
 mod code;
 mod draft;
+mod evidence;
 mod json;
 mod markup;
 mod sheet;
@@ -19,9 +20,10 @@ mod yaml;
 
 use std::{borrow::Cow, path::Path};
 
-pub(crate) use case::{Case, Claim, Reading};
+pub(crate) use case::{Case, Claim, Details, Found, Reading};
+pub(crate) use evidence::path_names_the_game;
 
-use self::{case::Cases, tree::Failure};
+use self::{case::Cases, markup::Block, tree::Failure};
 use crate::text::{self, LineError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -85,15 +87,42 @@ pub(crate) fn may_hold_cases(path: &Path) -> bool {
     FileKind::of_extension(&extension).is_some() || extension == "txt"
 }
 
-/// Every case in a file, in order.
+/// Whether a file in a folder counts by its text: that names the game, or the file is directly in
+/// the folder and is a sheet or a tree that holds nothing but cases.
+pub(crate) fn is_about_the_game(
+    bytes: &[u8],
+    name: &Path,
+    is_at_the_top: bool,
+    reading: Reading,
+) -> bool {
+    let Ok(text) = text::decode(bytes) else { return false };
+    let is_all_cases = || {
+        let kind = FileKind::of_extension(&extension(name))
+            .or_else(|| FileKind::of_contents(&text).next());
+        let holds_numbers = |found: Found| {
+            // Among named fields a header or a key is the evidence. Bare rows must be the whole text.
+            let has_names = kind == Some(FileKind::Tree) || sheet::has_header(&text);
+            let is_bare = || {
+                text.split(|c: char| !c.is_alphabetic())
+                    .all(|it| it.is_empty() || draft::is_claim_word(it))
+            };
+            !found.cases.is_empty() && (has_names || found.unread.is_empty() && is_bare())
+        };
+        matches!(kind, Some(FileKind::Sheet | FileKind::Tree))
+            && read(bytes, name, kind, reading).is_ok_and(holds_numbers)
+    };
+    evidence::text_names_the_game(&text) || is_at_the_top && is_all_cases()
+}
+
+/// Every case in a file, and every place that could not be read, in order.
 pub(crate) fn read(
     bytes: &[u8],
     name: &Path,
     kind: Option<FileKind>,
     reading: Reading,
-) -> Result<Vec<Case>, CaseError> {
-    let text = text::decode(bytes).map_err(CaseError::NotText)?;
-    let (text, extension) = (without_fences(half_width(text)), extension(name));
+) -> Result<Found, CaseError> {
+    let text = without_fences(half_width(text::decode(bytes).map_err(CaseError::NotText)?));
+    let extension = extension(name);
     let named = FileKind::of_extension(&extension);
     // An extension can mislead, so the contents get their turn if it leads to nothing.
     let guesses =
@@ -101,6 +130,7 @@ pub(crate) fn read(
     let mut first_error = None;
     for attempt in kind.into_iter().chain(guesses.take_while(|_| kind.is_none())) {
         let mut cases = Cases::new(reading);
+        let mut is_settled = false;
         let result = match attempt {
             FileKind::Sheet
                 if kind.is_none() && FileKind::of_contents(&text).last() != Some(attempt) =>
@@ -110,22 +140,32 @@ pub(crate) fn read(
             FileKind::Sheet => sheet::read(&text, &mut cases).map_err(Failure::Content),
             FileKind::Tree => read_tree(&text, &extension, &mut cases),
             FileKind::Statement => read_page(&text, &mut cases).map_err(Failure::Content),
-            FileKind::Source => {
-                read_source(&text, &extension, &mut cases).map_err(Failure::Content)
-            }
+            // A solution's own lines are never read as anything else.
+            FileKind::Source => read_source(&text, &extension, &mut cases)
+                .map(|has_functions| is_settled = has_functions)
+                .map_err(Failure::Content),
         };
+        let is_json = || json::looks_like(&text);
         match result {
-            Ok(()) if cases.list.is_empty() => {}
-            Ok(()) => return Ok(cases.list),
-            Err(Failure::Syntax(error))
-                if attempt != named.unwrap_or(attempt)
-                    || named.is_none() && !json::looks_like(&text) =>
-            {
+            Ok(()) if cases.count() > 0 => {
+                let mut found = cases.found;
+                if found.unread.iter().any(|error| error.problem.starts_with(draft::APART)) {
+                    found.cases.clear();
+                }
+                // A tree has its own order, since an alias brings its lines along.
+                if attempt != FileKind::Tree && !found.cases.is_sorted_by_key(|case| case.line) {
+                    found.cases.sort_by_key(|case| case.line);
+                }
+                found.unread.sort_by_key(|error| error.line);
+                found.unread.dedup();
+                return Ok(found);
+            }
+            Ok(()) if is_settled => break,
+            Ok(()) => {}
+            Err(Failure::Syntax(error)) if named.map_or(!is_json(), |named| named != attempt) => {
                 first_error = first_error.or(kind.map(|_| error));
             }
-            Err(Failure::Syntax(error))
-                if extension.starts_with('j') && !json::looks_like(&text) =>
-            {
+            Err(Failure::Syntax(error)) if extension.starts_with('j') && !is_json() => {
                 first_error = Some(error)
             }
             Err(Failure::Syntax(error) | Failure::Content(error)) => return Err(error.into()),
@@ -143,9 +183,11 @@ fn read_tree(text: &str, extension: &str, cases: &mut Cases) -> Result<(), Failu
         Err(Failure::Syntax(error))
             if extension.starts_with('y') || !text.contains('"') || !json::looks_like(text) =>
         {
-            yaml::read(text, cases).map_err(|failure| {
-                if extension.starts_with('y') { failure } else { Failure::Syntax(error) }
-            })
+            match yaml::read(text, cases) {
+                read if extension.starts_with('y') => read,
+                Ok(()) if !cases.found.cases.is_empty() => Ok(()),
+                _ => Err(Failure::Syntax(error)),
+            }
         }
         result => result,
     }
@@ -153,38 +195,34 @@ fn read_tree(text: &str, extension: &str, cases: &mut Cases) -> Result<(), Failu
 
 /// A statement, with the tables and the code that stand in it.
 fn read_page(text: &str, cases: &mut Cases) -> Result<(), LineError> {
-    let parts = markup::split(text, code::looks_like, sheet::has_header);
-    statement::read(&parts.prose, cases)?;
-    parts.tables.iter().try_for_each(|table| sheet::read(table, cases))?;
-    parts
-        .code
-        .iter()
-        .try_for_each(|(code, extension)| code::read(code, extension, cases).map(drop))?;
-    drop_what_is_only_shown(cases);
-    cases.list.sort_by_key(|case| case.line);
-    Ok(())
+    let [prose, loose_code] =
+        markup::split(text, code::looks_like, sheet::has_header, |block, above| {
+            cases.lines_above = above;
+            match block {
+                Block::Table(table) => sheet::read(table, cases),
+                Block::Fenced(code, extension) => read_snippet(code, extension, cases),
+            }
+        })?;
+    cases.lines_above = 0;
+    statement::read(&prose, cases)?;
+    read_snippet(&loose_code, "", cases)
 }
 
-fn read_source(text: &str, extension: &str, cases: &mut Cases) -> Result<(), LineError> {
-    let comments = code::read(text, extension, cases)?;
-    if cases.list.iter().all(|case| case.claim.is_none()) && statement::has_examples(&comments) {
-        let asked = std::mem::take(&mut cases.list);
-        statement::read(&comments, cases)?;
-        if cases.list.is_empty() || !asked.is_empty() && !cases.reading.needs_claims {
-            cases.list = asked;
-        } else {
-            cases.list.extend(asked.into_iter().filter(|case| !case.is_only_shown));
-        }
-    }
-    drop_what_is_only_shown(cases);
-    Ok(())
+/// Code in a page is often cut short, which matters only if it could hold a claim.
+fn read_snippet(text: &str, extension: &str, cases: &mut Cases) -> Result<(), LineError> {
+    let read = code::read(text, extension, cases).map(drop);
+    let may_claim =
+        || text.contains("assert") || text.contains("expect") || !text.contains("return");
+    cases.go_on(read.or_else(|error| if may_claim() { Err(error) } else { Ok(()) }))
 }
 
-/// A printed result is a question, but no claim.
-fn drop_what_is_only_shown(cases: &mut Cases) {
-    if cases.reading.needs_claims && cases.list.iter().any(|case| case.claim.is_some()) {
-        cases.list.retain(|case| !case.is_only_shown);
+/// Tells whether it defines functions. A statement in a comment counts where the code has no case.
+fn read_source(text: &str, extension: &str, cases: &mut Cases) -> Result<bool, LineError> {
+    let rest = code::read(text, extension, cases)?;
+    if cases.found.cases.is_empty() && statement::has_examples(&rest.comments) {
+        statement::read(&rest.comments, cases)?;
     }
+    Ok(rest.has_functions)
 }
 
 fn extension(path: &Path) -> String {

@@ -2,7 +2,7 @@
 
 use super::{
     case::Cases,
-    draft::{Draft, Field},
+    draft::{Draft, Field, is_claim_word},
     statement,
     words::{Token, bare_values, near_miss, resembles_a_case, tokenize},
 };
@@ -37,19 +37,26 @@ pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), LineError> {
         read_rows(sheet.title, cases)?;
     }
     let fields: Vec<Option<Field>> = sheet.names.iter().map(|name| Field::named(name)).collect();
+    for (name, _) in sheet.names.iter().zip(&fields).filter(|(_, field)| field.is_none()) {
+        cases.ignore(name);
+    }
     sheet.for_each_row(|line, cells| {
-        let mut draft = Draft::default();
-        for ((field, name), &cell) in fields.iter().zip(&sheet.names).zip(cells) {
-            field
-                .map_or(Ok(()), |field| draft.set_named(field, name, cell, line))
-                .map_err(|error| error.problem)?;
-        }
-        if !draft.is_empty() {
-            draft.finish(cases).map_err(|error| error.problem)
-        } else if cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit())) {
-            Err("this row has numbers, but none under M or T".to_owned())
-        } else {
-            Ok(())
+        let draft = cells.map_err(|problem| LineError::new(line, problem)).and_then(|cells| {
+            let mut draft = Draft::default();
+            for ((field, name), &cell) in fields.iter().zip(&sheet.names).zip(cells) {
+                field.map_or(Ok(()), |field| draft.set_named(field, name, cell, line))?;
+            }
+            match draft.is_empty()
+                && cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
+            {
+                true => Err(LineError::new(line, "this row has numbers, but none under M or T")),
+                false => Ok(draft),
+            }
+        });
+        match draft {
+            Ok(draft) if draft.is_empty() => Ok(()),
+            Ok(draft) => draft.finish(cases),
+            Err(error) => cases.go_on(Err(error)),
         }
     })
 }
@@ -76,11 +83,20 @@ fn read_rows(text: &str, cases: &mut Cases) -> Result<(), LineError> {
     for (source, line) in text.lines().zip(1..) {
         tokens.clear();
         tokenize(source, &mut tokens);
-        match bare_values(&tokens).as_deref() {
-            Some([]) => {}
-            Some(values) => rows.read_row(source, values, line)?,
-            None => rows.read_other(source, &tokens, line)?,
+        for token in &mut tokens {
+            // These are too common in prose to be claims anywhere but in a row.
+            if let Token::Word(word) = *token
+                && is_claim_word(word)
+            {
+                *token = Token::Truth(word);
+            }
         }
+        let read = match bare_values(&tokens).as_deref() {
+            Some([]) => Ok(()),
+            Some(values) => rows.read_row(source, values, line),
+            None => rows.read_other(source, &tokens, line),
+        };
+        rows.cases.go_on(read)?;
     }
     rows.end_draft()
 }
@@ -116,7 +132,7 @@ impl<'a> Rows<'a, '_, '_> {
                 format!("{} has an empty cell or a comma within a number", quote(row)),
             ));
         }
-        match self.width.replace(values.len()) {
+        match self.width {
             None => self.check_heading(values.len())?,
             Some(width) if width == values.len() => {}
             Some(width) => {
@@ -126,7 +142,9 @@ impl<'a> Rows<'a, '_, '_> {
             }
         }
         self.end_draft()?;
-        Draft::from_values(values, line)?.finish(self.cases)
+        let draft = Draft::from_values(values, line)?;
+        self.width = Some(values.len());
+        draft.finish(self.cases)
     }
 
     fn read_other(

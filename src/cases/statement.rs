@@ -67,12 +67,15 @@ pub(super) fn has_fields(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), LineError> {
-    drafts(text, 1, &mut |draft| draft.finish(cases))
+    drafts(text, 1, &mut |draft| match draft {
+        Ok(draft) => draft.finish(cases),
+        Err(error) => cases.go_on(Err(error)),
+    })
 }
 
-type Sink<'s> = &'s mut dyn FnMut(Draft<'static>) -> Result<(), LineError>;
+type Sink<'s> = &'s mut dyn FnMut(Result<Draft<'static>, LineError>) -> Result<(), LineError>;
 
-/// Passes each group of fields to `sink`. A group ends where one of its fields comes again.
+/// Passes each group of fields to `sink`, or else its fault. A group ends where one of its fields comes again.
 pub(super) fn drafts(text: &str, first_line: usize, sink: Sink) -> Result<(), LineError> {
     let mut reader =
         Reader { sink, draft: Draft::default(), is_loose: false, awaited: None, line: 0 };
@@ -89,7 +92,14 @@ pub(super) fn drafts(text: &str, first_line: usize, sink: Sink) -> Result<(), Li
                     })
                 });
                 let (clause, after) = rest.split_at(next.unwrap_or(rest.len()));
-                reader.read_clause(paragraph, clause)?;
+                if let Err(error) = reader.read_clause(paragraph, clause) {
+                    // A case that is still open may have lost a field to the fault.
+                    if reader.draft.has_claim() {
+                        reader.end_draft()?;
+                    }
+                    reader.draft = Draft::default();
+                    (reader.sink)(Err(error))?;
+                }
                 rest = after;
             }
         }
@@ -230,6 +240,8 @@ impl Reader<'_> {
                 {
                     false
                 }
+                // Explanations speak of the numbers that are used or remain.
+                0 if group.has(Field::Doubtful) => is_open,
                 _ if asks || group.has_setting() => true,
                 _ if is_sentence => is_open && group.has(Field::Expected),
                 // Explanations speak of totals and results too.
@@ -269,7 +281,7 @@ impl Reader<'_> {
                 let stands_alone = matches!(after, [] | [Token::Separator, ..]);
                 (word.parse::<EndRule>().is_ok() || stands_alone).then(|| ((*word).to_owned(), 1))
             }
-            (Field::Picked | Field::Numbers | Field::Doubtful, _) => {
+            (Field::Picked | Field::Numbers | Field::WinningMoves | Field::Doubtful, _) => {
                 let numbers: Vec<&str> = list.iter().filter_map(|token| token.value()).collect();
                 let goes_on = matches!(rest.get(list.len()), Some(Token::Word(_)))
                     && field_at(rest, list.len()).is_none();
@@ -310,7 +322,11 @@ impl Reader<'_> {
     fn end_draft(&mut self) -> Result<(), LineError> {
         let (draft, is_loose) =
             (std::mem::take(&mut self.draft), std::mem::take(&mut self.is_loose));
-        if draft.is_empty() || is_loose && !draft.has_claim() { Ok(()) } else { (self.sink)(draft) }
+        if draft.is_empty() || is_loose && !draft.has_claim() {
+            Ok(())
+        } else {
+            (self.sink)(Ok(draft))
+        }
     }
 
     fn negated(&self) -> LineError {

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::HashSet, rc::Rc};
 
 use super::{
-    case::Cases,
+    case::{Case, Cases, Found},
     code,
     draft::{Draft, Field, is_label, is_truth_word},
     statement,
@@ -126,22 +126,22 @@ impl<'c, 'r> Collector<'c, 'r> {
         let Self { cases, ranks, quoted, has_read_ahead, .. } = self;
         if !ranks.is_sorted() {
             let mut ranks = ranks.into_iter();
-            cases.list.sort_by_cached_key(|_| ranks.next());
+            cases.found.cases.sort_by_cached_key(|_| ranks.next());
         }
-        let is_disordered = has_read_ahead || !quoted.list.is_empty();
-        if !quoted.list.is_empty() {
+        let Found { cases: mut new, unread, .. } = quoted.found;
+        let is_disordered = has_read_ahead || !new.is_empty();
+        if !new.is_empty() {
             let known: HashSet<_> =
-                cases.list.iter().map(|case| (&case.position, case.claim)).collect();
-            let mut new = quoted.list;
+                cases.found.cases.iter().map(|case| (&case.position, case.claim)).collect();
             new.retain(|case| {
                 case.claim.is_some() && !known.contains(&(&case.position, case.claim))
             });
-            new.into_iter().try_for_each(|case| cases.push(case))?;
         }
-        if is_disordered && !cases.list.is_sorted_by_key(|case| case.line) {
-            cases.list.sort_by_key(|case| case.line);
+        new.into_iter().try_for_each(|case| cases.push(case))?;
+        if is_disordered && !cases.found.cases.is_sorted_by_key(|case| case.line) {
+            cases.found.cases.sort_by_key(|case| case.line);
         }
-        Ok(())
+        unread.into_iter().try_for_each(|error| cases.go_on(Err(error)))
     }
 
     /// Counts a new node against the memory.
@@ -152,7 +152,9 @@ impl<'c, 'r> Collector<'c, 'r> {
 
     /// Reads the items so far of a long list, and leaves what was found in their place.
     pub fn read_ahead(&mut self, items: &mut Vec<Node>) -> Result<(), LineError> {
-        if items.len() >= ITEMS_AT_ONCE {
+        // A list of numbers is one value, such as the picks.
+        let is_number = |item: &Node| item.scalar().is_some_and(|text| text.parse::<f64>().is_ok());
+        if items.len() >= ITEMS_AT_ONCE && !is_number(&items[0]) {
             let (line, found) = (items[0].line, self.find_in(items)?);
             self.nodes_held = self.nodes_held.saturating_sub(items.iter().map(Node::count).sum());
             self.has_read_ahead = true;
@@ -164,9 +166,10 @@ impl<'c, 'r> Collector<'c, 'r> {
     /// Visits the items of a list, or the documents of a file. Where one is a case, all must hold some.
     pub fn visit_items(&mut self, items: &[Node]) -> Result<(), LineError> {
         match self.find_in(items)? {
-            Items { has_case: true, barren: Some(line) } => {
-                Err(LineError::new(line, "this item stands among cases, but has no M and T"))
-            }
+            Items { has_case: true, barren: Some(line) } => self.cases.go_on(Err(LineError::new(
+                line,
+                "this item stands among cases, but has no M and T",
+            ))),
             _ => Ok(()),
         }
     }
@@ -179,7 +182,10 @@ impl<'c, 'r> Collector<'c, 'r> {
                 found = earlier;
                 continue;
             }
-            found.has_case |= self.visit_item(item)?;
+            let was_in_a_case = self.is_in_a_case;
+            let visited = self.visit_item(item).map(|is_a_case| found.has_case |= is_a_case);
+            self.is_in_a_case = was_in_a_case;
+            self.cases.go_on(visited)?;
             if self.count() == before && item.scalar() != Some("") {
                 found.barren = found.barren.or(Some(item.line));
             }
@@ -188,7 +194,7 @@ impl<'c, 'r> Collector<'c, 'r> {
     }
 
     fn count(&self) -> usize {
-        self.cases.list.len() + self.quoted.list.len()
+        self.cases.count() + self.quoted.count()
     }
 
     /// Tells whether the item is itself a case.
@@ -239,6 +245,13 @@ impl<'c, 'r> Collector<'c, 'r> {
         self.is_in_a_case |= asks;
         for ((key, node), name) in entries.iter().zip(names) {
             let (rank, is_input) = (self.next_rank(), INPUT_KEYS.contains(&name.as_str()));
+            if asks
+                && !is_input
+                && Field::named(&name).is_none()
+                && !matches!(node.kind, Content::Map(_))
+            {
+                self.cases.ignore(key);
+            }
             match (&node.kind, Field::named(&name), node.scalars()) {
                 (Content::Scalar(text), Some(Field::Doubtful), _)
                     if text.contains(' ') && text.len() > 40 => {}
@@ -247,6 +260,9 @@ impl<'c, 'r> Collector<'c, 'r> {
                 }
                 (_, Some(field), Some(items)) => {
                     own.set_named(field, key, format!("[{}]", items.join(",")), node.line)?
+                }
+                (_, Some(Field::Picked), None) => {
+                    return Err(LineError::new(node.line, "picked must be a list of numbers"));
                 }
                 (Content::Scalar(text), None, _) if is_input => {
                     parts.extend(
@@ -261,7 +277,12 @@ impl<'c, 'r> Collector<'c, 'r> {
                 (Content::Scalar(_) | Content::Read(_), ..) => {}
                 (Content::Map(entries), ..) => match self.gather(entries)? {
                     unnamed if unnamed.is_empty() && is_input => {
-                        loose.extend(entries.iter().map(|entry| &entry.1))
+                        // Arguments come in their order, whatever their names.
+                        let values: Option<Vec<_>> =
+                            entries.iter().map(|entry| entry.1.scalar()).collect();
+                        if let Some(pair @ [_, _]) = values.as_deref() {
+                            parts.push((rank, Draft::from_values(pair, node.line)?));
+                        }
                     }
                     part => parts.push((rank, part)),
                 },
@@ -316,24 +337,33 @@ impl<'c, 'r> Collector<'c, 'r> {
     /// Reads a text that is a whole example or a test, and tells whether it was one.
     fn quote(&mut self, text: &str, line: usize) -> Result<bool, LineError> {
         let has_truth = ["true", "false", "True", "False"].iter().any(|word| text.contains(word));
-        let before = self.quoted.list.len();
-        let read = match text.split_once("Input").or(text.split_once("输入")) {
+        let mut own = Cases::new(self.cases.reading);
+        match text.split_once("Input").or(text.split_once("输入")) {
             _ if !has_truth => return Ok(false),
             Some(_) if text.contains("Output") || text.contains("输出") => {
-                statement::read(text, &mut self.quoted)
+                statement::read(text, &mut own)
             }
             _ if text.contains("assert") && code::looks_like(text) => {
-                code::read(text, "", &mut self.quoted).map(drop)
+                code::read(text, "", &mut own).map(drop)
             }
             _ => return Ok(false),
-        };
-        self.quoted.list[before..].iter_mut().for_each(|case| case.line = line as u32);
-        read.map(|()| true).map_err(|error| LineError { line, ..error })
+        }
+        .map_err(|error| LineError { line, ..error })?;
+        own.found
+            .cases
+            .into_iter()
+            .try_for_each(|case| self.quoted.push(Case { line: line as u32, ..case }))?;
+        own.found
+            .unread
+            .into_iter()
+            .try_for_each(|error| self.quoted.go_on(Err(LineError { line, ..error })))?;
+        Ok(true)
     }
 
     fn emit(&mut self, rank: u32, draft: &Draft) -> Result<(), LineError> {
-        self.ranks.push(rank);
-        draft.finish(self.cases)
+        draft.finish(self.cases)?;
+        self.ranks.resize(self.cases.found.cases.len(), rank);
+        Ok(())
     }
 
     fn next_rank(&mut self) -> u32 {
@@ -346,36 +376,41 @@ fn is_claimed(values: &[&str]) -> bool {
     values.iter().any(|value| is_truth_word(value))
 }
 
-/// A pair of whole numbers beside one truth value is a case, whatever their keys.
+/// Takes one truth value under any key for the claim, and a pair of whole numbers for M and T.
 fn complete_from<'n>(draft: &mut Draft<'n>, loose: &[&'n Node]) -> Result<(), LineError> {
-    let values = |node: &&'n Node| {
-        node.scalars()
-            .or(node.scalar().map(|it| vec![it]))
-            .into_iter()
-            .flatten()
-            .map(|it| (it, node.line))
-    };
-    let (truths, others): (Vec<_>, Vec<_>) =
-        loose.iter().flat_map(values).partition(|it| is_truth_word(it.0));
-    let numbers: Vec<_> = others.into_iter().filter(|it| whole_number(it.0).is_ok()).collect();
-    let lacks_both = !draft.has(Field::M) && !draft.has_target();
-    match (&numbers[..], &truths[..]) {
-        (&[(m, m_line), (t, t_line)], [_] | [])
-            if lacks_both && draft.has(Field::Expected) == truths.is_empty() =>
-        {
-            draft.set(Field::M, m, m_line)?;
-            draft.set(Field::T, t, t_line)?;
+    let is_whole = |text: &&str| whole_number(text).is_ok();
+    let scalars = || loose.iter().filter_map(|node| Some((node.scalar()?, node.line)));
+    let truths = Vec::from_iter(scalars().filter(|it| is_truth_word(it.0)));
+    let claims = truths.len() + usize::from(draft.has_claim());
+    if !draft.has(Field::M) && !draft.has_target() && claims == 1 {
+        let numbers = Vec::from_iter(scalars().filter(|it| is_whole(&it.0)));
+        let lists =
+            Vec::from_iter(loose.iter().filter_map(|node| Some((node.scalars()?, node.line))));
+        match (&lists[..], &numbers[..]) {
+            ([(pair, line)], []) if pair.len() == 2 && pair.iter().all(is_whole) => {
+                draft.absorb(Draft::from_values(pair, *line)?)?;
+            }
+            ([], [(_, line), _]) => {
+                return Err(LineError::new(
+                    *line,
+                    "which number is M would be a guess; call the keys m and t",
+                ));
+            }
+            _ => {}
         }
-        _ if draft.is_question() && !draft.has_claim() && truths.len() == 1 => {}
-        _ => return Ok(()),
     }
-    truths.into_iter().try_for_each(|(truth, line)| draft.set(Field::Expected, truth, line))
+    match truths[..] {
+        [(truth, line)] if draft.is_question() && !draft.has_claim() => {
+            draft.set(Field::Expected, truth, line)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn text_drafts(text: &str, line: usize) -> Result<Vec<Draft<'static>>, LineError> {
     let mut drafts = Vec::new();
     statement::drafts(&format!("Input: {text}"), line, &mut |draft| {
-        drafts.push(draft);
+        drafts.push(draft?);
         Ok(())
     })?;
     Ok(drafts)

@@ -12,6 +12,8 @@ use crate::text::LineError;
 
 /// How much aliases may add to a file: one for each value, and one for each byte of text.
 const MAX_ALIAS_EXPANSION: usize = 10_000_000;
+/// What the parser takes for text that it holds: an upper bound on what was measured.
+const HELD_BYTES_PER_BYTE: u64 = 200;
 
 /// Whether some line near the top starts a list item or a nested block.
 pub(super) fn looks_like(text: &str) -> bool {
@@ -23,8 +25,12 @@ pub(super) fn looks_like(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), Failure> {
-    let (text, mut builder, mut collector) =
-        (prepared(text), Builder::default(), Collector::new(cases));
+    cases
+        .make_room(HELD_BYTES_PER_BYTE * longest_held(text) as u64, 1)
+        .map_err(Failure::Content)?;
+    let text = prepared(text);
+    let mut builder = Builder::default();
+    let mut collector = Collector::new(cases);
     for event in Parser::new_from_str(&text) {
         let (event, span) = event.map_err(|error| {
             Failure::Syntax(LineError::new(
@@ -35,6 +41,29 @@ pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), Failure> {
         builder.take(event, span.start.line(), &mut collector).map_err(Failure::Content)?;
     }
     collector.finish().map_err(Failure::Content)
+}
+
+/// The longest stretch in brackets that could be a key, and that the parser so holds whole.
+fn longest_held(text: &str) -> usize {
+    let (mut longest, mut depth) = (0, 0usize);
+    let mut held: Option<(usize, usize)> = None;
+    let mut previous = b':';
+    for (at, byte) in text.bytes().enumerate().filter(|(_, byte)| *byte != b' ') {
+        match byte {
+            b'[' | b'{' => {
+                held = held.or((previous != b':').then_some((at, depth)));
+                depth += 1;
+            }
+            b']' | b'}' => {
+                depth = depth.saturating_sub(1);
+                held = held.filter(|&(_, outer)| depth > outer);
+            }
+            _ => {}
+        }
+        longest = longest.max(held.map_or(0, |(start, _)| at - start));
+        previous = byte;
+    }
+    longest
 }
 
 fn prepared(text: &str) -> Cow<'_, str> {

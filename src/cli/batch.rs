@@ -3,13 +3,13 @@ use std::{
     io::{self, Write},
 };
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{
     console::{self, Out, counted, json_line},
-    questions::{Answers, QuestionArgs, Questions},
+    questions::{Answers, QuestionArgs, Questions, at},
 };
 use crate::{
     game::{Copies, List, Outcome, Position},
@@ -17,6 +17,7 @@ use crate::{
     solver::Measure,
 };
 
+const SHOWN_REFUSALS: usize = 20;
 /// Files ask about the same few games again and again, so this many rows are remembered.
 const REMEMBERED_ROWS: usize = 1 << 13;
 
@@ -30,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     measures: Vec<Measure>,
 
-    /// Mark the questions that are too large, and answer the rest
+    /// Mark the questions that are too large or cannot be read, and answer the rest
     #[arg(long)]
     keep_going: bool,
 
@@ -39,35 +40,74 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let questions = args.questions.read(false)?;
+    let questions = args.questions.read(false, false)?;
     let want = Want::of(&args.measures).with(match args.json {
         true if args.measures.is_empty() => Extras::All,
         true => Extras::Free,
         false => Extras::None,
     });
-    let answers = questions.solve(want, args.keep_going)?;
+    let unread = || {
+        questions.files.iter().flat_map(|it| {
+            it.found.unread.iter().map(|error| at(&it.name, error.line, &error.problem))
+        })
+    };
+    if !args.keep_going {
+        refuse(unread())?;
+    }
+    let answers =
+        questions.solve(questions.cases().map(|(_, case)| &case.position), want, args.keep_going);
+    let refused = questions.cases().take_while(|_| !answers.refusals.is_empty()).filter_map(
+        |(file, case)| Some(at(file, case.line as usize, answers.refusals.get(&case.position)?)),
+    );
+    if !args.keep_going {
+        refuse(refused.clone())?;
+    }
     console::print(|out| match args.json {
-        true => {
-            questions.cases().try_for_each(|(_, case)| write_json(out, &case.position, &answers))
-        }
+        true => rows(&questions).try_for_each(|row| write_json(out, row, &answers)),
         false => write_csv(out, &questions, &answers, want, args.keep_going),
     })?;
-    let refused = answers.refusals.len();
+    let failures = unread().count() + refused.count();
     ensure!(
-        refused == 0,
+        failures == 0,
         "{} could not be answered; `error` says why",
-        counted(refused, "question")
+        counted(failures, "question")
     );
     Ok(())
 }
 
-fn write_json(out: &mut Out, position: &Position, answers: &Answers) -> io::Result<()> {
-    let (game, picked) = (position.game(), position.picked());
-    match answers.answer(position) {
-        Ok(answer) => json_line(out, &answer),
-        Err(error) => {
+fn refuse(mut problems: impl Iterator<Item = String>) -> anyhow::Result<()> {
+    let mut lines = Vec::from_iter(problems.by_ref().take(SHOWN_REFUSALS));
+    lines.extend(
+        Some(problems.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")),
+    );
+    if !lines.is_empty() {
+        bail!("{}\n       --keep-going answers the rest", lines.join("\n       "));
+    }
+    Ok(())
+}
+
+/// Each question in the order of its file, or else why its place could not be read.
+fn rows(questions: &Questions) -> impl Iterator<Item = Result<&Position, String>> {
+    questions.files.iter().flat_map(|file| {
+        let mut cases = file.found.cases.iter().peekable();
+        let mut unread = file.found.unread.iter().peekable();
+        std::iter::from_fn(move || {
+            let next_line = cases.peek().map_or(usize::MAX, |case| case.line as usize);
+            match unread.next_if(|error| error.line < next_line) {
+                Some(error) => Some(Err(at(&file.name, error.line, &error.problem))),
+                None => cases.next().map(|case| Ok(&case.position)),
+            }
+        })
+    })
+}
+
+fn write_json(out: &mut Out, row: Result<&Position, String>, answers: &Answers) -> io::Result<()> {
+    match row.map(|position| (position.game(), position.picked(), answers.answer(position))) {
+        Ok((_, _, Ok(answer))) => json_line(out, &answer),
+        Ok((game, picked, Err(error))) => {
             json_line(out, &json!({"m": game.m(), "t": game.t(), "picked": picked, "error": error}))
         }
+        Err(error) => json_line(out, &json!({"error": error})),
     }
 }
 
@@ -112,7 +152,18 @@ fn write_csv(
     out.write_all(&row(columns.each_ref().map(|(name, _)| name as &dyn Display))?)?;
 
     let mut remembered: FxHashMap<&Position, Vec<u8>> = FxHashMap::default();
-    for position in positions() {
+    for asked in rows(questions) {
+        let position = match asked {
+            Ok(position) => position,
+            Err(error) => {
+                // A spreadsheet would take a name that starts with `=` for a formula.
+                let error = format!("not read: {error}");
+                let mut cells: [&dyn Display; 13] = [&""; 13];
+                cells[12] = &error;
+                out.write_all(&row(cells)?)?;
+                continue;
+            }
+        };
         if let Some(bytes) = remembered.get(position) {
             out.write_all(bytes)?;
             continue;

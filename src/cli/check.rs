@@ -1,17 +1,21 @@
-use std::io::{self, Write};
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+};
 
-use anyhow::bail;
+use anyhow::ensure;
 use serde::Serialize;
 
 use super::{
     Finding,
-    console::{self, Out, either},
-    questions::{Answers, QuestionArgs, Questions, at},
+    console::{self, Out, counted, either, note},
+    questions::{Answers, QuestionArgs, at},
 };
 use crate::{
-    cases::Claim,
-    game::{Outcome, Position, comma_list},
-    lookup::{Detail, Extras, Variant, Verdict, Want},
+    Detail, Extras, Outcome, Position, Variant, Verdict, Want,
+    cases::{Case, Claim, Details},
+    files::shown,
+    game::{List, comma_list},
 };
 
 #[derive(clap::Args)]
@@ -20,9 +24,13 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Print every case as it was read, and not only the wrong ones
+    /// Print every case as it was read, and name the files that were passed over
     #[arg(long)]
     list: bool,
+
+    /// Only note what could not be read or is too large, and do not fail for it
+    #[arg(long)]
+    allow_unread: bool,
 
     #[command(flatten)]
     questions: QuestionArgs,
@@ -44,78 +52,162 @@ struct Checked<'a> {
     right: bool,
     outcome: Outcome,
     winning_moves: Vec<u32>,
+    /// Each of the other claims that is wrong, in words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    wrong_details: Vec<String>,
     #[serde(skip)]
     position: &'a Position,
 }
 
+#[derive(Serialize)]
+struct Unread<'a> {
+    file: &'a str,
+    line: usize,
+    problem: String,
+}
+
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
-    let questions = args.questions.read(true)?;
-    if let Some((file, case)) = questions.cases().find(|(_, case)| case.claim.is_none()) {
-        bail!(at(
-            file,
-            case,
-            "this case has no expected value to check; add one, or use `batch` to get the answers"
-        ));
+    let questions = args.questions.read(true, args.list)?;
+    let mut answers = HashMap::new();
+    for want in questions.cases().map(|(_, case)| want_of(case)) {
+        let alike = questions.cases().filter(move |(_, case)| want_of(case) == want);
+        answers
+            .entry(want)
+            .or_insert_with(|| questions.solve(alike.map(|(_, case)| &case.position), want, true));
     }
-    let answers = questions.solve(Want::new(Detail::Winner, Extras::None), false)?;
-    let (mut wrong, mut shown) = (0, 0);
-    // A closed pipe ends the printing, but the status must still speak of every case.
-    let mut checks = checks(&questions, &answers)
-        .inspect(|it| wrong += usize::from(!it.as_ref().is_ok_and(|it| it.right)));
+    let mut unread = Vec::new();
+    for file in &questions.files {
+        let place = |error: &crate::text::LineError| Unread {
+            file: &file.name,
+            line: error.line,
+            problem: error.problem.clone(),
+        };
+        unread.extend(file.found.unread.iter().map(place));
+    }
+
+    let (mut count, mut wrong) = (0, 0);
+    let mut checks = questions.cases().zip(1..).filter_map(|((file, case), number)| {
+        let checked = check(file, case, number, &answers[&want_of(case)]);
+        let checked = checked
+            .map_err(|problem| unread.push(Unread { file, line: case.line as usize, problem }))
+            .ok()?;
+        count += 1;
+        wrong += usize::from(!checked.right);
+        (args.list || !checked.right).then_some(checked)
+    });
     console::print(|out| {
         out.write_all(if args.json { b"{\"cases\":[" } else { b"" })?;
-        for checked in checks.by_ref() {
-            let checked = checked.map_err(io::Error::other)?;
-            if args.list || !checked.right {
-                out.write_all(if args.json && shown > 0 { b"," } else { b"" })?;
-                if args.json {
-                    serde_json::to_writer(&mut *out, &checked)?
-                } else {
-                    describe(out, &checked)?
-                }
-                shown += 1;
-            }
-        }
-        Ok(())
+        checks.by_ref().enumerate().try_for_each(|(shown, checked)| match args.json {
+            true => write!(
+                out,
+                "{}{}",
+                if shown > 0 { "," } else { "" },
+                serde_json::to_string(&checked)?
+            ),
+            false => describe(out, &checked),
+        })
     })?;
+    // A closed pipe ends the printing, but the status must still speak of every case.
     checks.for_each(drop);
-    let count = questions.cases().count();
+    unread
+        .iter()
+        .for_each(|it| note(at(it.file, it.line, format_args!("not read: {}", it.problem))));
     console::print(|out| match args.json {
-        true => writeln!(out, "],\"checked\":{count},\"wrong\":{wrong}}}"),
+        true => writeln!(
+            out,
+            "],\"unread\":{},\"checked\":{count},\"wrong\":{wrong}}}",
+            serde_json::to_string(&unread)?
+        ),
+        false if count == 0 => Ok(()),
         false => writeln!(out, "{count} checked, {wrong} wrong"),
     })?;
+    ensure!(count > 0, "no case could be checked");
+    ensure!(
+        unread.is_empty() || args.allow_unread,
+        "{} could not be read; mend that, or add --allow-unread",
+        counted(unread.len(), "place")
+    );
     Ok(if wrong == 0 { Finding::Answer } else { Finding::WrongValue })
 }
 
-fn checks<'a>(
-    questions: &'a Questions,
+/// No more is worked out than a case claims.
+fn want_of(case: &Case) -> Want {
+    let detail = match case.details.as_deref() {
+        Some(Details { plies: Some(_), .. }) => Detail::Plies,
+        Some(Details { winning_moves: Some(_), .. }) => Detail::Outcomes,
+        _ => Detail::Winner,
+    };
+    Want {
+        detail,
+        extras: Extras::None,
+        grundy: case.details.as_ref().is_some_and(|it| it.grundy.is_some()),
+    }
+}
+
+fn check<'a>(
+    file: &'a str,
+    case: &'a Case,
+    number: usize,
     answers: &Answers,
-) -> impl Iterator<Item = Result<Checked<'a>, String>> {
-    questions.cases().zip(1..).map(|((file, case), number)| {
-        let (position, game) = (&case.position, case.position.game());
-        let Verdict { outcome, winning_moves, .. } = answers.verdict(position)?;
-        let claim = case.claim.expect("every case has a claim");
-        Ok(Checked {
-            file,
-            line: case.line,
-            case: number,
-            m: game.m(),
-            t: game.t(),
-            picked: position.picked(),
-            rules: Variant::of(game.rules()),
-            claim,
-            answer: claim.corrected(outcome),
-            right: claim == claim.corrected(outcome),
-            outcome,
-            winning_moves,
-            position,
-        })
+) -> Result<Checked<'a>, String> {
+    let position = &case.position;
+    let verdict = answers.verdict(position)?;
+    let claim = case.claim.expect("a case without a claim is listed as not read");
+    let answer = claim.corrected(verdict.outcome);
+    let wrong_details =
+        case.details.as_deref().filter(|_| claim == answer).map(|it| differences(it, &verdict));
+    let wrong_details = wrong_details.transpose()?.unwrap_or_default();
+    Ok(Checked {
+        file,
+        line: case.line,
+        case: number,
+        m: position.game().m(),
+        t: position.game().t(),
+        picked: position.picked(),
+        rules: Variant::of(position.game().rules()),
+        claim,
+        answer,
+        right: claim == answer && wrong_details.is_empty(),
+        outcome: verdict.outcome,
+        winning_moves: verdict.winning_moves,
+        wrong_details,
+        position,
     })
+}
+
+fn differences(claimed: &Details, verdict: &Verdict) -> Result<Vec<String>, String> {
+    let mut found = Vec::new();
+    if let Some(picks) = &claimed.winning_moves {
+        let all_win = picks.iter().all(|pick| verdict.winning_moves.binary_search(pick).is_ok());
+        let lacks_none =
+            claimed.is_partial || verdict.winning_moves.iter().all(|pick| picks.contains(pick));
+        if !verdict.complete && lacks_none && !(all_win && claimed.is_partial) {
+            return Err("a law tells only some of this game's winning moves; drop them, or add complete = false".to_owned());
+        }
+        if !all_win || !lacks_none {
+            found.push(format!(
+                "winning_moves {}, but they are {}",
+                List(picks),
+                List(&verdict.winning_moves)
+            ));
+        }
+    }
+    for (name, claim, right) in
+        [("plies", claimed.plies, verdict.plies), ("grundy", claimed.grundy, verdict.grundy)]
+    {
+        let right_in_words = right.map_or("not defined".to_owned(), |it| it.to_string());
+        found.extend(
+            claim
+                .filter(|_| claim != right)
+                .map(|it| format!("{name} {it}, but it is {right_in_words}")),
+        );
+    }
+    Ok(found)
 }
 
 fn describe(out: &mut Out, checked: &Checked) -> io::Result<()> {
     let Checked { file, line, case, m, t, picked, claim, answer, position, .. } = checked;
-    write!(out, "{file}: line {line} (case {case}): M = {m}, T = {t}")?;
+    write!(out, "{}: line {line} (case {case}): M = {m}, T = {t}", shown(file))?;
     if !picked.is_empty() {
         write!(out, ", after {}", comma_list(picked))?;
     }
@@ -124,6 +216,9 @@ fn describe(out: &mut Out, checked: &Checked) -> io::Result<()> {
     }
     let reason = match (checked.outcome, checked.winning_moves.as_slice()) {
         _ if checked.right => return writeln!(out, ": claims {claim}, which is right"),
+        _ if claim == answer => {
+            return writeln!(out, ": claims {}", checked.wrong_details.join("; and "));
+        }
         (Outcome::Draw, _) => "the whole pool falls short of the target".to_owned(),
         (Outcome::Loss, _) if position.legal_picks().is_empty() => {
             "there is no pick left to make".to_owned()

@@ -7,6 +7,7 @@ mod check;
 mod console;
 mod explain;
 mod export;
+mod gather;
 mod merge;
 mod options;
 mod plot;

@@ -46,43 +46,62 @@ impl<'a> Sheet<'a> {
         None
     }
 
-    /// Calls `visit` with the line and the cells of each row: trimmed, and one for each name.
+    /// Calls `visit` with the line of each row, and its cells: trimmed, and one for each name.
     ///
     /// Blank rows, comments, ruled lines and repeats of the header are passed over.
     pub fn for_each_row(
         &self,
-        mut visit: impl FnMut(usize, &[&str]) -> Result<(), String>,
+        mut visit: impl FnMut(usize, Result<&[&str], String>) -> Result<(), LineError>,
     ) -> Result<(), LineError> {
-        let mut reader = reader(self.body, self.delimiter);
         let mut record = StringRecord::new();
-        let (mut line, mut start) = (self.header_line + 1, 0);
-        while reader.read_record(&mut record).map_err(|error| LineError::new(line, error))? {
+        let mut line = self.header_line + 1;
+        let mut rest = self.body;
+        let mut rows = reader(rest, self.delimiter);
+        let mut start = 0;
+        while rows.read_record(&mut record).map_err(|error| LineError::new(line, error))? {
             // The reader's own line numbers go wrong after blank lines.
-            let source = &self.body[start..reader.position().byte() as usize];
-            let row = source.trim_start_matches('\n');
+            let source = &rest[start..rows.position().byte() as usize];
+            let mut row = source.trim_start_matches('\n');
             let row_line = line + source.len() - row.len();
-            line = row_line + row.bytes().filter(|&byte| byte == b'\n').count();
             start += source.len();
-            if line > row_line + 1 && row.matches('"').count() % 2 == 1 {
-                return Err(LineError::new(row_line, "a quotation mark is never closed"));
+            if let Some((first, others)) =
+                row.split_once('\n').filter(|_| self.swallows_rows(row, &record))
+            {
+                // The mark stands for inches or for ditto, so the row ends with its line.
+                rest = &rest[start - others.len()..];
+                rows = reader(rest, self.delimiter);
+                start = 0;
+                row = &row[..=first.len()];
+                reader(first, self.delimiter)
+                    .read_record(&mut record)
+                    .map_err(|error| LineError::new(line, error))?;
             }
+            line = row_line + row.bytes().filter(|&byte| byte == b'\n').count();
 
             let mut cells = cells(&record, self.delimiter);
             if self.is_decoration(&cells) {
                 continue;
             }
-            if let Some(extra) = cells.iter().skip(self.names.len()).find(|cell| !cell.is_empty()) {
-                let problem = format!(
-                    "{} lies beyond the header's {} columns",
-                    quote(extra),
-                    self.names.len()
-                );
-                return Err(LineError::new(row_line, problem));
-            }
+            let extra = cells.iter().skip(self.names.len()).find(|cell| !cell.is_empty());
+            let problem = extra.map(|it| {
+                format!("{} lies beyond the header's {} columns", quote(it), self.names.len())
+            });
             cells.resize(self.names.len(), "");
-            visit(row_line, &cells).map_err(|problem| LineError::new(row_line, problem))?;
+            visit(row_line, problem.map_or(Ok(&cells), Err))?;
         }
         Ok(())
+    }
+
+    /// Whether a quoted cell runs over lines, and is never closed or holds a row's worth of cells.
+    fn swallows_rows(&self, source: &str, record: &StringRecord) -> bool {
+        let holds_a_row = |cell: &str| {
+            let parts = || cell.split([self.delimiter as char, '\n']);
+            parts().count() > self.names.len()
+                && parts().filter(|it| it.parse::<f64>().is_ok()).count() >= 2
+        };
+        source.trim_end().contains('\n')
+            && (source.matches('"').count() % 2 == 1
+                || record.iter().any(|it| it.contains('\n') && holds_a_row(it)))
     }
 
     fn is_decoration(&self, cells: &[&str]) -> bool {

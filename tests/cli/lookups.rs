@@ -170,55 +170,6 @@ fn starts_at_one_slack_share_a_solve_and_get_their_own_answers() {
 }
 
 #[test]
-fn check_reads_each_kind_of_file_rightly_or_names_its_line() {
-    let sandbox = Sandbox::new();
-    for row in fixture("case-files/expected.tsv").lines().skip(1) {
-        let [name, last_line, error_will_do] = *Vec::from_iter(row.split('\t')) else {
-            panic!("{row}")
-        };
-        sandbox.copy(&format!("tests/fixtures/case-files/{name}"), name);
-        let run = sandbox.run(&format!("check {name}"));
-        let is_refused =
-            run.status == Some(2) && run.err.contains(": line ") && error_will_do == "yes";
-        assert!(
-            is_refused || run.out.lines().last() == Some(last_line),
-            "{name}: {}{}",
-            run.out,
-            run.err
-        );
-    }
-}
-
-#[test]
-fn check_takes_folders_and_says_what_it_read() {
-    let sandbox = Sandbox::new();
-    sandbox.write("tests/a.py", "assert can_i_win(4, 6)\n");
-    sandbox.write("tests/deep/b.csv", "m,t,outcome\n4,11,loss\n");
-    sandbox.write("tests/README.md", "Nothing here.\n");
-    sandbox.write("more", "10 11 false\n");
-    let listed = sandbox.run("check tests more --list");
-    assert!(
-        listed.out.starts_with(
-            "tests/a.py: line 1 (case 1): M = 4, T = 6: claims true, which is right\n"
-        )
-    );
-    assert!(
-        listed.out.contains("claims loss, but the answer is draw")
-            && listed.out.ends_with("3 checked, 1 wrong\n")
-    );
-    let run = sandbox.run("check tests more --json");
-    let report: serde_json::Value = serde_json::from_str(&run.out).unwrap();
-    assert_eq!((run.status, &report["checked"], &report["wrong"]), (Some(1), &json!(3), &json!(1)));
-    assert_eq!(
-        (&report["cases"][0]["line"], &report["cases"][0]["answer"]),
-        (&json!(2), &json!("draw"))
-    );
-    sandbox.run("check tests/a.py --format sheet").refused_with(&["tests/a.py"]);
-    sandbox.copy("output/grid.parquet", "grid.parquet");
-    sandbox.run("check grid.parquet").refused_with(&["Parquet", "export"]);
-}
-
-#[test]
 fn batch_answers_in_the_order_asked() {
     let sandbox = Sandbox::new();
     let questions = "m,t,picked\n22,23,\n4,6,\n4,6,2\n500,999999,\n4,-1,\n4,6,\n";
@@ -242,30 +193,6 @@ fn batch_agrees_with_an_independent_solver_on_every_small_game() {
         let plies = serde_json::from_str::<serde_json::Value>(answer).unwrap()["plies"].as_u64();
         assert_eq!(plies, expected.rsplit(',').nth(1).unwrap().parse().ok());
     }
-}
-
-#[test]
-fn every_case_that_public_solutions_got_wrong_is_right_and_its_mistake_is_caught() {
-    let (sandbox, reported) = (Sandbox::new(), fixture("reported.csv"));
-    assert_eq!(sandbox.pipe(&reported, "check -").ok(), "11 checked, 0 wrong\n");
-    let mistaken = reported.replace(",true,", ",0,").replace(",false,", ",1,");
-    let run = sandbox.pipe(&mistaken, "check -");
-    assert_eq!(run.status, Some(1));
-    let last = "line 12 (case 11): M = 4, T = 6: claims false, but the answer is true: picking 1 wins\n11 checked, 11 wrong\n";
-    assert!(run.out.ends_with(last), "{}", run.out);
-}
-
-#[test]
-fn check_never_passes_what_it_could_not_check() {
-    let sandbox = Sandbox::new();
-    sandbox.pipe("", "check -").refused_with(&["no case"]);
-    sandbox
-        .pipe("m,t,want\n4,6,true\n5,6,\n", "check -")
-        .refused_with(&["line 3", "no expected value"]);
-    sandbox.pipe("4 6 1\n60 900 1\n", "check -").refused_with(&["line 2", "memory"]);
-    sandbox.run("check absent.csv").refused_with(&["absent.csv"]);
-    std::fs::File::create(sandbox.path("huge.csv")).unwrap().set_len(300 << 20).unwrap();
-    sandbox.run("check huge.csv").refused_with(&["256 MiB"]);
 }
 
 #[cfg(unix)]

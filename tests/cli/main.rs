@@ -1,5 +1,6 @@
 //! The binary, used as a user would.
 
+mod check;
 mod lookups;
 mod memory;
 mod patterns;

@@ -44,6 +44,21 @@ fn each_command_stays_within_a_limit_that_it_would_otherwise_pass() {
 }
 
 #[test]
+fn files_of_any_shape_are_read_within_the_limit_or_refused() {
+    let sandbox = Sandbox::new();
+    let mirrors =
+        (600..1000).step_by(2).flat_map(|m| (5..35).map(move |k| format!("{m},{}\n", k * (m + 1))));
+    sandbox.write("laws.csv", mirrors.collect::<String>());
+    sandbox.write("fences.md", "```py\nassert can_i_win(4, 6)\n```\n".repeat(20_000));
+    sandbox.write("blank.md", "\n".repeat(4_000_000) + "m = 4, t = 6 -> true");
+    for name in ["laws.csv", "fences.md", "blank.md"] {
+        assert!(peak_of(&sandbox, &format!("batch {name} --memory 60M")) <= 60_000_000, "{name}");
+    }
+    sandbox.write("nested.yaml", format!("[[{}]]", "[4, 6], ".repeat(100_000)));
+    sandbox.run("batch nested.yaml --memory 60M").refused_with(&["--memory"]);
+}
+
+#[test]
 fn a_limit_on_the_address_space_changes_no_answer() {
     let sandbox = Sandbox::new();
     let rows: String = (30..=200).map(|t| format!("20,{t},1\n")).collect();

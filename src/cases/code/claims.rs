@@ -6,6 +6,7 @@ use super::{
     lexer::{Code, TokenKind},
     outline,
 };
+use crate::cases::evidence::words;
 
 /// The words that the names of assertions and matchers are made of.
 const ASSERTS: [&str; 14] = [
@@ -27,32 +28,19 @@ const FAILS: [&str; 11] = [
 const DOUBTS: [&str; 11] =
     ["not", "never", "t", "no", "but", "instead", "wrong", "wrongly", "bug", "if", "unless"];
 
+/// How many calls above are looked at, to tell which side of them their comments are on.
+const MAX_RUN: usize = 100;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Said {
     Claim(bool),
     /// It equals a variable, or with `false`, differs from one.
     LikeAVariable(bool),
-    /// It is printed, with no word on what it should be.
-    Shown,
     /// It is tested in a way that is not understood.
     Unclear,
+    /// It is printed, with no word on what it should be.
+    Shown,
     Nothing,
-}
-
-/// The words of a name, in any style: `assertNotEquals` and `ASSERT_NE` alike.
-pub(super) fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (previous, c) in std::iter::once('_').chain(name.chars()).zip(name.chars()) {
-        if c.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.extend(c.to_lowercase());
-    }
-    spaced
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
 }
 
 pub(super) fn is_negative(name: &str) -> bool {
@@ -144,7 +132,9 @@ impl Expression<'_, '_> {
             {
                 self.said_beside(end..end)
             }
-            _ if self.is_in_an_assertion() => Said::Unclear,
+            _ if self.is_in_an_assertion() || self.is_compared && !self.has_variable => {
+                Said::Unclear
+            }
             _ => Said::Nothing,
         }
     }
@@ -196,6 +186,12 @@ impl Expression<'_, '_> {
             && code.at(end + 2) == ":"
         {
             self.tokens.end = (end + 4).min(code.tokens.len());
+        } else if code.at(end) == "?" {
+            return Some(Err(if self.is_in_an_assertion() {
+                Said::Unclear
+            } else {
+                Said::Nothing
+            }));
         } else if code.at(end) == "." {
             return Some(Err(self.clone().matched(end..self.end_of_chain(end))));
         } else {
@@ -251,7 +247,11 @@ impl Expression<'_, '_> {
             .take_while(|&at| at < end)
             .any(|at| FAILS.contains(&code.at(at).to_lowercase().as_str()));
         self.result = !self.result;
-        if fails { self.holds() } else { Said::Nothing }
+        match (fails, self.is_compared && !self.has_variable) {
+            (true, _) => self.holds(),
+            (false, true) => Said::Unclear,
+            (false, false) => Said::Nothing,
+        }
     }
 
     /// What is said of the variable, up to where it is assigned again.
@@ -294,7 +294,11 @@ impl Expression<'_, '_> {
             .position(is_ours)
             .filter(|_| has(&ASSERTS) || has(&COMPARES) || has(&TRUTHS))
         else {
-            return if self.is_in_an_assertion() { Said::Unclear } else { Said::Nothing };
+            return if self.is_in_an_assertion() || self.is_compared {
+                Said::Unclear
+            } else {
+                Said::Nothing
+            };
         };
         if !name_words.iter().all(|word| is_known(word)) {
             return Said::Unclear;
@@ -369,17 +373,16 @@ impl Expression<'_, '_> {
     /// The claim of a trailing comment, or of whatever is printed `beside` the result.
     fn said_beside(mut self, beside: Range<usize>) -> Said {
         let code = self.code;
-        let (first_line, line) = (
-            code.tokens[self.tokens.start].line,
-            code.tokens[beside.end.max(self.tokens.end) - 1].line,
-        );
+        let first_line = code.tokens[self.tokens.start].line;
+        let line = code.tokens[beside.end.max(self.tokens.end) - 1].line;
         let comment = |line| code.comments.get(&line).map_or(Vec::new(), |comment| words(comment));
-        let has_code = |line| code.tokens.binary_search_by_key(&line, |token| token.line).is_ok();
-        // Go's examples give their output on the line below.
-        let is_below =
-            !has_code(line + 1) && comment(line + 1).first().is_some_and(|word| word == "output");
-        let line = line + u32::from(is_below);
-        let trailing = comment(line);
+        let is_claim = |line| !code.has_code(line) && is_a_result(&comment(line));
+        // Calls and comments may take turns. If a comment begins that run, each is for the call below it.
+        let mut above =
+            (1..first_line).rev().step_by(2).take(MAX_RUN).take_while(|&line| is_claim(line));
+        let is_claimed_above = above.any(|line| !code.has_call(line - 1));
+        let is_below = comment(line).is_empty() && is_claim(line + 1) && !is_claimed_above;
+        let trailing = comment(line + u32::from(is_below));
         let others = beside.filter(|at| {
             !self.tokens.contains(at)
                 && matches!(code.kind(*at), Some(TokenKind::Text | TokenKind::Truth))
@@ -387,14 +390,11 @@ impl Expression<'_, '_> {
         let mut said: Vec<String> =
             others.flat_map(|at| words(code.text(at))).chain(trailing.iter().cloned()).collect();
         let is_truth = |word: &String| word == "true" || word == "false";
-        if let Some(last) = trailing.last()
+        if let Some(bit @ ("0" | "1")) = trailing.last().map(String::as_str)
             && !said.iter().any(is_truth)
-            && ["0", "1"].contains(&last.as_str())
+            && is_a_result(&trailing)
         {
-            let is_plain = trailing.iter().all(|word| {
-                word == last || ["expected", "output", "prints", "returns"].contains(&word.as_str())
-            });
-            said.extend(is_plain.then(|| (last == "1").to_string()));
+            said.push((bit == "1").to_string());
         }
         let (says_true, says_false) =
             (said.iter().any(|it| it == "true"), said.iter().any(|it| it == "false"));
@@ -410,12 +410,10 @@ impl Expression<'_, '_> {
                 self.holds()
             }
             _ if self.is_compared => self.holds(),
-            // A claim may stand in the comment above or below, but which call it is for is a guess.
-            _ if [first_line - 1, line + 1]
-                .iter()
-                .any(|&line| comment(line).iter().any(is_truth) && !has_code(line)) =>
+            _ if is_claimed_above
+                || !code.has_code(line + 1) && comment(line + 1).iter().any(is_truth) =>
             {
-                Said::Nothing
+                Said::Unclear
             }
             _ if trailing.iter().any(|word| {
                 ["win", "wins", "lose", "loses", "loss", "yes", "no", "expected"]
@@ -457,6 +455,16 @@ impl Expression<'_, '_> {
         };
         (line_start..self.tokens.start).rev().take(64).chain(callees).any(asserts)
     }
+}
+
+/// Whether a comment gives a result and says nothing else, as `Output: true` does.
+fn is_a_result(comment: &[String]) -> bool {
+    const LEADS: [&str; 9] =
+        ["expected", "expect", "output", "prints", "returns", "return", "result", "should", "be"];
+    comment.split_last().is_some_and(|(last, before)| {
+        ["true", "false", "0", "1"].contains(&last.as_str())
+            && before.iter().all(|it| LEADS.contains(&it.as_str()))
+    })
 }
 
 fn is_known(word: &str) -> bool {

@@ -118,6 +118,18 @@ impl<'a> Code<'a> {
         at == 0 || self.tokens.get(at).is_none_or(|token| token.line > self.tokens[at - 1].line)
     }
 
+    pub fn has_code(&self, line: u32) -> bool {
+        self.tokens.binary_search_by_key(&line, |token| token.line).is_ok()
+    }
+
+    /// Whether a line ends a statement that has a number in it, as a call with a case does.
+    pub fn has_call(&self, line: u32) -> bool {
+        let end = self.tokens.partition_point(|token| token.line <= line);
+        let mut on_line = (0..end).rev().take_while(|&at| self.tokens[at].line == line);
+        !["{", ":"].contains(&self.before(end))
+            && on_line.any(|at| self.kind(at) == Some(TokenKind::Number))
+    }
+
     pub fn touches_previous(&self, at: usize) -> bool {
         at > 0 && self.tokens[at - 1].end == self.tokens[at].start
     }

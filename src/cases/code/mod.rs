@@ -16,6 +16,7 @@ use self::{
 use super::{
     case::Cases,
     draft::{Draft, Field},
+    evidence::{is_named_like_the_game, words},
 };
 use crate::text::{LineError, plain_name};
 
@@ -23,6 +24,8 @@ const COMPUTED: &str =
     "this call's arguments are computed, so its case cannot be read; write them as numbers";
 const UNCLEAR: &str =
     "it is not clear what this claims; compare the call with true or false in a plain assertion";
+const NO_TABLE: &str =
+    "this call is tested, but no table of its cases was found; write each as (M, T, expected)";
 const ODD_ROW: &str =
     "this looks like a row of cases, but is not two whole numbers and an expected value";
 
@@ -52,15 +55,14 @@ pub(super) fn looks_like(text: &str) -> bool {
     })
 }
 
-fn is_named_like_the_game(name: &str) -> bool {
-    let plain = plain_name(name);
-    (plain.contains("caniwin") || plain.contains("canwin"))
-        && !plain.contains("test")
-        && !plain.contains("nim")
+/// What else a source file holds.
+pub(super) struct Rest {
+    /// Each on its line.
+    pub comments: String,
+    pub has_functions: bool,
 }
 
-/// Reads the cases, and returns the comments, each on its line.
-pub(super) fn read(source: &str, extension: &str, cases: &mut Cases) -> Result<String, LineError> {
+pub(super) fn read(source: &str, extension: &str, cases: &mut Cases) -> Result<Rest, LineError> {
     let mut code = Code::lex(source, extension, cases)?;
     let functions = outline::functions(&code);
     outline::bind_constants(&mut code, &functions);
@@ -71,19 +73,22 @@ pub(super) fn read(source: &str, extension: &str, cases: &mut Cases) -> Result<S
         fed: Vec::new(),
         has_rows: false,
     };
-    reader.find_the_game()?;
-    reader.refuse_calls_in_strings()?;
-    let first = cases.list.len();
-    reader.read_calls(cases)?;
-    reader.read_rows(cases)?;
-    cases.list[first..].sort_by_key(|case| case.line);
+    match reader.find_the_game(cases) {
+        Ok(()) => {
+            reader.list_calls_in_strings(cases)?;
+            reader.read_calls(cases)?;
+            reader.read_rows(cases)?;
+        }
+        undecided => cases.go_on(undecided)?,
+    }
 
-    let (mut comments, mut last) = (String::new(), 1);
+    let mut comments = String::new();
+    let mut last = 1;
     for (&line, comment) in &code.comments {
         comments += &"\n".repeat((line - std::mem::replace(&mut last, line)) as usize);
         comments += comment.trim_start_matches(|c: char| "#/*!\"' \t".contains(c));
     }
-    Ok(comments)
+    Ok(Rest { comments, has_functions: !functions.is_empty() })
 }
 
 struct Reader<'c, 'a> {
@@ -113,7 +118,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The functions that are named like the game, or else the one that claims are made about.
-    fn find_the_game(&mut self) -> Result<(), LineError> {
+    fn find_the_game(&mut self, cases: &mut Cases) -> Result<(), LineError> {
         let code = self.code;
         let names: HashSet<&str> = self.calls().map(|(name, _)| name).collect();
         self.games = names.into_iter().filter(|name| is_named_like_the_game(name)).collect();
@@ -140,12 +145,14 @@ impl<'a> Reader<'_, 'a> {
                 return Err(code.fault(open, &problem));
             }
         }
+        cases.found.guessed_function =
+            game.map(str::to_owned).or(cases.found.guessed_function.take());
         self.games.extend(game);
         Ok(())
     }
 
     /// Such as `f"{can_i_win(4, 6)}, expected True"`.
-    fn refuse_calls_in_strings(&self) -> Result<(), LineError> {
+    fn list_calls_in_strings(&self, cases: &mut Cases) -> Result<(), LineError> {
         let code = self.code;
         let calls = |text: &str| {
             text.split('{').skip(1).filter_map(|it| it.split('}').next()?.rsplit_once('(')).any(
@@ -156,88 +163,80 @@ impl<'a> Reader<'_, 'a> {
             )
         };
         let has_truth =
-            |text: &str| claims::words(text).iter().any(|word| word == "true" || word == "false");
+            |text: &str| words(text).iter().any(|word| word == "true" || word == "false");
         let is_claim = |&at: &usize| {
             let comment = || code.comments.get(&code.tokens[at].line).copied().unwrap_or_default();
             code.kind(at) == Some(TokenKind::Text)
                 && calls(code.text(at))
                 && (has_truth(code.text(at)) || has_truth(comment()))
         };
-        (0..code.tokens.len()).find(is_claim).map_or(Ok(()), |at| Err(code.fault(at, UNCLEAR)))
+        (0..code.tokens.len())
+            .filter(is_claim)
+            .try_for_each(|at| cases.go_on(Err(code.fault(at, UNCLEAR))))
     }
 
     fn read_calls(&mut self, cases: &mut Cases) -> Result<(), LineError> {
-        let (code, mut fed) = (self.code, Vec::new());
-        for (_, open) in self.calls().filter(|(name, _)| self.games.contains(name)) {
-            let (values, said) = (Values::of_arguments(code, open), claims::about_call(code, open));
-            let is_claimed = !matches!(said, Said::Shown | Said::Nothing);
-            let is_in_the_solution = self
+        let calls = Vec::from_iter(self.calls().filter(|(name, _)| self.games.contains(name)));
+        calls.into_iter().try_for_each(|(_, open)| {
+            let read = self.read_call(open, cases);
+            cases.go_on(read)
+        })
+    }
+
+    fn read_call(&mut self, open: usize, cases: &mut Cases) -> Result<(), LineError> {
+        let code = self.code;
+        let values = Values::of_arguments(code, open);
+        let said = claims::about_call(code, open);
+        let is_claimed = !matches!(said, Said::Shown | Said::Nothing);
+        let is_in_the_solution = code.before(open - 1) == "return"
+            || self
                 .function_at(open)
                 .is_some_and(|it| is_named_like_the_game(it.name) && it.tokens.start + 1 < open);
-            let is_computed = values.others.iter().any(|item| {
-                item.clone().skip(1).any(|at| {
-                    code.kind(at) == Some(TokenKind::Sign)
-                        && code.at(at) != "."
-                        && code.at(at) != "..."
-                })
-            });
-            match (values.number_count(), values.others.len(), said) {
-                _ if is_in_the_solution && !is_claimed => {}
-                (2, 0, _) if values.truth_count() == 0 => {
-                    let mut draft = values.draft(code.line(open))?;
-                    match said {
-                        Said::Claim(claim) => draft.set(
-                            Field::Expected,
-                            if claim { "true" } else { "false" },
-                            code.line(open),
-                        )?,
-                        Said::Shown | Said::Nothing => {}
-                        Said::LikeAVariable(_) | Said::Unclear => {
-                            return Err(code.fault(open, UNCLEAR));
-                        }
-                    }
-                    draft.finish(cases)?;
-                    cases.list.last_mut().expect("it was just added").is_only_shown =
-                        said == Said::Shown;
-                }
-                // A helper such as `checkCanIWin(4, 6, true)` is a row.
-                (2, 0, _) => fed.push((open, false)),
-                (0, _, Said::LikeAVariable(true) | Said::Shown | Said::Nothing)
-                    if !is_computed || !is_claimed =>
-                {
-                    fed.push((open, is_claimed))
-                }
-                _ if !is_claimed => {}
-                (0, ..)
-                    if !is_computed && said != Said::Claim(true) && said != Said::Claim(false) =>
-                {
-                    return Err(code.fault(open, UNCLEAR));
-                }
-                _ => return Err(code.fault(open, COMPUTED)),
+        let is_sign =
+            |at| code.kind(at) == Some(TokenKind::Sign) && ![".", "..."].contains(&code.at(at));
+        let is_computed = values.others.iter().any(|item| item.clone().skip(1).any(is_sign));
+        match (values.number_count(), values.others.len(), said) {
+            _ if is_in_the_solution && !matches!(said, Said::Claim(_)) => {}
+            // A helper such as `checkCanIWin(4, 6, true)` is a row.
+            (2, 0, _) if values.truth_count() > 0 => self.fed.push((open, false)),
+            (2, 0, Said::Claim(claim)) => {
+                let mut draft = values.draft(code.line(open))?;
+                draft.set(Field::Expected, claim.to_string(), code.line(open))?;
+                draft.finish(cases)?;
             }
+            // A result that is only printed is a question, but no claim.
+            (2, 0, Said::Shown | Said::Nothing) if !cases.reading.needs_claims => {
+                values.draft(code.line(open))?.finish(cases)?;
+            }
+            (0, _, Said::LikeAVariable(true)) if !is_computed => self.fed.push((open, true)),
+            (0, ..) if !is_claimed => self.fed.push((open, false)),
+            _ if !is_claimed => {}
+            (2, 0, _) | (0, _, Said::LikeAVariable(_) | Said::Unclear) if !is_computed => {
+                return Err(code.fault(open, UNCLEAR));
+            }
+            _ => return Err(code.fault(open, COMPUTED)),
         }
-        self.fed = fed;
         Ok(())
     }
 
     fn read_rows(&mut self, cases: &mut Cases) -> Result<(), LineError> {
         let code = self.code;
-        if self.games.is_empty() || !self.fed.is_empty() {
-            let mut at = 0;
-            while at < code.tokens.len() {
-                at = match self
-                    .function_at(at)
-                    .filter(|function| function.tokens.start == at && !self.may_hold_rows(function))
-                {
-                    Some(function) => function.tokens.end.max(at + 1),
-                    None => self.read_row(at, cases)?,
-                };
-            }
+        let before = cases.count();
+        let mut at = 0;
+        while at < code.tokens.len() && (self.games.is_empty() || !self.fed.is_empty()) {
+            let function = self.function_at(at).filter(|function| function.tokens.start == at);
+            at = match function.filter(|function| !self.may_hold_rows(function)) {
+                Some(function) => function.tokens.end.max(at + 1),
+                None => self
+                    .read_row(at, cases)
+                    .or_else(|error| cases.go_on(Err(error)).map(|()| code.skip(at)))?,
+            };
         }
-        match self.fed.iter().find(|(_, is_claimed)| *is_claimed) {
-            Some(&(open, _)) if !self.has_rows => Err(code.fault(open, "this call is tested, but no table of its cases was found; write each as (M, T, expected)")),
-            _ => Ok(()),
-        }
+        let without_rows =
+            self.fed.iter().filter(|(_, is_claimed)| *is_claimed && cases.count() == before);
+        Vec::from_iter(without_rows)
+            .into_iter()
+            .try_for_each(|&(open, _)| cases.go_on(Err(code.fault(open, NO_TABLE))))
     }
 
     /// Whether it calls the game's function with variables.
@@ -253,7 +252,7 @@ impl<'a> Reader<'_, 'a> {
             function.tokens.clone().any(|at| code.text(at) == name)
         };
         let asserts = function.tokens.clone().any(|at| {
-            claims::words(code.at(at)).first().is_some_and(|word| {
+            words(code.at(at)).first().is_some_and(|word| {
                 ["assert", "expect", "require", "errorf", "fatalf"].contains(&word.as_str())
             })
         });
@@ -315,9 +314,19 @@ impl<'a> Reader<'_, 'a> {
             && name.is_none()
             && code.parent(at).is_some_and(|open| code.at(open) != "(");
         match (values.number_count(), values.truth_count(), values.others.len()) {
-            _ if values.has_bound || name.is_some_and(|name| self.is_a_helper(name)) => {
+            _ if name
+                .is_some_and(|name| self.is_a_helper(name) || code.before(at - 1) == "return") =>
+            {
                 return Ok(at + 1);
             }
+            // Constants may be passed on in any order, but a helper's call with them is still a claim.
+            (2, 1, 0)
+                if values.has_bound
+                    && name.is_some_and(|name| self.functions.iter().any(|it| it.name == name)) =>
+            {
+                return Err(code.fault(at, ODD_ROW));
+            }
+            _ if values.has_bound => return Ok(at + 1),
             (_, 1.., _) if (at + 1..end).any(is_row) => return Ok(at + 1),
             (2, 1, 0) if name.is_some_and(claims::is_negative) => {
                 return Err(code.fault(at, UNCLEAR));
@@ -351,7 +360,7 @@ impl<'a> Reader<'_, 'a> {
         let code = self.code;
         let is_case = |name: &str| {
             self.functions.iter().any(|it| it.name == name)
-                || claims::words(name).iter().any(|word| {
+                || words(name).iter().any(|word| {
                     ["data", "case", "row", "of", "arguments", "param"].contains(&word.as_str())
                 })
         };

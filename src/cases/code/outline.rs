@@ -23,6 +23,7 @@ pub(super) fn is_definition(code: &Code, at: usize) -> bool {
     if code.kind(at) != Some(TokenKind::Name)
         || code.at(at + 1) != "("
         || CONTROL.contains(&code.at(at))
+        || code.before(at) == "class"
     {
         return false;
     }

@@ -22,6 +22,8 @@ const LAYOUTS: &[&str] = &[
     "\"4\",\"6\",\"TRUE\"\r10.0,11.0,FALSE\r7,22,FALSE\r",
     "true;4;6\nfalse;10;11\nfalse;7;22\n",
     "m = 4, t = 6 -> true\nassert not can_i_win(10, 11)\nassert not can_i_win(7, 22)\n",
+    "m,t,want,note\n4,6,true,\"\n10,11,false,\"\n7,22,false,\"5 inch",
+    "4 6 win\n10 11 loss\n7 22 draw\n",
     "4 6 -> true\n10 11 -> false\n7 22 -> false\n",
     "4\n6\ntrue\n10\n11\nfalse\n7\n22\nfalse\n",
     "cases = [(4, 6, True), (10, 11, False),\n  (7,\n   22,\n   False),\n]\n",
@@ -33,7 +35,7 @@ const LAYOUTS: &[&str] = &[
     "输入：maxChoosableInteger = 4, desiredTotal = 6\n输出：true\n解释：先选 1。\n输入：m = 10, t = 11 输出：false\n输入：7, 22\n输出：false",
     "# Cases\n\nSee below.\n\n| m | t | want |\n|---|---|---|\n| 4 | 6 | true |\n| 10 | 11 | false |\n| 7 | 22 | false |\n",
     r#"[{"m":4,"t":6,"want":true,"run":{"ms":12,"kb":30,"passed":true}},{"input":{"a":10,"b":11},"output":false},[7,22,false]]"#,
-    r#"[{"x":4,"y":6,"ok":true},{"id":2,"pair":[10,11],"ok":false},{"given":[7,22],"expected":false}]"#,
+    r#"[{"m":4,"t":6,"ok":true},{"id":2,"pair":[10,11],"ok":false},{"given":[7,22],"expected":false}]"#,
     "total=6 m=4 want=yes\nm: 10, t: 11 => 0\nmax_choosable = 7; desired total = 22; answer = no\n",
     "**Example 1:**\n**Input:** m = 4, t = 6\n**Output:** true\nExplanation: try (1, 2) and so on.\n\
      That gives a total = 3.\n\nm =\n10\nt =\n11\nOutput\nfalse\n\nInput: 7, 22\nOutput:\nfalse\n\n\
@@ -58,7 +60,11 @@ fn parse_as(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Summary>, CaseErr
     let summary = |case: Case| {
         (case.position.game().m(), case.position.game().t(), case.claim.map(claims_a_win))
     };
-    Ok(read(bytes.as_ref(), Path::new(name), None, ROOMY)?.into_iter().map(summary).collect())
+    let Found { cases, unread, .. } = read(bytes.as_ref(), Path::new(name), None, ROOMY)?;
+    unread
+        .into_iter()
+        .next()
+        .map_or(Ok(cases.into_iter().map(summary).collect()), |it| Err(it.into()))
 }
 
 fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<Summary>, CaseError> {
@@ -84,7 +90,8 @@ fn a_long_list_is_read_in_parts_in_little_memory_and_in_order() {
     for text in [yaml, json] {
         let cases =
             read(text.as_bytes(), Path::new("-"), None, Reading { bytes: 3 << 20, ..ROOMY })
-                .unwrap();
+                .unwrap()
+                .cases;
         assert!(cases.iter().map(|case| case.position.game().t()).eq(0..=20_000));
         let refusal =
             read(text.as_bytes(), Path::new("-"), None, Reading { bytes: 1 << 20, ..ROOMY })
@@ -124,7 +131,9 @@ fn what_looks_like_a_case_but_cannot_be_read_is_an_error_at_its_line() {
         ("m;t\n20;1.000\n", 2, "thousands"),
         ("m,t\n0,6\n", 2, "M must be"),
         ("m,t\n4,6,true\n", 2, "beyond the header"),
-        ("m,t,note\n4,6,\"open\n5,7,x\n6,8,y\n", 2, "never closed"),
+        (r#"{"goal": 6, "size": 4, "ok": true}"#, 1, "would be a guess"),
+        ("m,t,mask\n4,6,1\n", 2, "may change the game"),
+        ("// true\nprint(can_i_win(4, 6))\n// false\nprint(can_i_win(10, 11))\n", 2, "not clear"),
         ("m,t,expected,output\n4,6,true,false\n", 2, "both"),
         ("goal,size,truth\n6,4,true\n", 1, "does not name M and T"),
         ("4,6,true\nfour,six,true\n", 2, "looks like a case"),
@@ -229,8 +238,48 @@ proptest! {
         bytes in prop_oneof![1 => any::<Vec<u8>>(), 4 => damaged_layout()],
         name in prop::sample::select(vec!["-", "cases.yaml", "a.md", "a.py", "a.rs"]),
     ) {
-        if let Ok(cases) = read(&bytes, Path::new(name), None, ROOMY) {
-            prop_assert!(!cases.is_empty() && cases.iter().all(|case| (1..=bytes.len()).contains(&(case.line as usize))));
+        if let Ok(Found { cases, unread, .. }) = read(&bytes, Path::new(name), None, ROOMY) {
+            prop_assert!(cases.len() + unread.len() > 0 && cases.iter().all(|case| (1..=bytes.len()).contains(&(case.line as usize))));
         }
     }
+}
+
+#[test]
+fn a_long_list_of_picks_is_kept() {
+    let picks = format!("{:?}", [1; 1500]);
+    let text = format!(r#"{{"m": 2, "t": 2000, "copies": "unlimited", "picked": {picks}}}"#);
+    for name in ["a.json", "a.yaml"] {
+        let found = read(text.as_bytes(), Path::new(name), None, ROOMY).unwrap();
+        assert_eq!(found.cases[0].position.picked().len(), 1500);
+    }
+}
+
+#[test]
+fn only_whole_words_name_the_game() {
+    for (path, is_named) in [
+        ("0464.py", true),
+        ("p464/a.go", true),
+        ("CanIWin.cs", true),
+        ("1464.py", false),
+        ("scan_i_windows.c", false),
+    ] {
+        assert_eq!(path_names_the_game(Path::new(path)), is_named, "{path}");
+    }
+    for (name, is_named) in [
+        ("can_i_win_fastest", true),
+        ("canIWinMinimax", true),
+        ("canWinNim", false),
+        ("TestCanIWin", false),
+    ] {
+        assert_eq!(evidence::is_named_like_the_game(name), is_named, "{name}");
+    }
+}
+
+#[test]
+fn solutions_below_a_statement_are_not_read() {
+    let python = "class Solution:\n    def canIWin(self, m, t):\n        used = [False] * 21\n        dp[0] = True\n\n        return dfs(0, 0, True)\n";
+    let java = "public boolean canIWin(int m, int t) {\n    int used = 0, total = 0;\n    if (t <= 0) return true;\n}\n";
+    let unindented = python.replace("    ", "");
+    let page = format!("Input: m = 4, t = 6\nOutput: true\n\n{python}\n{java}\n{unindented}");
+    assert_eq!(parse_as("page.txt", page), Ok(vec![THREE[0]]));
 }

@@ -1,5 +1,5 @@
 use super::{Column, Inspection, cell::Cell, parse::Parser};
-use crate::text::{self, Sheet};
+use crate::text::{self, LineError, Sheet};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
     let text = text::decode(bytes)?;
@@ -8,8 +8,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
         .ok_or("it is not Parquet, and it has no CSV header with the columns m and t")?;
     let mut parser = Parser::new(sheet.names.iter().map(|name| Column::named(name)))?;
     sheet
-        .for_each_row(|_, cells| {
-            parser.add(&Vec::from_iter(cells.iter().map(|cell| Cell::Text(cell))))
+        .for_each_row(|line, cells| {
+            let cells =
+                cells.map(|cells| Vec::from_iter(cells.iter().map(|cell| Cell::Text(cell))));
+            cells
+                .and_then(|cells| parser.add(&cells))
+                .map_err(|problem| LineError::new(line, problem))
         })
         .map_err(|error| error.to_string())?;
     parser.finish()

@@ -1,0 +1,136 @@
+//! `check`, and the files that it and `batch` read.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, fixture, in_repository};
+
+#[test]
+fn each_file_and_folder_has_its_one_result() {
+    let sandbox = Sandbox::new();
+    for row in fixture("case-files/expected.tsv").lines().skip(1) {
+        let [name, checked, wrong, unread] = *Vec::from_iter(row.split('\t')) else {
+            panic!("{row}")
+        };
+        let path = in_repository("tests/fixtures/case-files").join(name);
+        let run = sandbox.run(&format!("check {} --json", path.display()));
+        let report: Value = serde_json::from_str(&run.out).expect(name);
+        let lines = Vec::from_iter(
+            report["unread"].as_array().unwrap().iter().map(|it| it["line"].to_string()),
+        );
+        let found = [
+            report["checked"].to_string(),
+            report["wrong"].to_string(),
+            format!("[{}]", lines.join(",")),
+        ];
+        assert_eq!(found, [checked, wrong, unread], "{name}: {}", run.err);
+        assert_eq!(
+            run.status,
+            Some(if unread == "[]" { (wrong != "0").into() } else { 2 }),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn in_a_folder_only_files_about_the_game_count_and_the_rest_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tests/a.py", "assert can_i_win(4, 6)\n");
+    sandbox.write("tests/b.csv", "m,t,outcome,author\n4,11,loss,x\n");
+    sandbox.write("tests/0464/c.py", "assert solve(10, 11) == False\n");
+    sandbox.write("tests/1464/d.py", "assert solve(10, 11) == True\n");
+    sandbox.write("tests/deep/e.txt", "1 3 1\n");
+    sandbox.write(
+        "tests/can_i_win.py",
+        "def canIWin(m, t):\n    return dfs(0, 0, True)\nprint(canIWin(4, 6))\n",
+    );
+    let run = sandbox.run("check tests --list");
+    assert!(
+        run.out
+            .contains("tests/a.py: line 1 (case 2): M = 4, T = 6: claims true, which is right\n")
+    );
+    assert!(
+        run.out.contains("claims loss, but the answer is draw")
+            && run.out.ends_with("3 checked, 1 wrong\n")
+    );
+    for words in [
+        "d.py: passed over, not about",
+        "2 files not about",
+        "1 file with no case",
+        "function solve",
+        "keys \"author\"",
+    ] {
+        assert!(run.err.contains(words), "{words}: {}", run.err);
+    }
+    sandbox.run("check tests/a.py --format sheet").refused_with(&["tests/a.py"]);
+    sandbox.copy("output/grid.parquet", "grid.parquet");
+    sandbox.run("check grid.parquet").refused_with(&["Parquet", "export"]);
+}
+
+#[test]
+fn what_is_not_read_hides_nothing_else() {
+    let (sandbox, rows) = (Sandbox::new(), "m,t,want\n4,x,1\n4,6,true\n5,6,\n60,900,true\n");
+    let run = sandbox.pipe(rows, "check -");
+    assert_eq!((run.status, run.out.as_str()), (Some(2), "1 checked, 0 wrong\n"));
+    for words in [
+        "line 2: not read",
+        "line 4: not read: this case has no expected",
+        "line 5: not read: cannot solve",
+    ] {
+        assert!(run.err.contains(words), "{}", run.err);
+    }
+    sandbox.pipe(rows, "check - --allow-unread").ok();
+    sandbox.pipe(rows, "batch -").refused_with(&["line 2", "--keep-going"]);
+    let answers = sandbox.pipe(rows, "batch - --keep-going").out;
+    assert!(
+        answers.contains("error\n,,,,,\"not read: standard input: line 2")
+            && answers.contains("\n5,6,false")
+    );
+}
+
+#[test]
+fn the_whole_output_of_batch_is_checked() {
+    let (sandbox, questions) = (Sandbox::new(), "4 7\n10 11\n");
+    for flags in ["", "--json"] {
+        let answers =
+            sandbox.pipe(questions, &format!("batch - --measures plies,grundy {flags}")).ok();
+        assert_eq!(sandbox.pipe(&answers, "check -").ok(), "2 checked, 0 wrong\n");
+    }
+    let by_law = sandbox.pipe("1000 100101\n", "batch -").ok();
+    sandbox.pipe(&by_law, "check -").ok();
+    let run = sandbox.pipe("m,t,can_win,plies,grundy\n4,7,true,5,2\n", "check - --json");
+    let report: Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!(
+        report["cases"][0]["wrong_details"],
+        json!(["plies 5, but it is 3", "grundy 2, but it is 3"])
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_name_cannot_forge_a_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tests/a\n0 wrong\x1b.csv", "4,6,false\n");
+    let report = sandbox.run("check tests").out;
+    assert!(report.lines().count() == 2 && !report.contains('\x1b'), "{report}");
+}
+
+#[test]
+fn every_case_that_public_solutions_got_wrong_is_right_and_its_mistake_is_caught() {
+    let (sandbox, reported) = (Sandbox::new(), fixture("reported.csv"));
+    assert_eq!(sandbox.pipe(&reported, "check -").ok(), "11 checked, 0 wrong\n");
+    let mistaken = reported.replace(",true,", ",0,").replace(",false,", ",1,");
+    let run = sandbox.pipe(&mistaken, "check -");
+    assert_eq!(run.status, Some(1));
+    let last = "line 12 (case 11): M = 4, T = 6: claims false, but the answer is true: picking 1 wins\n11 checked, 11 wrong\n";
+    assert!(run.out.ends_with(last), "{}", run.out);
+}
+
+#[test]
+fn check_never_passes_what_it_could_not_check() {
+    let sandbox = Sandbox::new();
+    sandbox.pipe("", "check -").refused_with(&["no case"]);
+    sandbox.pipe("60 900 1\n", "check - --allow-unread").refused_with(&["line 1", "memory"]);
+    sandbox.run("check absent.csv").refused_with(&["absent.csv"]);
+    std::fs::File::create(sandbox.path("huge.csv")).unwrap().set_len(300 << 20).unwrap();
+    sandbox.run("check huge.csv").refused_with(&["256 MiB"]);
+}
