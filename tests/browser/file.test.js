@@ -1,6 +1,7 @@
 // What is particular to the single file.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 
@@ -39,9 +40,9 @@ test("it plays M = 34, has no link to an API, and drops a solve when the visitor
   assert.equal(await page.locator("text=API").count(), 0);
   await pick(page, 1);
   await shows(page, "#status", "The second player is to move");
-  const started = page.waitForEvent("worker");
   await jump(page, 100, 400);
-  const ended = (await started).waitForEvent("close");
+  await page.locator("#working").waitFor();
+  const ended = Promise.any(page.workers().map((worker) => once(worker, "close")));
   await jump(page, 4, 6);
   await Promise.all([ended, shows(page, "#game-title", "M = 4, T = 6")]);
 });
