@@ -109,10 +109,16 @@ impl Planner<'_> {
         most: Cost,
         search_time: Duration,
     ) -> bool {
-        let offer = self.offer(with_plies, most);
+        let is_counted =
+            |step: &Step| matches!(step.way, Way::Counts) && !self.board().is_endless();
+        // Counting stands in for a search, so it has the same bound, unless it is the only hope.
+        let is_too_long =
+            |step: &Step| search_time < LONGEST_SEARCH && step.cost.time > search_time;
+        let offer =
+            self.offer(with_plies, most).filter(|step| !(is_counted(step) && is_too_long(step)));
         let time = match &offer {
             Some(Step { way: Way::Walk { .. }, cost }) if cost.time > QUICK_WALK => cost.time / 4,
-            Some(Step { way: Way::Counts, cost }) if !self.board().is_endless() => cost.time / 4,
+            Some(step) if is_counted(step) => step.cost.time / 4,
             Some(_) => Duration::ZERO,
             None => search_time,
         };

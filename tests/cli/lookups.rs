@@ -104,7 +104,7 @@ fn each_question_goes_to_the_cheapest_source_that_knows() {
         ("31 207 --picked 1 --memory 60M", "solver", None, true, false),
         ("100 101", "search", Some("Just out of reach"), true, true),
         ("100 300 --measures outcome", "search", Some("Halving"), true, false),
-        ("100 5040", "law", Some("Small slack"), true, false),
+        ("100 5026", "law", Some("Small slack"), true, false),
         ("100 5040 --measures plies", "search", Some("Small slack"), true, true),
         ("1000 100100", "law", Some("Mirror"), true, false),
         ("1000 100100 --picked 5,996", "law", Some("Pairs"), true, false),
