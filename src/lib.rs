@@ -3,18 +3,39 @@
 //! Two players take turns picking unused numbers from 1 to M and adding them to one total.
 //! Whoever brings the total to T or more wins.
 //!
+//! # Look up
+//!
 //! ```
-//! let game = can_i_win::Game::new(4, 6)?;
-//! let answer = can_i_win::solve(&game.start())?;
-//! assert_eq!(answer.winning_moves, [1]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+#![doc = include_str!("../examples/look_up.rs")]
 //! ```
 //!
-//! [`solve`] answers one [`Position`], and an [`Oracle`] shares the work among many. [`Rules`]
-//! describes the game's relatives.
+//! [`ask`] answers one [`Position`]: a [`Want`] says how much to find out, and [`Limits`] what it may
+//! cost. An [`Oracle`] shares the work among many questions, and a [`Tablebase`] holds every position
+//! of one game. [`Rules`] describes the game's relatives.
 //!
-//! The default feature, `full`, adds `Grid`, which solves every game up to some size, and `Table`,
-//! which stores the result. Without it the crate has few dependencies and a short build.
+//! # Sweep and save
+//!
+#![cfg_attr(feature = "full", doc = concat!("```no_run\n", include_str!("../examples/sweep_and_save.rs"), "```"))]
+//!
+//! A [`Grid`] is solved into a [`Table`]. `Sweep` does that in a folder, resumably or in shares, and the
+//! modules `verify` and `analysis` examine the result.
+//!
+//! # Plot
+//!
+#![cfg_attr(feature = "plot", doc = concat!("```no_run\n", include_str!("../examples/plot.rs"), "```"))]
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | Every solver and lookup, the built-in table, and sweeps in memory |
+//! | `serde` | `Serialize` for answers |
+//! | `csv` | Tables as CSV text |
+//! | `plot` | Heatmaps |
+//! | `full`, the default | All of those, table files through polars, sweeps into a folder, `verify`, `analysis`, and the binary |
+//!
+//! Unoptimised, the solver is hundreds of times slower: use `--release`, or give this crate an
+//! `opt-level` of its own.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
