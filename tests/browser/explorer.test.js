@@ -257,7 +257,8 @@ function explorerTests(url) {
     await zoomed.waitForURL((url) => Number(url.searchParams.get("zoom").split(",")[1]) > 100);
     const shared = await open(t, "?m=16&t=70&picked=1,10,14,15,13,16,12&hints=off", { viewport: { width: 1280, height: 800 } });
     await shows(shared, "#history", "threw the win away");
-    assert.ok(await isInSight(shared, "#status"));
+    await shows(shared, "#history li:nth-child(3)", "threw the win away");
+    assert.ok((await isInSight(shared, "#status")) && (await isInSight(shared, "#history li:last-child")));
     assert.ok(await shared.locator("#record").evaluate((it) => it.scrollHeight <= it.clientHeight + 1));
     const phone = await open(t, "?m=100&t=250", PHONE);
     await pick(phone, 100);

@@ -37,7 +37,11 @@ export function showBoard(game, board, hints) {
   byId("history", HTMLElement).replaceChildren(...picked.map((_, at) => historyEntry(board, hints || isOver, at)));
   byId("no-history", HTMLElement).hidden = picked.length > 0;
   // A finished game is shown whole, and its room is kept, so that Undo moves nothing under the pointer.
-  if (isOver) record.style.minHeight = `${record.scrollHeight}px`;
+  if (isOver && record.scrollHeight > record.clientHeight) {
+    record.style.minHeight = `${record.scrollHeight}px`;
+    const isBesideThePool = record.offsetTop < byId("pool", HTMLElement).offsetTop;
+    if (isBesideThePool && record.getBoundingClientRect().top < innerHeight) record.scrollIntoView({ block: "nearest" });
+  }
   record.scrollTop = record.scrollHeight;
   // Not `disabled`, which would throw the keyboard's focus away.
   byId("undo", HTMLElement).ariaDisabled = String(!game.beforeLastPick);
