@@ -56,15 +56,27 @@ fn solvers(criterion: &mut Criterion) {
     }
 }
 
-/// What one pass of the solver cannot beat: reading and rewriting a table of its size, in place.
+/// The solver reads and writes each tile twice. It cannot beat copying them within the first cache,
+/// but it can beat doing so in main memory, wherever its table stays in the larger caches.
 fn memory(criterion: &mut Criterion) {
+    const CACHED_BYTES: usize = 8 << 10;
     const BYTES: usize = 512 << 20;
     let mut table = memmap2::MmapMut::map_anon(BYTES).unwrap();
     #[cfg(target_os = "linux")]
     let _ = table.advise(memmap2::Advice::HugePage);
     let mut group = criterion.benchmark_group("memory");
     group.sample_size(10).throughput(Throughput::BytesDecimal(2 * BYTES as u64));
-    group.bench_function("read and write", |bencher| {
+    group.bench_function("first cache", |bencher| {
+        let copy = |_| {
+            let mut buffer = [0u8; 2 * CACHED_BYTES];
+            for _ in 0..1024 {
+                let (from, to) = black_box(&mut buffer).split_at_mut(CACHED_BYTES);
+                to.copy_from_slice(from);
+            }
+        };
+        bencher.iter(|| (0..BYTES / CACHED_BYTES / 1024).into_par_iter().for_each(copy));
+    });
+    group.bench_function("main memory", |bencher| {
         bencher.iter(|| {
             table
                 .par_chunks_mut(2 << 20)
