@@ -1,4 +1,4 @@
-use std::fmt;
+use std::{fmt, iter::zip};
 
 use super::{
     answer::Answer,
@@ -21,7 +21,7 @@ use crate::{
 ///
 /// let tablebase = Tablebase::new(Game::new(4, 6)?, &Limits::default())?;
 /// assert_eq!(tablebase.answer(&[2])?.winning_moves, [4]);
-/// assert_eq!(tablebase.masks().map(|masks| masks.plies(0b0010)), Some(1));
+/// assert_eq!(tablebase.masks().map(|masks| masks.plies(&[0b0010])), Some(vec![1]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -162,34 +162,50 @@ pub struct Masks<'a> {
 }
 
 impl Masks<'_> {
-    /// The picks still to come under perfect play. It is 0 in a draw too.
-    #[inline]
-    pub fn plies(&self, mask: u64) -> u8 {
-        let (left, gap) = self.position(mask);
-        self.plies_of(left, gap)
+    /// Few enough that the work on them stays in the first cache.
+    const BATCH: usize = 1024;
+
+    /// For each mask, the picks still to come under perfect play. It is 0 in a draw too.
+    pub fn plies(&self, masks: &[u64]) -> Vec<u8> {
+        let mut plies = Vec::with_capacity(masks.len());
+        for batch in masks.chunks(Self::BATCH) {
+            let positions: Vec<_> = batch.iter().map(|&mask| self.position(mask)).collect();
+            plies.extend(self.plies_of(&positions));
+        }
+        plies
     }
 
-    /// Whether the player to move can force a win.
-    #[inline]
-    pub fn wins(&self, mask: u64) -> bool {
+    /// For each mask, whether the player to move can force a win.
+    pub fn wins(&self, masks: &[u64]) -> Vec<bool> {
         let is_won_at_the_start = self.game.t() <= 0 && self.game.rules().end() == EndRule::Reach;
-        self.plies(mask) % 2 == 1 || (is_won_at_the_start && mask == 0)
+        let wins = |(plies, &mask)| plies % 2 == 1 || (is_won_at_the_start && mask == 0);
+        self.plies(masks).into_iter().zip(masks).map(wins).collect()
     }
 
-    /// The picks that win, as a mask.
-    pub fn winning_moves(&self, mask: u64) -> u64 {
-        let (left, gap) = self.position(mask);
-        let wins = |&at: &usize| {
-            let (bit, number) = self.bytes[at / 8][1 << (at % 8)];
-            left & bit != 0
-                && self.game.rules().end().allows(number as u32, gap)
-                && self.plies_of(left ^ bit, gap - number).is_multiple_of(2)
-        };
-        self.subsets.map_or(0, |_| (0..self.numbers.len()).filter(wins).map(|at| 1 << at).sum())
+    /// For each mask, the picks that win, as a mask.
+    pub fn winning_moves(&self, masks: &[u64]) -> Vec<u64> {
+        let mut winning = vec![0; masks.len()];
+        if self.subsets.is_none() {
+            return winning;
+        }
+        let end = self.game.rules().end();
+        for (batch, winning) in masks.chunks(Self::BATCH).zip(winning.chunks_mut(Self::BATCH)) {
+            let positions: Vec<_> = batch.iter().map(|&mask| self.position(mask)).collect();
+            for at in 0..self.numbers.len() {
+                let (bit, number) = self.bytes[at / 8][1 << (at % 8)];
+                let children: Vec<_> =
+                    positions.iter().map(|&(left, gap)| (left & !bit, gap - number)).collect();
+                let after = self.plies_of(&children);
+                for ((winning, &(left, gap)), after) in zip(&mut *winning, &positions).zip(after) {
+                    let is_legal = left & bit != 0 && end.allows(number as u32, gap);
+                    *winning |= u64::from(is_legal && after.is_multiple_of(2)) << at;
+                }
+            }
+        }
+        winning
     }
 
     /// The numbers left, as a set of the sorted pool, and the gap.
-    #[inline]
     fn position(&self, mask: u64) -> (u64, i64) {
         let all = u64::MAX >> (64 - self.numbers.len());
         let parts =
@@ -197,11 +213,12 @@ impl Masks<'_> {
         parts.fold((all, self.game.t()), |(left, gap), (set, sum)| (left ^ set, gap - sum))
     }
 
-    #[inline]
-    fn plies_of(&self, left: u64, gap: i64) -> u8 {
-        let plies = self.subsets.map_or(0, |subsets| subsets.plies(self.game.rules().end(), left));
+    fn plies_of(&self, positions: &[(u64, i64)]) -> Vec<u8> {
+        let Some(subsets) = self.subsets else { return vec![0; positions.len()] };
+        let sets = positions.iter().map(|&(left, _)| left);
+        let plies = subsets.plies_of_each(self.game.rules().end(), sets);
         // A product, since no branch predictor could guess which games are over.
-        plies * u8::from(gap > 0)
+        zip(plies, positions).map(|(plies, &(_, gap))| plies * u8::from(gap > 0)).collect()
     }
 }
 

@@ -107,13 +107,10 @@ fn a_tablebase_has_the_plain_solvers_value_by_picks_and_by_mask() {
             listed.filter(|(number, _)| picks.contains(number)).map(|(_, bit)| 1u64 << bit).sum()
         };
         if let (Some(masks), mask) = (tablebase.masks(), mask_of(position.picked())) {
-            prop_assert_eq!((masks.wins(mask), masks.plies(mask)), (worth.wins, worth.plies));
-            prop_assert_eq!(masks.winning_moves(mask), mask_of(&winning));
-            let end = mask | mask_of(&answer.line.unwrap());
-            prop_assert_eq!(
-                (masks.wins(end), masks.plies(end), masks.winning_moves(end)),
-                (false, 0, 0)
-            );
+            let now_and_at_the_end = [mask, mask | mask_of(&answer.line.unwrap())];
+            prop_assert_eq!(masks.wins(&now_and_at_the_end), [worth.wins, false]);
+            prop_assert_eq!(masks.plies(&now_and_at_the_end), [worth.plies, 0]);
+            prop_assert_eq!(masks.winning_moves(&now_and_at_the_end), [mask_of(&winning), 0]);
         }
         Ok(())
     };

@@ -65,14 +65,25 @@ impl Subsets {
     }
 
     /// For a game that is not over. Of a number's copies, `set` must hold the lowest.
-    #[inline]
     pub fn plies(&self, end: EndRule, set: u64) -> u8 {
-        match (end, self.codes.bytes()[reduced(end, set) as usize]) {
-            (EndRule::Exact, code) => Plies::decode(code),
-            // Without its largest number it is below the floor, so that number wins.
-            (EndRule::Reach, 0) => 1,
-            (EndRule::Reach, code) => Plies::decode(code) + 2,
-        }
+        decode(end, self.codes.bytes()[reduced(end, set) as usize])
+    }
+
+    /// The same for many sets. The reads have a loop of their own, so that their waits overlap.
+    pub fn plies_of_each(&self, end: EndRule, sets: impl Iterator<Item = u64>) -> Vec<u8> {
+        let table = self.codes.bytes();
+        let places: Vec<usize> = sets.map(|set| reduced(end, set) as usize).collect();
+        let codes: Vec<u8> = places.iter().map(|&at| table[at]).collect();
+        codes.into_iter().map(|code| decode(end, code)).collect()
+    }
+}
+
+fn decode(end: EndRule, code: u8) -> u8 {
+    match (end, code) {
+        (EndRule::Exact, _) => Plies::decode(code),
+        // Without its largest number it is below the floor, so that number wins.
+        (EndRule::Reach, 0) => 1,
+        (EndRule::Reach, _) => Plies::decode(code) + 2,
     }
 }
 

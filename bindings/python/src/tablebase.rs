@@ -1,3 +1,4 @@
+use bytemuck::{cast_slice, cast_vec};
 use can_i_win::Masks;
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -28,15 +29,15 @@ impl Tablebase {
     }
 
     fn wins<'py>(&self, masks: Positions<'py>) -> Values<'py, bool> {
-        self.map(masks, |table, mask| table.wins(mask))
+        self.map(masks, |table, masks| table.wins(masks))
     }
 
     fn plies<'py>(&self, masks: Positions<'py>) -> Values<'py, i8> {
-        self.map(masks, |table, mask| table.plies(mask).cast_signed())
+        self.map(masks, |table, masks| cast_vec(table.plies(masks)))
     }
 
     fn winning_moves<'py>(&self, masks: Positions<'py>) -> Values<'py, i64> {
-        self.map(masks, |table, mask| table.winning_moves(mask).cast_signed())
+        self.map(masks, |table, masks| cast_vec(table.winning_moves(masks)))
     }
 }
 
@@ -44,7 +45,7 @@ impl Tablebase {
     fn map<'py, T: Element>(
         &self,
         masks: Positions<'py>,
-        value: impl Fn(&Masks, u64) -> T + Send,
+        values: impl Fn(&Masks, &[u64]) -> Vec<T> + Send,
     ) -> Values<'py, T> {
         let py = masks.py();
         let masks = masks.as_slice()?;
@@ -53,20 +54,14 @@ impl Tablebase {
             bad_input("a mask cannot tell copies apart, or hold more than 64 numbers; use `solve(picked)`")
         })?;
         let is_stray = |mask: i64| mask.cast_unsigned().unbounded_shr(m) != 0;
-        let (values, all_bits) = py.detach(move || {
-            let mut all_bits = 0;
-            let each = masks.iter().map(|&mask| {
-                all_bits |= mask;
-                value(&table, mask.cast_unsigned())
-            });
-            (each.collect::<Vec<T>>(), all_bits)
-        });
-        match masks.iter().take_while(|_| is_stray(all_bits)).position(|&mask| is_stray(mask)) {
+        match masks.iter().position(|&mask| is_stray(mask)) {
             Some(row) => Err(bad_input(format!(
                 "row {row}: the mask {} has a bit above M = {m}; set bit i-1 for each number i that is picked",
                 masks[row]
             ))),
-            None => Ok(PyArray1::from_vec(py, values)),
+            None => {
+                Ok(PyArray1::from_vec(py, py.detach(move || values(&table, cast_slice(masks)))))
+            }
         }
     }
 }
