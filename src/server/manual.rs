@@ -48,7 +48,8 @@ fn route(
         escape(sample.route)
     )?;
     let body = sample.body.map(|body| format!(" -d '{}'", escape(body))).unwrap_or_default();
-    let save = if sample.path.contains("grid") { "-O " } else { "" };
+    let is_file = sample.path.contains('.');
+    let save = if is_file { "-O " } else { "" };
     write!(
         html,
         r#"<div class="command"><pre tabindex="0">curl {save}'<span class="base">http://127.0.0.1:8464</span>{}'{body}</pre><button type="button">Copy</button></div>"#,
