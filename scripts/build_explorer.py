@@ -42,6 +42,8 @@ def module() -> Path:
     # Panic messages would otherwise hold the builder's own folders.
     crates = Path(cargo_home, "registry/src").glob("*")
     flags = ["-Ctarget-feature=+simd128", *(f"--remap-path-prefix={it}=crates" for it in crates)]
+    # Unless its loops are unrolled, the transposition goes through memory, which costs a third more.
+    flags.append("-Cllvm-args=-unroll-threshold=2000")
     settings = {"PATH": search_path(), "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags)}
     build = ["cargo", "build", "--locked", "--package", "can-i-win-wasm", "--profile", "wasm"]
     build += ["--target", TARGET, "--target-dir", "target/wasm"]
