@@ -134,7 +134,7 @@ fn verify_checks_large_pools_by_search_and_by_law_and_says_what_is_left() {
 fn the_frontier_table_is_built_in_whole_and_agrees_with_an_independent_solver() {
     let path = in_repository("output/frontier/grid.parquet");
     let table = Table::open(&path).unwrap();
-    assert_eq!(table.rows().len(), 38 * 742);
+    assert_eq!(table.rows().len(), 40 * 821);
     assert_eq!(losses(&table, 28), Vec::from_iter(fixture("losses-m28.txt").lines()));
     let sandbox = Sandbox::new();
     sandbox.run("export @frontier --out built-in.parquet").ok();
