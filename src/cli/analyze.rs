@@ -145,5 +145,8 @@ fn print_conjectures(out: &mut Out, search: &Conjectures) -> io::Result<()> {
         out,
         "\n  Of {families_tried} families tried, {families_confirmed} have one outcome up to M = {found_up_to_m} and keep it beyond."
     )?;
-    writeln!(out, "  Those above have the most evidence. Any of them may still fail at a larger M.")
+    writeln!(
+        out,
+        "  Those above have the most evidence, and may still fail at a larger M. M/2 is rounded down."
+    )
 }
