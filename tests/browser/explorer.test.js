@@ -142,12 +142,13 @@ function explorerTests(url) {
       const page = await open(t, "?m=4&t=6", { deviceScaleFactor });
       const box = await page.locator("#cells").boundingBox();
       const colours = { wins: new Set(), loses: new Set() };
-      for (let x = 700; x < 720; x += 1 / deviceScaleFactor) {
+      // This stretch of the top row has both wins and losses.
+      for (let x = 650; x < 670; x += 1 / deviceScaleFactor) {
         await page.mouse.move(box.x + x, box.y + 13);
         const colour = await page.locator("#cells").evaluate((it, at) => `${it.getContext("2d").getImageData(...at, 1, 1).data}`, [x, 13].map((it) => it * deviceScaleFactor));
         colours[(await page.innerText("#readout")).match(/wins|loses/)[0]].add(colour);
       }
-      assert.ok(colours.loses.size === 1 && !colours.wins.has([...colours.loses][0]));
+      assert.ok(colours.wins.size > 0 && colours.loses.size === 1 && !colours.wins.has([...colours.loses][0]));
       for (const [x, y] of [[20, 100], [box.width / 2, box.height - 10]]) await page.mouse.click(box.x + x, box.y + y);
       assert.equal(await page.innerText("#game-title"), "M = 4, T = 6");
       const [m, target] = await reading(page, box.x + 80.5, box.y + box.height / 2);
