@@ -151,7 +151,7 @@ fn write_csv(
     };
     out.write_all(&row(columns.each_ref().map(|(name, _)| name as &dyn Display))?)?;
 
-    let mut remembered: FxHashMap<&Position, Vec<u8>> = FxHashMap::default();
+    let mut remembered = FxHashMap::<_, Vec<u8>>::default();
     for asked in rows(questions) {
         let position = match asked {
             Ok(position) => position,
@@ -164,7 +164,9 @@ fn write_csv(
                 continue;
             }
         };
-        if let Some(bytes) = remembered.get(position) {
+        // A borrowed game would cost a cache miss, and `memcmp` is slow on empty lists with AVX-512.
+        let key = (position.game().clone(), Some(position.picked()).filter(|it| !it.is_empty()));
+        if let Some(bytes) = remembered.get(&key) {
             out.write_all(bytes)?;
             continue;
         }
@@ -197,7 +199,7 @@ fn write_csv(
         ])?;
         out.write_all(&bytes)?;
         if remembered.len() < REMEMBERED_ROWS {
-            remembered.insert(position, bytes);
+            remembered.insert(key, bytes);
         }
     }
     Ok(())
