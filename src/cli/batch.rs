@@ -4,12 +4,12 @@ use std::{
 };
 
 use anyhow::{bail, ensure};
-use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{
     console::{self, Out, counted, json_line},
     questions::{Answers, QuestionArgs, Questions, at},
+    remembered::Remembered,
 };
 use crate::{
     game::{Copies, List, Outcome, Position},
@@ -18,8 +18,6 @@ use crate::{
 };
 
 const SHOWN_REFUSALS: usize = 20;
-/// Files ask about the same few games again and again, so this many rows are remembered.
-const REMEMBERED_ROWS: usize = 1 << 13;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -151,7 +149,7 @@ fn write_csv(
     };
     out.write_all(&row(columns.each_ref().map(|(name, _)| name as &dyn Display))?)?;
 
-    let mut remembered = FxHashMap::<_, Vec<u8>>::default();
+    let mut remembered = Remembered::new();
     for asked in rows(questions) {
         let position = match asked {
             Ok(position) => position,
@@ -164,43 +162,37 @@ fn write_csv(
                 continue;
             }
         };
-        // A borrowed game would cost a cache miss, and `memcmp` is slow on empty lists with AVX-512.
-        let key = (position.game().clone(), Some(position.picked()).filter(|it| !it.is_empty()));
-        if let Some(bytes) = remembered.get(&key) {
-            out.write_all(bytes)?;
-            continue;
-        }
-        let game = position.game();
-        let rules = game.rules();
-        let verdict = answers.verdict(position);
-        let numbers = verdict.as_ref().map(|it| [it.plies, it.grundy]).unwrap_or_default();
-        let [plies, grundy] = numbers.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
-        let [can_win, outcome, winning_moves, complete, error]: [&dyn Display; 5] = match &verdict {
-            Ok(Verdict { outcome, winning_moves, complete, .. }) => {
-                [&(*outcome == Outcome::Win), outcome, &List(winning_moves), complete, &""]
-            }
-            Err(error) if has_errors => [&"", &"", &"", &"", error],
-            Err(error) => return Err(io::Error::other(error.clone())),
-        };
-        let bytes = row([
-            &game.m(),
-            &game.t(),
-            can_win,
-            outcome,
-            winning_moves,
-            &plies,
-            &grundy,
-            &List(position.picked()),
-            &rules.end(),
-            &Copies(rules.copies()),
-            &List(rules.numbers().unwrap_or_default()),
-            complete,
-            error,
-        ])?;
-        out.write_all(&bytes)?;
-        if remembered.len() < REMEMBERED_ROWS {
-            remembered.insert(key, bytes);
-        }
+        let bytes = remembered.get_or_make(position, want, || {
+            let game = position.game();
+            let rules = game.rules();
+            let verdict = answers.verdict(position);
+            let numbers = verdict.as_ref().map(|it| [it.plies, it.grundy]).unwrap_or_default();
+            let [plies, grundy] = numbers.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+            let [can_win, outcome, winning_moves, complete, error]: [&dyn Display; 5] =
+                match &verdict {
+                    Ok(Verdict { outcome, winning_moves, complete, .. }) => {
+                        [&(*outcome == Outcome::Win), outcome, &List(winning_moves), complete, &""]
+                    }
+                    Err(error) if has_errors => [&"", &"", &"", &"", error],
+                    Err(error) => return Err(io::Error::other(error.clone())),
+                };
+            row([
+                &game.m(),
+                &game.t(),
+                can_win,
+                outcome,
+                winning_moves,
+                &plies,
+                &grundy,
+                &List(position.picked()),
+                &rules.end(),
+                &Copies(rules.copies()),
+                &List(rules.numbers().unwrap_or_default()),
+                complete,
+                error,
+            ])
+        })?;
+        out.write_all(bytes)?;
     }
     Ok(())
 }

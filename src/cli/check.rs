@@ -1,15 +1,14 @@
-use std::{
-    collections::HashMap,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use anyhow::ensure;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
     Finding,
     console::{self, Out, counted, either, note},
-    questions::{Answers, QuestionArgs, at},
+    questions::{QuestionArgs, at},
+    remembered::Remembered,
 };
 use crate::{
     Detail, Extras, Outcome, Position, Variant, Verdict, Want,
@@ -68,7 +67,7 @@ struct Unread<'a> {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let questions = args.questions.read(true, args.list)?;
-    let mut answers = HashMap::new();
+    let mut answers = FxHashMap::default();
     for want in questions.cases().map(|(_, case)| want_of(case)) {
         let alike = questions.cases().filter(move |(_, case)| want_of(case) == want);
         answers
@@ -86,9 +85,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     }
 
     let (mut count, mut wrong) = (0, 0);
+    let mut verdicts = Remembered::new();
     let mut checks = questions.cases().zip(1..).filter_map(|((file, case), number)| {
-        let checked = check(file, case, number, &answers[&want_of(case)]);
-        let checked = checked
+        let want = want_of(case);
+        let checked = verdicts
+            .get_or_make(&case.position, want, || answers[&want].verdict(&case.position))
+            .and_then(|verdict| check(file, case, number, verdict))
             .map_err(|problem| unread.push(Unread { file, line: case.line as usize, problem }))
             .ok()?;
         count += 1;
@@ -148,14 +150,13 @@ fn check<'a>(
     file: &'a str,
     case: &'a Case,
     number: usize,
-    answers: &Answers,
+    verdict: &Verdict,
 ) -> Result<Checked<'a>, String> {
     let position = &case.position;
-    let verdict = answers.verdict(position)?;
     let claim = case.claim.expect("a case without a claim is listed as not read");
     let answer = claim.corrected(verdict.outcome);
     let wrong_details =
-        case.details.as_deref().filter(|_| claim == answer).map(|it| differences(it, &verdict));
+        case.details.as_deref().filter(|_| claim == answer).map(|it| differences(it, verdict));
     let wrong_details = wrong_details.transpose()?.unwrap_or_default();
     Ok(Checked {
         file,
@@ -169,7 +170,7 @@ fn check<'a>(
         answer,
         right: claim == answer && wrong_details.is_empty(),
         outcome: verdict.outcome,
-        winning_moves: verdict.winning_moves,
+        winning_moves: verdict.winning_moves.clone(),
         wrong_details,
         position,
     })

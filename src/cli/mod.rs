@@ -13,6 +13,7 @@ mod options;
 mod plot;
 mod query;
 mod questions;
+mod remembered;
 mod serve;
 mod sweep;
 #[cfg(unix)]
