@@ -53,13 +53,13 @@ mod sweep;
 mod table;
 
 pub use frontier::built_in;
-pub use game::{EndRule, Game, GameError, Outcome, Player, Position, Rules};
+pub use game::{EndRule, Game, GameError, Measure, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Cost, ErrorKind, Limits, Progress, SolveError};
 pub use lookup::{
     Answer, Batch, Detail, Extras, Masks, Move, NotInTable, Oracle, Plan, Source, Tablebase,
     Unanswered, Variant, Verdict, Want, ask, look_up, solve,
 };
-pub use solver::{Measure, Solver};
+pub use solver::Solver;
 pub use sweep::{Grid, SweepError};
 pub use table::{ColumnData, Row, Table};
 

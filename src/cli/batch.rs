@@ -12,9 +12,8 @@ use super::{
     remembered::Remembered,
 };
 use crate::{
-    game::{Copies, List, Outcome, Position},
+    game::{Copies, List, Measure, Outcome, Position},
     lookup::{Detail, Extras, Verdict, Want},
-    solver::Measure,
 };
 
 const SHOWN_REFUSALS: usize = 20;

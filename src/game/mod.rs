@@ -2,6 +2,7 @@
 mod board;
 mod chance;
 mod error;
+mod measure;
 mod outcome;
 mod position;
 mod rules;
@@ -10,6 +11,8 @@ pub(crate) use board::{Board, merge_large_numbers};
 pub(crate) use chance::MAX_CHANCE_NUMBERS;
 pub(crate) use chance::random_wins;
 pub use error::GameError;
+pub use measure::Measure;
+pub(crate) use measure::Value;
 pub use outcome::{Outcome, Player};
 pub use position::Position;
 #[cfg(feature = "serde")]

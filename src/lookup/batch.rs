@@ -12,9 +12,9 @@ use super::{
     want::{Detail, Extras, Want},
 };
 use crate::{
-    game::{Position, Rules},
+    game::{Measure, Position, Rules},
     limits::{Cost, ErrorKind, Limits, MAX_NUMBERS, Progress, SolveError},
-    solver::{Measure, Openings},
+    solver::Openings,
 };
 
 /// One position of many could not be solved.

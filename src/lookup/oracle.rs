@@ -13,11 +13,11 @@ use super::{
     want::{Detail, Extras, Want},
 };
 use crate::{
-    game::{Game, Outcome, Position, Rules},
+    game::{Game, Measure, Outcome, Position, Rules},
     laws,
     limits::{Cost, Limits, Progress, SolveError, Watch},
     search::{Counts, Search},
-    solver::{Measure, Solver, first_numbers},
+    solver::{Solver, first_numbers},
     table::Table,
 };
 

@@ -10,11 +10,11 @@ use super::{
     want::{Detail, Extras, Want},
 };
 use crate::{
-    game::{Board, Position},
+    game::{Board, Measure, Position},
     laws::Ruling,
     limits::{Cost, MAX_NUMBERS, SolveError},
     search::{Counts, Search},
-    solver::{Job, Measure, Probe, Solver},
+    solver::{Job, Probe, Solver},
     table::Table,
 };
 

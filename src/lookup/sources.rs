@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use super::answer::{Evaluation, Move, Source};
 use crate::{
-    game::{Board, EndRule, Outcome, Position},
+    game::{Board, EndRule, Measure, Outcome, Position, Value},
     laws::{self, Ruling},
     limits::{Progress, SolveError},
     search::{Counts, Search},
-    solver::{Job, Measure, Probe, Solver, Subsets, Value, first_numbers, members},
+    solver::{Job, Probe, Solver, Subsets, first_numbers, members},
 };
 
 /// A source that can follow a game to its end.

@@ -9,9 +9,8 @@ use proptest::{
 
 use super::{sources::ByRules, *};
 use crate::{
-    game::{EndRule, Outcome},
+    game::{EndRule, Measure, Outcome},
     reference::{Puzzle, values::Worth},
-    solver::Measure,
 };
 
 /// Mostly the pool 1 to M, which the most sources know. One pick does not win it, and one is legal.

@@ -1,4 +1,4 @@
-use crate::solver::Measure;
+use crate::game::Measure;
 
 /// What a question asks for. The default is every pick's outcome, with plies where they are cheap.
 ///

@@ -9,9 +9,8 @@ use utoipa::{
 
 use super::error::ApiError;
 use crate::{
-    game::{EndRule, Game, Position, Rules},
+    game::{EndRule, Game, Measure, Position, Rules},
     lookup::{Want, copies_schema},
-    solver::Measure,
     text,
 };
 

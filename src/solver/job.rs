@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use super::{
-    measure::{Measure, Value},
-    reduction::Reduction,
-};
-use crate::game::EndRule;
+use super::reduction::Reduction;
+use crate::game::{EndRule, Measure, Value};
 
 /// A position whose value is wanted: the numbers still available, and the game's slack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

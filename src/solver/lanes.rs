@@ -6,10 +6,8 @@
 
 use fearless_simd::{prelude::*, u8x32, u16x16};
 
-use super::{
-    measure::{Measure, Value},
-    tile::ROW_BYTES,
-};
+use super::tile::ROW_BYTES;
+use crate::game::{Measure, Value};
 
 /// As many vectors as fit the registers.
 pub(super) const CHUNK_VECTORS: usize = 8;

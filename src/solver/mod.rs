@@ -7,7 +7,6 @@ mod arena;
 mod census;
 mod job;
 mod lanes;
-mod measure;
 mod openings;
 mod order;
 mod passes;
@@ -24,10 +23,8 @@ mod tile;
 mod walk;
 
 use fearless_simd::Level;
-pub use measure::Measure;
 pub(crate) use {
     job::{Job, Piece, Probe},
-    measure::Value,
     openings::Openings,
     plan::Plan,
     sets::{first_numbers, members},
@@ -35,7 +32,7 @@ pub(crate) use {
 };
 
 use crate::{
-    game::EndRule,
+    game::{EndRule, Measure, Value},
     limits::{self, Cancel, Limits, MAX_GRUNDY_NUMBERS, MAX_NUMBERS, Progress, SolveError},
 };
 

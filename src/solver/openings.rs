@@ -2,10 +2,9 @@
 
 use super::{
     job::{Job, Probe},
-    measure::{Measure, Value},
     sets::first_numbers,
 };
-use crate::game::Rules;
+use crate::game::{Measure, Rules, Value};
 
 /// The starts of many games, each with the positions after its first pick.
 ///

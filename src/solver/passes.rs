@@ -6,12 +6,12 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::{
     lanes::{CHUNK_VECTORS, Chunk, Grundy, Lanes, Losses, Plies},
-    measure::Measure,
     order::{Columns, Group},
     seeds::Seeds,
     sets::members,
     tile::{LANES, ROW_BYTES, Row, Tile, Vector, prefetch, rows_to_tile, tile_to_rows},
 };
+use crate::game::Measure;
 
 /// How many rows are summed at once. More would not fit the registers of SSE.
 const ROWS_AT_ONCE: usize = 4;

@@ -4,11 +4,8 @@
 //! with no legal pick loses. That is the exact rule, with the slack as its floor. The standard rule
 //! is the same game without the largest number, as `docs/method.md` shows.
 
-use super::{
-    measure::{Measure, Value},
-    sets::members,
-};
-use crate::game::{self, EndRule};
+use super::sets::members;
+use crate::game::{self, EndRule, Measure, Value};
 
 /// One slack of some numbers of a pool, as the walk sees it.
 pub(super) struct Reduction {

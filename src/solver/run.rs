@@ -7,13 +7,15 @@ use std::sync::{
 
 use super::{
     job::{Job, Piece},
-    measure::Value,
     plan::{Plan, Step},
     reduction::Entry,
     self_check,
     walk::{Solved, Walker},
 };
-use crate::limits::{Cancel, Progress, SolveError};
+use crate::{
+    game::Value,
+    limits::{Cancel, Progress, SolveError},
+};
 
 pub(super) struct Run<'a> {
     pub job: &'a Job<'a>,

@@ -3,7 +3,8 @@
 //! A position's sum is that of its name and its column, which its row shares, plus that of its
 //! subset of the row numbers. So a row's seed depends only on how much the subset must add.
 
-use super::{measure::Measure, sets::Size, tile::Row};
+use super::{sets::Size, tile::Row};
+use crate::game::Measure;
 
 /// Finishes as the code 0 in every measure.
 const OFFERS_NOTHING: u32 = !0;

@@ -3,12 +3,8 @@
 //! If every position's value follows from its children's, the table is right. So a fault in the
 //! passes or in the machine shows as a position whose value does not.
 
-use super::{
-    job::Job,
-    measure::{Measure, Value},
-    sets::members,
-};
-use crate::game::EndRule;
+use super::{job::Job, sets::members};
+use crate::game::{EndRule, Measure, Value};
 
 /// One position is checked for this much work, which keeps the check near 1% of the time.
 const COST_PER_SAMPLE: u64 = 500_000;

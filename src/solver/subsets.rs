@@ -5,13 +5,12 @@ use std::fmt;
 use super::{
     arena::Arena,
     lanes::Plies,
-    measure::Measure,
     reduction::Reduction,
     tile::{ROW_BYTES, Tile},
     walk::{Shape, Walker},
 };
 use crate::{
-    game::EndRule,
+    game::{EndRule, Measure},
     limits::{Progress, SolveError},
 };
 

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use super::{
     arena::Arena,
-    measure::{Measure, Value},
     order::{Columns, Group, Names},
     passes::{Passes, Stripe},
     reduction::Reduction,
@@ -18,7 +17,10 @@ use super::{
     sets::first_numbers,
     tile::{LANES, Row, Tile, tile_to_rows},
 };
-use crate::limits::{Cancel, SolveError};
+use crate::{
+    game::{Measure, Value},
+    limits::{Cancel, SolveError},
+};
 
 /// Enough to even out the stripes' unequal work.
 pub(super) const STRIPES_PER_THREAD: usize = 16;

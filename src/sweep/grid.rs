@@ -2,8 +2,8 @@ use std::fmt;
 
 use super::{SweepError, run::Values};
 use crate::{
-    game::{self, MAX_T, Outcome, Rules},
-    solver::{Measure, Openings, Solver, Value},
+    game::{self, MAX_T, Measure, Outcome, Rules, Value},
+    solver::{Openings, Solver},
     table::{Column, Row, Table},
 };
 

@@ -6,8 +6,9 @@ use super::{Grid, SweepError};
 #[cfg(feature = "full")]
 use crate::limits::Cost;
 use crate::{
+    game::{Measure, Value},
     limits::{Limits, Progress, SolveError},
-    solver::{Job, Measure, Openings, Piece, Plan, Solver, Value},
+    solver::{Job, Openings, Piece, Plan, Solver},
     table::Table,
 };
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Outputs, Share, part::Part};
 use crate::{
     files,
-    solver::Measure,
+    game::Measure,
     sweep::{Grid, SweepError},
     table::Table,
 };

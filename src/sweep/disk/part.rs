@@ -8,8 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Outputs, Share};
 use crate::{
     files,
-    game::List,
-    solver::{Measure, Value},
+    game::{List, Measure, Value},
     sweep::{Grid, SweepError, run::Values},
     text,
 };
