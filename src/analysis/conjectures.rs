@@ -3,7 +3,7 @@
 //! A family is found on the smaller M and must then hold on the larger. It is ranked by its
 //! chance under luck alone: each open cell behaving as the open cells of its row do on average.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Duration};
 
 use serde::Serialize;
 
@@ -12,9 +12,9 @@ use super::{
     laws::{Coverage, Status},
 };
 use crate::{
-    game::{Board, EndRule, Outcome},
-    limits::Watch,
-    search::{SHORT_GAME_PICKS, Search},
+    game::{Board, EndRule, Measure, Outcome},
+    limits::{Cost, Watch},
+    search::Search,
     table::{Row, Table},
 };
 
@@ -23,8 +23,9 @@ const LEAST_FOUND_ON: usize = 3;
 const LEAST_TESTED_ON: usize = 2;
 /// The search tries the first pool of a family from each of these sizes on.
 const LARGER_POOLS: [u32; 7] = [40, 42, 48, 56, 64, 90, 124];
-const SEARCH_STEPS: u64 = 3_000_000;
-const SEARCH_BYTES: u64 = 128 << 20;
+/// It tries the games whose target is at most this many times M.
+const SHORT_GAME_PICKS: u32 = 4;
+const SEARCH_BOUNDS: Cost = Cost { time: Duration::from_millis(200), bytes: 128 << 20 };
 
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
@@ -254,16 +255,10 @@ impl Conjecture {
 
     fn holds_by_search(&self, board: &Board) -> Option<bool> {
         let m = board.numbers.len() as u32;
-        let mut search = Search::new(board, SEARCH_STEPS, SEARCH_BYTES, Watch::none());
-        for pick in board
-            .picks()
-            .rev()
-            .filter(|&pick| self.opening.is_none_or(|it| it.at(m) == i64::from(pick)))
-        {
-            if search.wins(pick).ok()? {
-                return Some(self.outcome == Outcome::Win);
-            }
-        }
-        Some(self.outcome == Outcome::Loss)
+        let search = Search::new(board, Measure::Outcome)?;
+        let is_tried = |&pick: &u32| self.opening.is_none_or(|it| it.at(m) == i64::from(pick));
+        let picks = Vec::from_iter(board.picks().filter(is_tried));
+        let values = search.values(&picks, SEARCH_BOUNDS, Watch::none()).ok()?;
+        Some(self.outcome == Outcome::decided(Measure::Outcome.value_before(&values).wins()))
     }
 }

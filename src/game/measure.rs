@@ -32,6 +32,19 @@ impl Measure {
             Self::Grundy => Value::Grundy(number),
         }
     }
+
+    /// A position's value, from those of the positions after its picks.
+    pub(crate) fn value_before(self, children: &[Value]) -> Value {
+        let numbers = || children.iter().map(|child| child.number());
+        self.value(match self {
+            Self::Outcome => children.iter().any(|child| !child.wins()).into(),
+            Self::Plies => {
+                let quickest_win = numbers().filter(|plies| plies % 2 == 0).min();
+                quickest_win.or(numbers().max()).map_or(0, |plies| plies.wrapping_add(1))
+            }
+            Self::Grundy => (0..u8::MAX).take_while(|&it| numbers().any(|n| n == it)).count() as u8,
+        })
+    }
 }
 
 impl std::fmt::Display for Measure {

@@ -57,6 +57,7 @@ impl EndRule {
     }
 
     /// Whether a game can end short of its target, with no legal pick left.
+    #[cfg(feature = "full")]
     pub(crate) fn can_end_short(self) -> bool {
         match self {
             Self::Reach => false,

@@ -5,8 +5,9 @@ mod memory;
 
 use std::{
     fmt,
+    num::NonZero,
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
@@ -22,6 +23,13 @@ pub(crate) use memory::{PROGRAM_BYTES, spare_memory};
 pub(crate) const MAX_NUMBERS: usize = 64;
 /// A Grundy value is at most the count of different picks, and must be a bit of a 32-bit code.
 pub(crate) const MAX_GRUNDY_NUMBERS: usize = 31;
+
+/// How many threads may share some work: those of the current rayon pool, but no more than cores.
+pub(crate) fn threads() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+    rayon::current_num_threads().min(*CORES)
+}
 
 /// The bounds of one call. The default has none but the memory that is free.
 ///
@@ -153,7 +161,7 @@ impl Watch<'_> {
     /// One that hears nothing, and never stops the work.
     #[cfg(any(test, feature = "full"))]
     pub fn none() -> Self {
-        static NEVER: std::sync::LazyLock<Cancel> = std::sync::LazyLock::new(Cancel::default);
+        static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
         Self { cancel: &NEVER, report: &|_| () }
     }
 

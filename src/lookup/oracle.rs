@@ -16,7 +16,7 @@ use crate::{
     game::{Game, Measure, Outcome, Position, Rules},
     laws,
     limits::{Cost, Limits, Progress, SolveError, Watch},
-    search::{Counts, Search},
+    search::Counts,
     solver::{Solver, first_numbers},
     table::Table,
 };
@@ -271,11 +271,10 @@ impl Oracle {
                 let board = board();
                 Counted::new(&Counts::new(&board).with_plies(watch)?, &board).evaluate(with_line)
             }
-            Way::Search { with_plies, max_steps } => {
-                let board = board();
-                let search =
-                    Search::new(&board, max_steps, step.cost.bytes.min(solver.memory()), watch);
-                Searched { board, search, with_plies }.evaluate(with_plies && with_line)
+            Way::Search { with_plies } => {
+                let measure = if with_plies { Measure::Plies } else { Measure::Outcome };
+                let most = Cost { bytes: step.cost.bytes.min(solver.memory()), ..step.cost };
+                Searched { board: board(), measure, most, watch }.evaluate(with_plies && with_line)
             }
             Way::Walk { with_plies, work } => {
                 let measure = if with_plies { Measure::Plies } else { Measure::Outcome };

@@ -31,7 +31,6 @@ pub(super) enum Way {
     Counts,
     Search {
         with_plies: bool,
-        max_steps: u64,
     },
     Walk {
         with_plies: bool,

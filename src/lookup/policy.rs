@@ -48,10 +48,8 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 /// Most searches end within this. A longer one tries it first, and so reserves no more until it must.
 const BRIEF_SEARCH: Duration = Duration::from_millis(400);
 
-/// A search takes about this long for each pick that it tries and each 128 different numbers.
-const SEARCH_STEP: Duration = Duration::from_nanos(100);
-/// What its memo may grow by in that time.
-const SEARCH_STEP_BYTES: u64 = 16;
+/// What its memo may grow by.
+const SEARCH_BYTES_PER_SECOND: f64 = 1e8;
 /// Nanoseconds for each pick that [`Counts`] looks at.
 const COUNTED_PICK_TIME: u64 = 4;
 
@@ -123,7 +121,7 @@ impl Planner<'_> {
             None => search_time,
         };
         let time = time.min(most.time).min(LONGEST_SEARCH);
-        if time > FREE && Search::suits(self.board()) {
+        if time > FREE && self.suits_a_search() {
             let brief = (time > 2 * BRIEF_SEARCH).then_some(BRIEF_SEARCH);
             steps.extend(
                 brief.into_iter().chain([time]).map(|it| self.search(with_plies, it, most)),
@@ -195,11 +193,14 @@ impl Planner<'_> {
         Ok((Cost { time: plan.time(), bytes: plan.bytes() }, plan.cost()))
     }
 
+    fn suits_a_search(&self) -> bool {
+        Search::new(self.board(), Measure::Outcome)
+            .is_some_and(|it| it.cost().time < LONGEST_SEARCH)
+    }
+
     fn search(&self, with_plies: bool, time: Duration, most: Cost) -> Step {
-        let paces = time.div_duration_f64(SEARCH_STEP) as u64;
-        let max_steps = paces / self.board().merged().picks().count().div_ceil(128) as u64;
-        let cost = Cost { time, bytes: most.bytes.min(paces * SEARCH_STEP_BYTES) };
-        Step { way: Way::Search { with_plies, max_steps }, cost }
+        let bytes = most.bytes.min((time.as_secs_f64() * SEARCH_BYTES_PER_SECOND) as u64);
+        Step { way: Way::Search { with_plies }, cost: Cost { time, bytes } }
     }
 
     fn grundy(&self, most: Cost) -> Result<Option<Step>, SolveError> {

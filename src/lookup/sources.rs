@@ -6,7 +6,7 @@ use super::answer::{Evaluation, Move, Source};
 use crate::{
     game::{Board, EndRule, Measure, Outcome, Position, Value},
     laws::{self, Ruling},
-    limits::{Progress, SolveError},
+    limits::{Cost, Progress, SolveError, Watch},
     search::{Counts, Search},
     solver::{Job, Probe, Solver, Subsets, first_numbers, members},
 };
@@ -145,26 +145,31 @@ pub(super) fn by_law(board: &Board, ruling: Ruling) -> Evaluation {
 
 pub(super) struct Searched<'a> {
     pub board: Board,
-    pub search: Search<'a>,
-    pub with_plies: bool,
+    pub measure: Measure,
+    pub most: Cost,
+    pub watch: Watch<'a>,
 }
 
 impl Follower for Searched<'_> {
     const SOURCE: Source = Source::Search;
 
-    fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
-        for pick in self.board.picks() {
-            visit(match self.with_plies {
-                true => Move::leaving(pick, self.search.plies_after(pick)?),
-                false => Move::decided(pick, self.search.wins(pick)?),
-            });
-        }
+    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
+        let search = Search::new(&self.board, self.measure).expect("the plan has sized it");
+        let picks = Vec::from_iter(self.board.picks());
+        let values = search.values(&picks, self.most, self.watch)?;
+        picks.into_iter().zip(values).map(move_to).for_each(visit);
         Ok(())
     }
 
     fn play(&mut self, pick: u32) {
         self.board.play(pick);
-        self.search.play(pick);
+    }
+}
+
+fn move_to((pick, value): (u32, Value)) -> Move {
+    match value {
+        Value::Plies(plies) => Move::leaving(pick, plies.into()),
+        Value::Outcome { .. } | Value::Grundy(_) => Move::decided(pick, !value.wins()),
     }
 }
 
@@ -254,11 +259,7 @@ impl Follower for Walked<'_> {
             self.progress.set(Progress { done: total.min(before + progress.done), total });
             (self.report)(self.progress.get());
         })?;
-        let value = |(pick, value): (u32, Value)| match value {
-            Value::Plies(plies) => Move::leaving(pick, plies.into()),
-            Value::Outcome { .. } | Value::Grundy(_) => Move::decided(pick, !value.wins()),
-        };
-        board.picks().zip(values).map(value).for_each(visit);
+        board.picks().zip(values).map(move_to).for_each(visit);
         Ok(())
     }
 

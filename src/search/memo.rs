@@ -1,78 +1,64 @@
-//! What the search knows of each position. Keys are stored whole, so no two are ever confused.
+//! What the threads of one search have found. A key is a whole position, so no two are confused.
 
-use std::hash::BuildHasher;
+use std::{
+    hash::BuildHasher,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-const FIRST_SLOTS: usize = 1 << 8;
+use super::set::Set;
 
-/// The least and the most that a score may be.
-pub(super) type Bounds = [i16; 2];
+/// Enough that threads seldom wait for each other.
+const SHARDS: usize = 64;
 
-/// An open-addressed table. Each slot is its bounds, which are never both 0, and then its key.
-pub(super) struct Memo {
-    words: Vec<u64>,
-    stride: usize,
-    slots: usize,
-    len: usize,
-    max_bytes: u64,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key<const WORDS: usize> {
+    pub numbers: Set<WORDS>,
+    pub room: u32,
+    /// What else the value depends on, such as the horizon.
+    pub condition: u8,
 }
 
-impl Memo {
-    pub fn new(key_words: usize, max_bytes: u64) -> Self {
-        let stride = key_words + 1;
-        Self { words: vec![0; stride * FIRST_SLOTS], stride, slots: FIRST_SLOTS, len: 0, max_bytes }
+type Shard<const WORDS: usize> = FxHashMap<Key<WORDS>, u8>;
+
+pub(super) struct Memo<const WORDS: usize> {
+    shards: [Mutex<Shard<WORDS>>; SHARDS],
+    most_per_shard: usize,
+}
+
+/// The most that one entry takes: a hash map doubles when it is seven eighths full, and the
+/// allocator may keep the smaller tables that it has outgrown.
+pub(super) fn entry_bytes(words: usize) -> u64 {
+    3 * (8 * words as u64 + 17)
+}
+
+impl<const WORDS: usize> Memo<WORDS> {
+    pub fn new(bytes: u64) -> Self {
+        let most = bytes / entry_bytes(WORDS) / SHARDS as u64;
+        let most_per_shard = most.clamp(2, u32::MAX.into()) as usize;
+        Self { shards: std::array::from_fn(|_| Mutex::default()), most_per_shard }
     }
 
-    pub fn len(&self) -> usize {
-        self.len
+    pub fn get(&self, key: &Key<WORDS>) -> Option<u8> {
+        self.shard(key).get(key).copied()
     }
 
-    pub fn get(&self, key: &[u64]) -> Option<Bounds> {
-        let bounds = self.words[self.find(key)];
-        (bounds != 0).then_some([bounds as i16, (bounds >> 16) as i16])
-    }
-
-    /// `None` if the memory is used up.
-    pub fn insert(&mut self, key: &[u64], [least, most]: Bounds) -> Option<()> {
-        if 4 * self.len >= 3 * self.slots {
-            self.grow()?;
+    /// A full memo forgets the half with the smaller rooms, which is the cheaper to find again.
+    pub fn insert(&self, key: Key<WORDS>, value: u8) {
+        let mut shard = self.shard(&key);
+        if shard.len() >= self.most_per_shard {
+            let mut entries = Vec::from_iter(shard.drain());
+            let half = entries.len() / 2;
+            entries.select_nth_unstable_by_key(half, |(key, _)| key.room);
+            shard.extend(entries.drain(half..));
         }
-        self.put(key, u64::from(least as u16) | u64::from(most as u16) << 16);
-        Some(())
+        shard.insert(key, value);
     }
 
-    fn put(&mut self, key: &[u64], bounds: u64) {
-        let at = self.find(key);
-        self.len += usize::from(self.words[at] == 0);
-        self.words[at] = bounds;
-        self.words[at + 1..at + self.stride].copy_from_slice(key);
-    }
-
-    /// Where the key's slot starts, or the empty one that it would take.
-    fn find(&self, key: &[u64]) -> usize {
-        let mut slot = FxBuildHasher.hash_one(key) as usize;
-        loop {
-            let at = (slot & (self.slots - 1)) * self.stride;
-            let (bounds, stored) = (self.words[at], &self.words[at + 1..at + self.stride]);
-            if bounds == 0 || stored.iter().zip(key).all(|(a, b)| a == b) {
-                return at;
-            }
-            slot = slot.wrapping_add(1);
-        }
-    }
-
-    fn grow(&mut self) -> Option<()> {
-        // The old table and the new one are both there for a moment.
-        if 3 * size_of_val(&self.words[..]) as u64 > self.max_bytes {
-            return None;
-        }
-        let larger = bytemuck::allocation::try_zeroed_vec(2 * self.words.len()).ok()?;
-        let old = std::mem::replace(&mut self.words, larger);
-        (self.slots, self.len) = (2 * self.slots, 0);
-        old.chunks(self.stride)
-            .filter(|slot| slot[0] != 0)
-            .for_each(|slot| self.put(&slot[1..], slot[0]));
-        Some(())
+    fn shard(&self, key: &Key<WORDS>) -> MutexGuard<'_, Shard<WORDS>> {
+        // A map takes the lowest and the highest bits of the same hash.
+        let index = (FxBuildHasher.hash_one(key) >> 20) as usize % SHARDS;
+        self.shards[index].lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,203 +1,197 @@
-//! A memoised search, for games with few positions in a pool of any size.
+//! Two ways to solve a game that has few positions, in a pool of any size.
 //!
-//! It only ever asks whether a position's score reaches a threshold, and remembers the bounds that
-//! it finds. One such question tells the outcome, and a few more the plies.
+//! [`Search`] is a depth-first search for short games. [`Counts`] values every position of a game
+//! with many copies or a small slack. `docs/method.md` explains both.
 
 mod counts;
+mod estimate;
 mod memo;
+mod node;
+mod pool;
+mod searcher;
+mod set;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use counts::Counts;
-use memo::Memo;
-
-use crate::{
-    game::{Board, EndRule},
-    limits::{SolveError, Watch},
+use std::{
+    sync::{
+        OnceLock,
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
 };
 
-/// A win in `p` picks scores `WON - p`, and a loss in `p` picks `p - WON`.
-const WON: i16 = 10_000;
-/// A game is short if this many of its largest number would fill the gap.
-pub(crate) const SHORT_GAME_PICKS: u32 = 4;
-/// A longer game is tried if it has no more positions than this, in play or not.
-const FEW_POSITIONS: u64 = 100_000_000;
-const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
+pub(crate) use self::counts::Counts;
+use self::{
+    estimate::Effort,
+    memo::{Memo, entry_bytes},
+    pool::Pool,
+    searcher::{Searcher, searcher_bytes},
+};
+use crate::{
+    game::{Board, EndRule, Measure, Value},
+    limits::{Cost, Progress, SolveError, Watch, threads},
+};
 
-/// One different number, and its field in a position's key.
-#[derive(Clone, Copy)]
-struct Stack {
-    number: i32,
-    copies: u32,
-    word: usize,
-    unit: u64,
-}
+/// No search of a larger room would end, and its tables grow with the room.
+const MAX_ROOM: u32 = 4095;
+/// The length of a game bounds its plies, its Grundy value and the depth of the search.
+const MAX_PICKS: usize = 120;
+/// The widths of a key that the search is compiled for. The last holds any pool.
+const WORDS: [usize; 5] = [1, 2, 4, 8, 32];
+/// Plies take a search for each horizon, and so about this many times the work of outcomes.
+const PLIES_EFFORT: f64 = 4.0;
+/// Below this many steps, waking other threads would take longer than it saves.
+const LEAST_SHARED_STEPS: f64 = 50_000.0;
 
+/// A search for the values of the positions that follow one board.
 pub(crate) struct Search<'a> {
-    /// Ascending.
-    stacks: Vec<Stack>,
-    /// By number: how many stacks hold that number or less.
-    stacks_up_to: Vec<usize>,
-    gap: i32,
-    end: EndRule,
-    /// How many of each number have been taken.
-    key: Vec<u64>,
-    memo: Memo,
-    steps: u64,
-    max_steps: u64,
-    watch: Watch<'a>,
+    board: &'a Board,
+    measure: Measure,
+    pool: Pool,
+    words: usize,
+    effort: Effort,
 }
 
 impl<'a> Search<'a> {
-    /// Whether a search has a fair chance to finish.
-    pub fn suits(board: &Board) -> bool {
-        board.gap <= i64::from(SHORT_GAME_PICKS) * board.largest()
-            || Counts::new(board).bytes() <= FEW_POSITIONS * size_of::<u32>() as u64
-    }
-
-    /// Gives up after trying `max_steps` picks, or when its memo would pass `bytes`.
-    pub fn new(board: &Board, max_steps: u64, bytes: u64, watch: Watch<'a>) -> Self {
-        let board = board.merged();
-        let (mut stacks, mut word, mut bit) = (Vec::new(), 0, 0);
-        for copies in board.numbers.chunk_by(PartialEq::eq) {
-            let width = copies.len().ilog2() + 1;
-            if bit + width > u64::BITS {
-                (word, bit) = (word + 1, 0);
+    /// For a board whose target is in reach. `None` if its game may last too long for any search.
+    pub fn new(board: &'a Board, measure: Measure) -> Option<Self> {
+        let (numbers, room) = reduce(board, measure);
+        let room = u32::try_from(room.max(0)).ok().filter(|&room| room <= MAX_ROOM)?;
+        if numbers.get(..MAX_PICKS).is_some_and(|smallest| smallest.iter().sum::<u32>() <= room) {
+            return None;
+        }
+        let effort = match measure {
+            Measure::Outcome => estimate::for_outcomes(numbers, room),
+            Measure::Plies => {
+                let Effort { steps, entries } = estimate::for_outcomes(numbers, room);
+                Effort { steps: PLIES_EFFORT * steps, entries: PLIES_EFFORT * entries }
             }
-            stacks.push(Stack {
-                number: copies[0] as i32,
-                copies: copies.len() as u32,
-                word,
-                unit: 1 << bit,
-            });
-            bit += width;
-        }
-        let up_to = |number| stacks.partition_point(|stack: &Stack| stack.number <= number);
-        Self {
-            stacks_up_to: (0..=board.largest() as i32).map(up_to).collect(),
-            stacks,
-            gap: board.gap as i32,
-            end: board.end,
-            key: vec![0; word + 1],
-            memo: Memo::new(word + 1, bytes),
-            steps: 0,
-            max_steps,
-            watch,
+            Measure::Grundy => estimate::for_grundy_values(numbers, room),
+        };
+        let pool = Pool::new(numbers, room);
+        let words = WORDS.into_iter().find(|words| 64 * words >= pool.key_bits() as usize)?;
+        Some(Self { board, measure, pool, words, effort })
+    }
+
+    /// A rough time, and the memory that it can put to use.
+    pub fn cost(&self) -> Cost {
+        let time = Duration::try_from_secs_f64(self.effort.steps / self.steps_per_second());
+        // Twice the estimate, since a search that outgrows its memo slows down.
+        let memo = 2.0 * self.effort.entries * entry_bytes(self.words) as f64;
+        Cost {
+            time: time.unwrap_or(Duration::MAX),
+            bytes: self.searchers_bytes().saturating_add(memo as u64),
         }
     }
 
-    /// Whether a legal pick wins.
-    pub fn wins(&mut self, pick: u32) -> Result<bool, SolveError> {
-        self.after(pick, |search| Some(search.bound(1)? < 1))
+    /// With less memory than this it would take far longer than its cost says.
+    pub fn least_bytes(&self) -> u64 {
+        // Outcomes can forget most of what they have found. Grundy values meet all of it again.
+        let share = if self.measure == Measure::Grundy { 2 } else { 64 };
+        self.searchers_bytes().max(self.cost().bytes / share)
     }
 
-    /// The plies of the position that a legal pick leaves.
-    pub fn plies_after(&mut self, pick: u32) -> Result<u32, SolveError> {
-        self.after(pick, |search| {
-            // Short wins and short losses are the cheapest to rule out, so they go first.
-            let wins = search.bound(1)? >= 1;
-            let mut plies = i16::from(wins);
-            loop {
-                let bound = search.bound(if wins { WON - plies } else { plies + 1 - WON })?;
-                if WON - bound.abs() <= plies {
-                    return Some(plies as u32);
-                }
-                plies = WON - bound.abs();
+    /// The value of the position after each of `picks`. Threads take one pick at a time.
+    ///
+    /// It stays within the memory of `most`, and gives up after as many steps as fit its time.
+    pub fn values(
+        &self,
+        picks: &[u32],
+        most: Cost,
+        watch: Watch,
+    ) -> Result<Vec<Value>, SolveError> {
+        match self.words {
+            1 => self.values_in::<1>(picks, most, watch),
+            2 => self.values_in::<2>(picks, most, watch),
+            4 => self.values_in::<4>(picks, most, watch),
+            8 => self.values_in::<8>(picks, most, watch),
+            _ => self.values_in::<32>(picks, most, watch),
+        }
+    }
+
+    fn values_in<const WORDS: usize>(
+        &self,
+        picks: &[u32],
+        most: Cost,
+        Watch { cancel, report }: Watch,
+    ) -> Result<Vec<Value>, SolveError> {
+        let memo = Memo::<WORDS>::new(most.bytes.saturating_sub(self.searchers_bytes()));
+        let max_steps = (most.time.as_secs_f64() * self.steps_per_second()) as u64;
+        let values: Vec<OnceLock<Value>> = vec![OnceLock::new(); picks.len()];
+        let (next, steps) = (AtomicUsize::new(0), AtomicU64::new(0));
+        let work = |report: &dyn Fn(Progress)| {
+            let check_in = |more| {
+                let done = steps.fetch_add(more, Relaxed) + more;
+                // The estimate may prove too low, and the work is not done until it ends.
+                report(Progress { done, total: (self.effort.steps as u64).max(done + done / 10) });
+                done <= max_steps && cancel.check().is_ok()
+            };
+            let mut searcher = Searcher::new(&self.pool, &memo, &check_in);
+            std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|&at| at < picks.len())
+                .try_for_each(|at| values[at].set(self.value(&mut searcher, picks[at])?).ok());
+        };
+        match self.threads() {
+            1 => work(report),
+            threads => rayon::in_place_scope(|scope| {
+                (1..threads).for_each(|_| scope.spawn(|_| work(&|_| ())));
+                work(report);
+            }),
+        }
+        cancel.check()?;
+        let values: Option<Vec<Value>> = values.into_iter().map(OnceLock::into_inner).collect();
+        values.ok_or(SolveError::SearchGaveUp { positions: steps.into_inner() })
+    }
+
+    fn value<const WORDS: usize>(
+        &self,
+        searcher: &mut Searcher<WORDS>,
+        pick: u32,
+    ) -> Option<Value> {
+        let after = self.board.after(pick);
+        let (numbers, room) = reduce(&after, self.measure);
+        let Ok(room) = u32::try_from(room) else {
+            // The game is over, or its largest number ends it.
+            return Some(self.measure.value((after.gap > 0).into()));
+        };
+        let node = searcher.enter(numbers, room);
+        let may_pass = after.end == EndRule::Reach;
+        Some(match self.measure {
+            Measure::Outcome => Value::Outcome { wins: searcher.wins(node)? },
+            // The loser must still make a pick that hands over the win, and the winner take it.
+            Measure::Plies => Value::Plies(searcher.plies(node)? + 2 * u8::from(may_pass)),
+            Measure::Grundy => {
+                let has_passing = may_pass && after.largest() > room.into();
+                Value::Grundy(searcher.grundy(node, may_pass, has_passing)?)
             }
         })
     }
 
-    pub fn play(&mut self, pick: u32) {
-        self.take(self.stack_of(pick));
+    fn threads(&self) -> usize {
+        if self.effort.steps < LEAST_SHARED_STEPS { 1 } else { threads() }
     }
 
-    fn after<T>(
-        &mut self,
-        pick: u32,
-        ask: impl FnOnce(&mut Self) -> Option<T>,
-    ) -> Result<T, SolveError> {
-        let at = self.stack_of(pick);
-        self.take(at);
-        let found = ask(self);
-        self.put_back(at);
-        self.watch.cancel.check()?;
-        found.ok_or(SolveError::SearchGaveUp { positions: self.memo.len() as u64 })
+    /// On the machine of `docs/benchmarks.md`.
+    fn steps_per_second(&self) -> f64 {
+        let nanoseconds = if self.measure == Measure::Grundy { 70.0 } else { 25.0 };
+        let slowness = if cfg!(target_family = "wasm") { 2.0 } else { 1.0 };
+        1e9 * self.threads() as f64 / (slowness * (nanoseconds + 7.0 * self.words as f64))
     }
 
-    /// A bound on the score: a lower one if it reaches `threshold`, and otherwise an upper one.
-    fn bound(&mut self, threshold: i16) -> Option<i16> {
-        // Picks above `safe` end the game or hand over the win, and need no search.
-        let (mut best, safe, unknown) = match self.end {
-            _ if self.gap <= 0 => return Some(-WON),
-            EndRule::Exact => (-WON, self.gap, [-WON, WON - 1]),
-            EndRule::Reach => match self.glance() {
-                Ok(score) => return Some(score),
-                Err(safe) => (2 - WON, safe, [2 - WON, WON - 3]),
-            },
-        };
-        let [least, most] = self.memo.get(&self.key).unwrap_or(unknown);
-        if least >= threshold || most < threshold {
-            return Some(if least >= threshold { least } else { most });
+    fn searchers_bytes(&self) -> u64 {
+        self.threads() as u64 * searcher_bytes(self.pool.room)
+    }
+}
+
+/// The numbers and the room of the game that is searched. A pick that fits lets the game go on.
+fn reduce(board: &Board, measure: Measure) -> (&[u32], i64) {
+    match (board.end, board.numbers.split_last()) {
+        (EndRule::Exact, _) => (&board.numbers, board.gap),
+        // A Grundy value counts the picks that hand over the win too, so it needs every number.
+        (EndRule::Reach, Some((&largest, others))) if measure != Measure::Grundy => {
+            (others, board.gap - i64::from(largest) - 1)
         }
-        // The largest number is safe if the next one falls short. Large picks leave little to search.
-        let mut next = self.largest_below(self.stacks.len()).filter(|_| !self.end.can_end_short());
-        let mut untried = self.up_to(safe);
-        next = next.or_else(|| self.largest_below(untried));
-        while let Some(at) = next.filter(|_| best < threshold) {
-            self.steps = Some(self.steps + 1).filter(|&steps| steps <= self.max_steps)?;
-            if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
-                self.watch.note(self.steps, self.max_steps).ok()?;
-            }
-            self.take(at);
-            // One more pick moves every score a step towards 0.
-            let child = self.bound(1 - threshold - if threshold > 0 { 1 } else { -1 });
-            self.put_back(at);
-            best = best.max(child?.signum() - child?);
-            untried = untried.min(at);
-            next = self.largest_below(untried);
-        }
-        self.memo
-            .insert(&self.key, if best >= threshold { [best, most] } else { [least, best] })?;
-        Some(best)
-    }
-
-    /// The score of most games that end within three picks, which are not worth remembering.
-    /// For any other, the largest pick that does not hand over the win.
-    fn glance(&self) -> Result<i16, i32> {
-        let number = |at: Option<usize>| at.map_or(0, |at| self.stacks[at].number);
-        let largest = number(self.largest_below(self.stacks.len()));
-        let smallest = number(self.stacks.iter().position(|stack| stack.copies > 0));
-        let safe = self.gap - largest - 1;
-        if safe < smallest {
-            return Ok(if safe < 0 { WON - 1 } else { 2 - WON });
-        }
-        let pick = number(self.largest_below(self.up_to(safe)));
-        if pick < largest && safe - pick < smallest { Ok(WON - 3) } else { Err(safe) }
-    }
-
-    fn up_to(&self, number: i32) -> usize {
-        self.stacks_up_to[(number as usize).min(self.stacks_up_to.len() - 1)]
-    }
-
-    fn largest_below(&self, end: usize) -> Option<usize> {
-        self.stacks[..end].iter().rposition(|stack| stack.copies > 0)
-    }
-
-    fn stack_of(&self, pick: u32) -> usize {
-        self.up_to(pick as i32) - 1
-    }
-
-    fn take(&mut self, at: usize) {
-        let stack = &mut self.stacks[at];
-        stack.copies -= 1;
-        self.gap -= stack.number;
-        self.key[stack.word] += stack.unit;
-    }
-
-    fn put_back(&mut self, at: usize) {
-        let stack = &mut self.stacks[at];
-        stack.copies += 1;
-        self.gap += stack.number;
-        self.key[stack.word] -= stack.unit;
+        (EndRule::Reach, _) => (&board.numbers, board.gap - 1),
     }
 }

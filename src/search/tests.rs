@@ -5,11 +5,27 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::{
     game::{Game, Rules},
-    reference::Puzzle,
+    reference::{Puzzle, values::Replies},
 };
 
-fn search(board: &Board, steps: u64, bytes: u64) -> Search<'static> {
-    Search::new(board, steps, bytes, Watch::none())
+const AMPLE: Cost = Cost { time: Duration::MAX, bytes: 1 << 30 };
+const MEASURES: [Measure; 3] = [Measure::Outcome, Measure::Plies, Measure::Grundy];
+
+fn search(board: &Board, measure: Measure, most: Cost) -> Result<Vec<u8>, SolveError> {
+    let picks = Vec::from_iter(board.picks());
+    let values = Search::new(board, measure).unwrap().values(&picks, most, Watch::none())?;
+    Ok(values.into_iter().map(Value::number).collect())
+}
+
+fn assert_agrees(board: &Board, replies: &Replies, most: Cost) {
+    for (at, measure) in MEASURES.into_iter().enumerate() {
+        let right = replies.iter().map(|(_, it)| [it.wins.into(), it.plies, it.grundy][at]);
+        assert_eq!(
+            search(board, measure, most).unwrap(),
+            Vec::from_iter(right),
+            "{measure} {board:?}"
+        );
+    }
 }
 
 /// The plies and the Grundy value after a pick.
@@ -30,7 +46,10 @@ proptest! {
 
     #[test]
     fn every_pick_has_the_value_that_the_plain_solver_gives(
-        numbers in prop::collection::btree_set(1..30u32, 1..14).prop_map(Vec::from_iter),
+        // Dense pools have easy rooms, and the larger numbers need each wider key.
+        numbers in prop::sample::select(&[16u32, 30, 120, 250, 500, 1000][..])
+            .prop_flat_map(|end| prop::collection::btree_set(1..end, 1..14))
+            .prop_map(Vec::from_iter),
         copies in prop_oneof![Just(1u32), 2..7u32],
         exact in any::<bool>(),
         target in any::<u32>(),
@@ -38,13 +57,12 @@ proptest! {
         let end = if exact { EndRule::Exact } else { EndRule::Reach };
         let rules = Rules::default().with_numbers(&numbers)?.with_copies(copies)?.with_end(end);
         let m = (numbers.len() as u32).min(14 / copies);
-        let start = Game::with_rules(m, (1 + target % rules.sum(m)).into(), rules)?.start();
+        let start = Game::with_rules(m, (1 + target % rules.sum(m).min(MAX_ROOM)).into(), rules)?.start();
         let board = start.board().trimmed();
-        let (mut outcomes, mut depths) = (search(&board, 1 << 30, 1 << 30), search(&board, 1 << 30, 1 << 30));
-        for (pick, value) in Puzzle::new(&start)?.replies_bottom_up() {
+        let replies = Puzzle::new(&start)?.replies_bottom_up();
+        assert_agrees(&board, &replies, AMPLE);
+        for (pick, value) in replies {
             prop_assert_eq!(counted(&board, pick), [value.plies, value.grundy].map(u32::from));
-            prop_assert_eq!(outcomes.wins(pick)?, !value.wins);
-            prop_assert_eq!(depths.plies_after(pick)?, u32::from(value.plies));
         }
     }
 
@@ -65,28 +83,33 @@ proptest! {
 }
 
 #[test]
-fn a_key_of_several_words_keeps_positions_apart() {
-    let start = Game::new(64, 72).unwrap().start();
-    let mut board = start.board();
-    let replies = Puzzle::of_any_size(&start).replies_by_search(1 << 20).unwrap();
-    // A number that only ever ends the game, like 64 itself, takes the key past one word.
-    board.numbers.insert(63, 63);
-    let mut search = search(&board, 1 << 30, 1 << 30);
-    assert_eq!(search.key.len(), 2);
-    for (pick, value) in replies {
-        assert_eq!(search.plies_after(pick).unwrap(), u32::from(value.plies), "{pick}");
+fn short_games_of_large_pools_are_right_even_when_the_memo_must_forget() {
+    for (m, t, end) in
+        [(64, 72, EndRule::Reach), (40, 70, EndRule::Reach), (45, 64, EndRule::Exact)]
+    {
+        let start = Game::with_rules(m, t, Rules::default().with_end(end)).unwrap().start();
+        let replies = Puzzle::of_any_size(&start).replies_by_search(1 << 20).unwrap();
+        assert_agrees(&start.board(), &replies, AMPLE);
+    }
+    let start = Game::new(18, 100).unwrap().start();
+    let replies = Puzzle::new(&start).unwrap().replies_bottom_up();
+    let right = Vec::from_iter(replies.iter().map(|(_, value)| value.plies));
+    assert_eq!(search(&start.board(), Measure::Plies, Cost { bytes: 0, ..AMPLE }).unwrap(), right);
+}
+
+#[test]
+fn under_the_exact_rule_a_full_pool_has_the_grundy_value_of_codeforces_768e() {
+    for t in 1..=60 {
+        let board = Board::start(60, t, EndRule::Exact);
+        let children = search(&board, Measure::Grundy, AMPLE).unwrap();
+        let value = (0..).find(|value| !children.contains(value)).map(u32::from);
+        assert_eq!(value, (0..=t).rfind(|k| k * (k + 1) / 2 <= t), "T = {t}");
     }
 }
 
 #[test]
-fn the_search_gives_up_at_its_bound_on_steps_and_on_memory() {
-    let board = Board::start(100, 390, EndRule::Reach);
-    for (steps, bytes) in [(10_000, u64::MAX), (u64::MAX, 100_000)] {
-        let mut search = search(&board, steps, bytes);
-        let result: Result<Vec<bool>, _> = board.picks().map(|pick| search.wins(pick)).collect();
-        assert!(
-            matches!(result, Err(SolveError::SearchGaveUp { positions: 1..10_000 })),
-            "{result:?}"
-        );
-    }
+fn the_search_gives_up_at_its_bound() {
+    let most = Cost { time: Duration::from_millis(1), ..AMPLE };
+    let result = search(&Board::start(100, 400, EndRule::Reach), Measure::Outcome, most);
+    assert!(matches!(result, Err(SolveError::SearchGaveUp { .. })), "{result:?}");
 }

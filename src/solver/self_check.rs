@@ -4,7 +4,7 @@
 //! passes or in the machine shows as a position whose value does not.
 
 use super::{job::Job, sets::members};
-use crate::game::{EndRule, Measure, Value};
+use crate::game::{EndRule, Value};
 
 /// One position is checked for this much work, which keeps the check near 1% of the time.
 const COST_PER_SAMPLE: u64 = 500_000;
@@ -48,16 +48,8 @@ pub(super) fn follows_the_rule(job: &Job, set: u64, slack: u32, values: &[Value]
         EndRule::Exact => i64::from(job.pool[index]) <= gap,
     };
     let legal = members(set).zip(&values[1..]).filter(|&(index, _)| is_legal(index));
-    let children: Vec<u8> = legal.map(|(_, value)| value.number()).collect();
-    let right = match job.measure {
-        Measure::Outcome => Some(children.contains(&0).into()),
-        Measure::Plies => {
-            let quickest_win = children.iter().filter(|&plies| plies % 2 == 0).min();
-            quickest_win.or(children.iter().max()).map(|plies| plies.wrapping_add(1))
-        }
-        Measure::Grundy => (0..u8::MAX).find(|grundy| !children.contains(grundy)),
-    };
-    values[0].number() == right.unwrap_or(0)
+    let children: Vec<Value> = legal.map(|(_, &value)| value).collect();
+    values[0] == job.measure.value_before(&children)
 }
 
 fn sum_of(job: &Job, set: u64) -> u32 {
