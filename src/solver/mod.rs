@@ -1,6 +1,6 @@
 //! The tuned solver: one bottom-up walk over the sets of a pool's numbers, for each slack.
 //!
-//! `docs/method.md` explains it and defines its terms. A [`Job`] gets a [`Plan`], and running that
+//! `docs/method.md` explains it and defines its terms. A [`Job`] gets a [`WalkPlan`], and running that
 //! gives a [`Piece`] for each slack. `passes` holds the loops where the time goes.
 
 mod arena;
@@ -26,7 +26,7 @@ use fearless_simd::Level;
 pub(crate) use {
     job::{Job, Piece, Probe},
     openings::Openings,
-    plan::Plan,
+    plan::WalkPlan,
     sets::{first_numbers, members},
     subsets::Subsets,
 };
@@ -108,9 +108,9 @@ impl Solver {
     }
 
     /// Works out a job's time and memory, and refuses it if it cannot fit.
-    pub(crate) fn plan(&self, job: &Job) -> Result<Plan, SolveError> {
+    pub(crate) fn plan(&self, job: &Job) -> Result<WalkPlan, SolveError> {
         Self::check_pool(job.pool, job.measure)?;
-        let plan = Plan::new(job, self);
+        let plan = WalkPlan::new(job, self);
         match plan.bytes() {
             needed if needed > self.memory => {
                 Err(SolveError::OutOfMemory { needed, allowed: self.memory })
@@ -122,17 +122,17 @@ impl Solver {
     /// Solves a job by its plan, and delivers each slack once it has passed the self-check.
     pub(crate) fn run<E: From<SolveError>>(
         &self,
-        (job, plan): (&Job, &Plan),
+        (job, plan): (&Job, &WalkPlan),
         report: &dyn Fn(Progress),
         deliver: &mut dyn FnMut(Piece) -> Result<(), E>,
     ) -> Result<(), E> {
-        run::Run { job, plan, cancel: &self.cancel, on_tier: |_| () }.finish(report, deliver)
+        run::Walkers { job, plan, cancel: &self.cancel, on_tier: |_| () }.finish(report, deliver)
     }
 
     /// Like [`Solver::run`], with the value of each probe at the end.
     pub(crate) fn values(
         &self,
-        (job, plan): (&Job, &Plan),
+        (job, plan): (&Job, &WalkPlan),
         report: &dyn Fn(Progress),
     ) -> Result<Vec<Value>, SolveError> {
         let mut values = vec![job.measure.value(0); job.probes.len()];

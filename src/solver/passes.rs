@@ -9,7 +9,7 @@ use super::{
     order::{Columns, Group},
     seeds::Seeds,
     sets::members,
-    tile::{LANES, ROW_BYTES, Row, Tile, Vector, prefetch, rows_to_tile, tile_to_rows},
+    tile::{CodeRow, LANES, ROW_BYTES, Tile, Vector, prefetch, rows_to_tile, tile_to_rows},
 };
 use crate::game::Measure;
 
@@ -56,7 +56,7 @@ macro_rules! specialised {
 impl Passes<'_> {
     /// The moves that change a name: replaces each tile of the tier below with the summaries of a
     /// tile of this tier. `scratch` holds a row for each name below, and one more.
-    pub fn column_pass(&self, stripe: &mut Stripe, scratch: &mut [Row]) {
+    pub fn column_pass(&self, stripe: &mut Stripe, scratch: &mut [CodeRow]) {
         specialised!(self.gather_columns(stripe, scratch));
     }
 
@@ -66,14 +66,19 @@ impl Passes<'_> {
     }
 
     #[inline(always)]
-    fn gather_columns<S: Simd, L: Lanes>(&self, simd: S, stripe: &mut Stripe, scratch: &mut [Row]) {
-        let mut summaries = [Row::EMPTY; LANES];
+    fn gather_columns<S: Simd, L: Lanes>(
+        &self,
+        simd: S,
+        stripe: &mut Stripe,
+        scratch: &mut [CodeRow],
+    ) {
+        let mut summaries = [CodeRow::EMPTY; LANES];
         for at in 0..stripe.blocks[0].len() {
             let column = stripe.first_column + at;
             let in_play = |widths: &[usize]| widths.partition_point(|&width| width > column);
             let (old_count, count) = (in_play(self.old_widths), in_play(self.widths));
             let below = &mut scratch[..=old_count * LANES];
-            below[old_count * LANES] = Row::EMPTY;
+            below[old_count * LANES] = CodeRow::EMPTY;
             for (rows, block) in below.as_chunks_mut().0.iter_mut().zip(&stripe.blocks) {
                 tile_to_rows(simd, &block[at], rows);
             }
@@ -96,16 +101,16 @@ impl Passes<'_> {
         &self,
         simd: S,
         (group, column): (&Group, usize),
-        below: &[Row],
+        below: &[CodeRow],
         next: &Tile,
-        summaries: &mut [Row; LANES],
+        summaries: &mut [CodeRow; LANES],
     ) {
         let Some(last) = below.len().checked_sub(1) else { return };
         let in_play = group.children.iter().take_while(|it| (it.first as usize) < last).count();
         let column = self.columns.sizes[column];
         // Most tiles lie wholly in play, and start from one blank.
         let is_at_edge = self.seeds.iter().any(|seeds| seeds.may_mark(group.least_sum, column));
-        let load = |row: &Row| u8x64::load_array_ref(simd, &row.0);
+        let load = |row: &CodeRow| u8x64::load_array_ref(simd, &row.0);
         for (batch, rows) in summaries.as_chunks_mut::<ROWS_AT_ONCE>().0.iter_mut().enumerate() {
             prefetch(&next.as_chunks::<{ ROW_BYTES * ROWS_AT_ONCE / LANES }>().0[batch]);
             let mut sums = [u8x64::splat(simd, 0); ROWS_AT_ONCE];

@@ -11,7 +11,7 @@ use super::{
     job::{Job, Probe, Slack},
     order::{Columns, Names},
     reduction::Entry,
-    tile::{LANES, Row, Tile},
+    tile::{CodeRow, LANES, Tile},
     walk::{STRIPES_PER_THREAD, Shape},
 };
 
@@ -44,7 +44,7 @@ const LEAST_SHARED_COST: u64 = 2_000_000;
 const SLACKS_PER_WALKER: u64 = 4;
 
 /// The walk of one slack.
-pub(super) struct Step {
+pub(super) struct SlackPlan {
     pub at: Slack,
     /// `None` where no probe is in play.
     pub walk: Option<Walk>,
@@ -57,7 +57,7 @@ pub(super) struct Walk {
     setup_cost: u64,
 }
 
-impl Step {
+impl SlackPlan {
     /// The work outside the passes.
     pub fn fixed_cost(&self) -> u64 {
         let setup = self.walk.as_ref().map_or(0, |walk| walk.setup_cost);
@@ -115,7 +115,7 @@ impl Walk {
     fn bookkeeping_bytes(&self, threads: usize) -> u64 {
         let Extent { names, columns, .. } = self.extent;
         let for_each_block =
-            LANES * size_of::<Row>() + 2 * STRIPES_PER_THREAD * size_of::<&[Tile]>();
+            LANES * size_of::<CodeRow>() + 2 * STRIPES_PER_THREAD * size_of::<&[Tile]>();
         total([
             FIXED_BYTES,
             Names::bytes_for(names.groups, self.name_numbers()),
@@ -126,9 +126,9 @@ impl Walk {
 }
 
 /// How a job will be solved.
-pub(crate) struct Plan {
+pub(crate) struct WalkPlan {
     /// By rising slack.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<SlackPlan>,
     /// How many slacks are walked at once.
     pub(super) walkers: usize,
     /// How many threads share each of them.
@@ -137,12 +137,13 @@ pub(crate) struct Plan {
     pub(super) level: Level,
 }
 
-impl Plan {
+impl WalkPlan {
     /// The quickest plan within `memory`, or else the smallest that there is.
     pub(super) fn new(job: &Job, solver: &Solver) -> Self {
         let Solver { memory, level, column_numbers, .. } = *solver;
         let threads = rayon::current_num_threads();
-        let mut steps: Vec<Step> = job.slacks().map(|at| Step { at, walk: None }).collect();
+        let mut steps: Vec<SlackPlan> =
+            job.slacks().map(|at| SlackPlan { at, walk: None }).collect();
         let uses = SLACKS_PER_ORDER.min(steps.len() as u64);
         // A census serves every higher slack of the same numbers. With it goes their last split.
         let mut previous: Option<(Shape, Census)> = None;
@@ -171,7 +172,7 @@ impl Plan {
                 let shape = Shape::new(&reduction, column_numbers);
                 let uses = if last == Some(column_numbers) { 4 * uses } else { uses };
                 let walk = Walk::new(shape, census.extent(column_numbers, budget), uses);
-                Step { at: step.at.clone(), walk: Some(walk) }
+                SlackPlan { at: step.at.clone(), walk: Some(walk) }
             };
             let best =
                 splits.map(option).min_by_key(|it| (it.bytes(threads).max(memory), it.cost()));
@@ -181,7 +182,7 @@ impl Plan {
 
         let bytes = |threads| steps.iter().map(|step| step.bytes(threads)).max().unwrap_or(0);
         let (cost, longest) =
-            (total(steps.iter().map(Step::cost)), steps.iter().map(Step::cost).max());
+            (total(steps.iter().map(SlackPlan::cost)), steps.iter().map(SlackPlan::cost).max());
         let divides_evenly = longest.unwrap_or(0) <= cost / (SLACKS_PER_WALKER * threads as u64);
         let (walkers, threads) = match bytes(1).saturating_mul(threads as u64) {
             _ if cost < LEAST_SHARED_COST => (1, 1),
@@ -193,7 +194,7 @@ impl Plan {
 
     /// The work, in nanoseconds of one core. Progress is reported in the same unit.
     pub fn cost(&self) -> u64 {
-        total(self.steps.iter().map(Step::cost))
+        total(self.steps.iter().map(SlackPlan::cost))
     }
 
     /// About how long it takes, where each thread has a core of its own.

@@ -7,7 +7,7 @@ use std::sync::{
 
 use super::{
     job::{Job, Piece},
-    plan::{Plan, Step},
+    plan::{SlackPlan, WalkPlan},
     reduction::Entry,
     self_check,
     walk::{Solved, Walker},
@@ -17,15 +17,15 @@ use crate::{
     limits::{Cancel, Progress, SolveError},
 };
 
-pub(super) struct Run<'a> {
+pub(super) struct Walkers<'a> {
     pub job: &'a Job<'a>,
-    pub plan: &'a Plan,
+    pub plan: &'a WalkPlan,
     pub cancel: &'a Cancel,
     /// Sees each tier before it is read. Tests damage the table here.
     pub on_tier: fn(&mut Solved),
 }
 
-impl Run<'_> {
+impl Walkers<'_> {
     /// The calling thread is one of the walkers, and the only one that reports and delivers.
     pub fn finish<E: From<SolveError>>(
         &self,
@@ -73,7 +73,7 @@ impl Run<'_> {
     fn step(
         &self,
         walker: &mut Walker,
-        step: &Step,
+        step: &SlackPlan,
         advance: &dyn Fn(u64),
     ) -> Result<Piece, SolveError> {
         let (job, slack) = (self.job, step.at.slack);
@@ -100,7 +100,7 @@ impl Run<'_> {
     fn values(
         &self,
         walker: &mut Walker,
-        step: &Step,
+        step: &SlackPlan,
         sets: &[u64],
         advance: &dyn Fn(u64),
     ) -> Result<Vec<Value>, SolveError> {

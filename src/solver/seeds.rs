@@ -3,7 +3,7 @@
 //! A position's sum is that of its name and its column, which its row shares, plus that of its
 //! subset of the row numbers. So a row's seed depends only on how much the subset must add.
 
-use super::{sets::Size, tile::Row};
+use super::{sets::Size, tile::CodeRow};
 use crate::game::Measure;
 
 /// Finishes as the code 0 in every measure.
@@ -17,9 +17,9 @@ pub(super) struct Seeds {
     /// The pool's largest number, if a position's own largest is to be left out of its sum.
     largest_pick: Option<u32>,
     /// By what the row numbers must add to reach the floor: the subsets that add less are marked.
-    rows: Vec<Row>,
+    rows: Vec<CodeRow>,
     /// For the one row with no other numbers, in which the largest number is a row number.
-    alone: Row,
+    alone: CodeRow,
 }
 
 impl Seeds {
@@ -45,14 +45,14 @@ impl Seeds {
     fn new(bits: usize, sizes: &[Size], floor: u32, largest_pick: Option<u32>, mark: u32) -> Self {
         // A subset's code is the `bits` bits from `subset * bits` on, lowest byte first.
         let mark = mark & u32::MAX >> (32 - bits);
-        let put = |row: &mut Row, subset: usize| {
+        let put = |row: &mut CodeRow, subset: usize| {
             let (bit, bytes) = (subset * bits, mark.to_le_bytes());
             for (byte, mark) in row.0[bit / 8..].iter_mut().zip(&bytes[..bits.div_ceil(8)]) {
                 *byte |= mark << (bit % 8);
             }
         };
-        let rows = vec![Row::EMPTY; sizes[sizes.len() - 1].sum as usize + 2];
-        let mut seeds = Self { floor, largest_pick, rows, alone: Row::EMPTY };
+        let rows = vec![CodeRow::EMPTY; sizes[sizes.len() - 1].sum as usize + 2];
+        let mut seeds = Self { floor, largest_pick, rows, alone: CodeRow::EMPTY };
         // A subset first falls short where one more than its sum is needed, and then always does.
         for (subset, &size) in sizes.iter().enumerate() {
             put(&mut seeds.rows[size.sum as usize + 1], subset);
@@ -79,7 +79,7 @@ impl Seeds {
     }
 
     #[inline(always)]
-    pub fn row(&self, name: Size, column: Size) -> &Row {
+    pub fn row(&self, name: Size, column: Size) -> &CodeRow {
         let outer = Size { sum: name.sum + column.sum, largest: name.largest.max(column.largest) };
         let needed = self.floor.saturating_sub(self.counted(outer)) as usize;
         if outer.sum == 0 { &self.alone } else { &self.rows[needed.min(self.rows.len() - 1)] }

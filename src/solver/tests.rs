@@ -136,7 +136,7 @@ fn every_instruction_set_agrees_however_the_threads_divide_the_work() {
             let solver = Solver { level, column_numbers: Some(2), ..roomy() };
             let job = Job { pool: &pool, end, measure, probes: &probes };
             for (walkers, threads) in [(3, 1), (1, 3)] {
-                let plan = Plan { walkers, threads, ..solver.plan(&job).unwrap() };
+                let plan = WalkPlan { walkers, threads, ..solver.plan(&job).unwrap() };
                 let solved = solver.values((&job, &plan), &|_| ()).unwrap();
                 let solved: Vec<u8> = solved.into_iter().map(|value| value.number()).collect();
                 assert_eq!(solved, in_measure(&values, measure), "{end} {measure} {level:?}");
@@ -196,7 +196,7 @@ fn the_self_check_stops_a_table_with_flipped_bits_before_its_slack_is_delivered(
         let probes = [Probe { slack: 70, set: first_numbers(pool.len()) }];
         let job = Job { pool: &pool, end: EndRule::Reach, measure, probes: &probes };
         let (plan, cancel) = (roomy().plan(&job).unwrap(), Cancel::default());
-        let run = run::Run { job: &job, plan: &plan, cancel: &cancel, on_tier: flip_some_bits };
+        let run = run::Walkers { job: &job, plan: &plan, cancel: &cancel, on_tier: flip_some_bits };
         let result = run.finish(&|_| (), &mut |_| panic!("a damaged {measure} was delivered"));
         assert!(matches!(result, Err(SolveError::SelfCheck { slack: 70 })));
     }

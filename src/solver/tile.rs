@@ -11,9 +11,9 @@ const SQUARE: usize = 16;
 /// One name and one column, with every subset of the row numbers: a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Row(pub [u8; ROW_BYTES]);
+pub(super) struct CodeRow(pub [u8; ROW_BYTES]);
 
-impl Row {
+impl CodeRow {
     pub const EMPTY: Self = Self([0; ROW_BYTES]);
 }
 
@@ -23,7 +23,7 @@ pub(super) type Vector = [u8; LANES];
 pub(super) type Tile = [Vector; ROW_BYTES];
 
 #[inline(always)]
-pub(super) fn tile_to_rows<S: Simd>(simd: S, tile: &Tile, rows: &mut [Row; LANES]) {
+pub(super) fn tile_to_rows<S: Simd>(simd: S, tile: &Tile, rows: &mut [CodeRow; LANES]) {
     for (part, vectors) in tile.as_chunks::<SQUARE>().0.iter().enumerate() {
         let mut square = [u8x32::splat(simd, 0); SQUARE];
         for (register, vector) in square.iter_mut().zip(vectors) {
@@ -38,7 +38,7 @@ pub(super) fn tile_to_rows<S: Simd>(simd: S, tile: &Tile, rows: &mut [Row; LANES
 }
 
 #[inline(always)]
-pub(super) fn rows_to_tile<S: Simd>(simd: S, rows: &[Row; LANES], tile: &mut Tile) {
+pub(super) fn rows_to_tile<S: Simd>(simd: S, rows: &[CodeRow; LANES], tile: &mut Tile) {
     for (part, vectors) in tile.as_chunks_mut::<SQUARE>().0.iter_mut().enumerate() {
         let mut square = [u8x32::splat(simd, 0); SQUARE];
         for (lane, register) in square.iter_mut().enumerate() {

@@ -15,7 +15,7 @@ use super::{
     reduction::Reduction,
     seeds::Seeds,
     sets::first_numbers,
-    tile::{LANES, Row, Tile, tile_to_rows},
+    tile::{CodeRow, LANES, Tile, tile_to_rows},
 };
 use crate::{
     game::{Measure, Value},
@@ -109,7 +109,7 @@ pub(super) struct Walker {
     order: Option<Order>,
     arena: Option<Arena>,
     /// One for each thread that has been in a column pass.
-    scratches: Mutex<Vec<Vec<Row>>>,
+    scratches: Mutex<Vec<Vec<CodeRow>>>,
 }
 
 impl Walker {
@@ -166,7 +166,7 @@ impl Walker {
                 let scratches = || self.scratches.lock().unwrap_or_else(PoisonError::into_inner);
                 let mut scratch = scratches().pop().unwrap_or_default();
                 if scratch.len() <= rooms.len() * LANES {
-                    scratch = vec![Row::EMPTY; rooms.len() * LANES + 1];
+                    scratch = vec![CodeRow::EMPTY; rooms.len() * LANES + 1];
                 }
                 passes.column_pass(&mut stripe, &mut scratch);
                 scratches().push(scratch);
@@ -238,9 +238,9 @@ impl Solved<'_, '_> {
     }
 
     /// Gives each row that was solved, with its smallest set.
-    pub fn for_each_row(&self, mut visit: impl FnMut(u64, &Row)) {
+    pub fn for_each_row(&self, mut visit: impl FnMut(u64, &CodeRow)) {
         let Order { shape, columns, names, .. } = self.order;
-        let mut rows = [Row::EMPTY; LANES];
+        let mut rows = [CodeRow::EMPTY; LANES];
         for ((group, block), &width) in
             names.tiers[self.tier].iter().zip(&*self.blocks).zip(self.widths)
         {

@@ -8,7 +8,7 @@ use crate::limits::Cost;
 use crate::{
     game::{Measure, Value},
     limits::{Limits, Progress, SolveError},
-    solver::{Job, Openings, Piece, Plan, Solver},
+    solver::{Job, Openings, Piece, Solver, WalkPlan},
     table::Table,
 };
 
@@ -23,7 +23,7 @@ pub(super) type Values = Vec<Vec<Option<Value>>>;
 /// Chooses a run of a job's probes.
 type Selection<'a> = &'a dyn Fn(&Job) -> Range<usize>;
 
-pub(super) struct Run {
+pub(super) struct Schedule {
     pub grid: Grid,
     /// With the memory that is left for it.
     solver: Solver,
@@ -39,7 +39,7 @@ struct Stretch {
     /// The measure's place among the grid's.
     measure_index: usize,
     probes: Range<usize>,
-    plan: Plan,
+    plan: WalkPlan,
 }
 
 impl Grid {
@@ -62,13 +62,13 @@ impl Grid {
     }
 
     fn solve_on(&self, solver: &Solver, report: &dyn Fn(Progress)) -> Result<Table, SweepError> {
-        let mut run = Run::plan(self.clone(), None, self.table_bytes(), solver)?;
+        let mut run = Schedule::plan(self.clone(), None, self.table_bytes(), solver)?;
         run.solve(report, &mut |_, _| Ok(()))?;
         Ok(run.table().expect("the run is solved"))
     }
 }
 
-impl Run {
+impl Schedule {
     /// Refuses at once what cannot fit in the solver's memory. `part` selects some of the probes,
     /// and `final_bytes` is for what is made of them.
     pub fn plan(
@@ -182,7 +182,7 @@ fn job<'a>(openings: &'a Openings, measure: Measure, probes: &Range<usize>) -> J
 }
 
 /// The most memory that any of the plans was refused for.
-fn lacking_memory(plans: impl Iterator<Item = Result<Plan, SolveError>>) -> Option<u64> {
+fn lacking_memory(plans: impl Iterator<Item = Result<WalkPlan, SolveError>>) -> Option<u64> {
     let needed = |plan| match plan {
         Err(SolveError::OutOfMemory { needed, .. }) => Some(needed),
         _ => None,

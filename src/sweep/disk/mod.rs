@@ -24,7 +24,7 @@ pub use self::{
     publish::{Format, Outputs, publish},
     share::Share,
 };
-use super::{Grid, SweepError, run::Run};
+use super::{Grid, SweepError, run::Schedule};
 use crate::{
     limits::{Cost, Limits, Progress},
     solver::{Job, Solver},
@@ -47,7 +47,7 @@ type Notify<'a> = &'a dyn Fn(Notice);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Sweep<'a> {
-    run: Run,
+    run: Schedule,
     share: Option<Share>,
     outputs: Outputs,
     writing: Cost,
@@ -79,7 +79,7 @@ impl<'a> Sweep<'a> {
         let writing = if share.is_none() { outputs.cost(grid) } else { Cost::default() };
         let part = share.map(|share| move |job: &Job| share.probes(job));
         let part = part.as_ref().map(|part| part as _);
-        let run = Run::plan(grid.clone(), part, writing.bytes, &Solver::for_call(limits))?;
+        let run = Schedule::plan(grid.clone(), part, writing.bytes, &Solver::for_call(limits))?;
         Ok(Self { run, share, outputs, writing, report: limits.report() })
     }
 
@@ -131,7 +131,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn into_part(self, share: Share) -> Part {
-        let Run { grid, probes, values, .. } = self.run;
+        let Schedule { grid, probes, values, .. } = self.run;
         let runs = grid.measures().iter().zip(values).map(|(&measure, values)| {
             StoredRun::new(measure, probes.start, values[probes.clone()].iter().flatten().copied())
         });
