@@ -46,6 +46,7 @@ mod game;
 mod laws;
 mod limits;
 mod lookup;
+#[doc(hidden)]
 pub mod reference;
 mod search;
 mod solver;
@@ -54,14 +55,21 @@ mod table;
 
 pub use frontier::built_in;
 pub use game::{EndRule, Game, GameError, Measure, Outcome, Player, Position, Rules};
-pub use limits::{Cancel, Cost, ErrorKind, Limits, Progress, SolveError};
-pub use lookup::{
-    Answer, Batch, Detail, Extras, Masks, Move, NotInTable, Oracle, Plan, Source, Tablebase,
-    Unanswered, Variant, Verdict, Want, ask, look_up, solve,
-};
+pub use limits::{Cancel, Limits, Progress, SolveError};
+pub use lookup::{Answer, Move, Oracle, Source, Tablebase, Want, ask, solve};
 pub use solver::Solver;
 pub use sweep::{Grid, SweepError};
-pub use table::{ColumnData, Row, Table};
+pub use table::{Row, Table};
+
+/// What the Python package and the WebAssembly module need. It may change with any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        limits::Cost,
+        lookup::{Batch, Form, Masks, Plan, Step, Variant},
+        table::{Column, ColumnData, Datum},
+    };
+}
 
 #[cfg(feature = "full")]
 pub mod analysis;

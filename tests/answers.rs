@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use can_i_win::{EndRule, Game, Oracle, Outcome, Rules, Solver, reference::Puzzle};
+use can_i_win::{
+    EndRule, Game, Limits, Measure, Oracle, Outcome, Rules, Solver, Want, reference::Puzzle,
+};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 /// Each different legal pick and the picks to the end after making it, best first.
@@ -61,13 +63,13 @@ proptest! {
         }
 
         let oracle = Oracle::new(Solver::with_memory(1 << 30), &rules);
-        let answer = oracle.answer(&position)?;
+        let answer = oracle.ask(&position, Want::Thorough, &Limits::default())?;
         prop_assert_eq!(&can_i_win::solve(&position)?, &answer);
         let (mut remaining, mut memo) = (t - i64::from(position.total()), HashMap::new());
         let moves = minimax(&pool, remaining, exact, &mut memo);
         prop_assert_eq!(&Vec::from_iter(answer.moves.iter().map(|it| (it.pick, it.plies.unwrap()))), &moves);
         prop_assert_eq!(answer.outcome == Outcome::Win, moves.first().is_some_and(|best| best.1 % 2 == 1));
-        prop_assert_eq!(&oracle.verdicts([&position], &|_| ())?[0].winning_moves, &answer.winning_moves);
+        prop_assert_eq!(&oracle.ask(&position, Measure::Outcome, &Limits::default())?.winning_moves, &answer.winning_moves);
         if pool.len() <= 16 {
             prop_assert_eq!(Puzzle::new(&position)?.wins_memoised(), answer.can_win);
         }

@@ -3,8 +3,8 @@
 use std::{cell::Cell, time::Duration};
 
 use can_i_win::{
-    Cancel, ErrorKind, Game, Grid, Limits, Measure, Oracle, Position, Rules, Solver, Source,
-    SweepError, Tablebase, ask,
+    Cancel, Game, Grid, Limits, Measure, Oracle, Position, Rules, SolveError, Solver, Source,
+    SweepError, Tablebase, ask, internal::Form,
 };
 
 fn walked() -> Position {
@@ -12,7 +12,7 @@ fn walked() -> Position {
 }
 
 fn searched() -> Position {
-    Game::new(100, 400).unwrap().start()
+    Game::new(100, 380).unwrap().start()
 }
 
 fn counted() -> Position {
@@ -29,34 +29,31 @@ fn each_long_source_reports_its_progress_and_stops_when_cancelled() {
         };
         let limits = Limits::default().cancelled_by(cancel.clone()).reporting_to(&report);
         let error = ask(&position, Measure::Plies, &limits).unwrap_err();
-        assert_eq!((error.kind(), reports.get()), (ErrorKind::Cancelled, 1), "{position:?}");
+        assert_eq!((error, reports.get()), (SolveError::Cancelled, 1), "{position:?}");
     }
 }
 
 #[test]
 fn one_oracle_serves_calls_with_different_limits() {
     let oracle = Oracle::new(Solver::with_memory(1 << 30), &Rules::default());
-    let kind =
-        |limits: Limits| oracle.ask(&walked(), Measure::Plies, &limits).map_err(|it| it.kind());
-    assert_eq!(kind(Limits::default().with_memory(1 << 20)), Err(ErrorKind::TooLarge));
-    assert_eq!(
-        kind(Limits::default().with_time(Duration::from_millis(2))),
-        Err(ErrorKind::TooSlow)
-    );
-    assert!(kind(Limits::default()).unwrap().plies.is_some());
+    let ask = |limits: Limits| oracle.ask(&walked(), Measure::Plies, &limits);
+    let (little, limit) = (Limits::default().with_memory(1 << 20), Duration::from_millis(2));
+    assert!(matches!(ask(little), Err(SolveError::OutOfMemory { allowed: 1_048_576, .. })));
+    assert_eq!(ask(Limits::default().with_time(limit)), Err(SolveError::TooSlow { limit }));
+    assert!(ask(Limits::default()).unwrap().plies.is_some());
 }
 
 #[test]
 fn work_that_overruns_its_plan_is_stopped_as_too_slow() {
-    let oracle = Oracle::forgetful(Solver::default());
+    let oracle = Oracle::new(Solver::default(), &Rules::default());
+    let no_time = Limits::default().with_time(Duration::ZERO);
     for position in [walked(), searched(), counted()] {
-        let plan = oracle.plan(&position, Measure::Plies, &Limits::default()).unwrap();
-        let error = oracle.follow(&plan, &Limits::default().with_time(Duration::ZERO)).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::TooSlow);
+        let plan = oracle.plan(&position, Measure::Plies.into(), Form::Whole, &Limits::default());
+        let stopped = oracle.follow(&position, &plan.unwrap(), &no_time);
+        assert_eq!(stopped, Err(SolveError::TooSlow { limit: Duration::ZERO }));
     }
-    let grid = Grid::new(Rules::default(), 24, None, &[]).unwrap();
-    let stopped = grid.solve_within(&Limits::default().with_time(Duration::ZERO));
-    assert!(matches!(stopped, Err(SweepError::Solve(error)) if error.kind() == ErrorKind::TooSlow));
+    let stopped = Grid::new(Rules::default(), 24, None, &[]).unwrap().solve_within(&no_time);
+    assert!(matches!(stopped, Err(SweepError::Solve(SolveError::TooSlow { .. }))));
 }
 
 #[test]
@@ -72,6 +69,6 @@ fn a_tablebase_that_cannot_fit_is_refused() {
     for game in [Game::new(40, 400), Game::new(1000, 5000), Game::with_rules(20, 5000, copies)] {
         let error =
             Tablebase::new(game.unwrap(), &Limits::default().with_memory(1 << 30)).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::TooLarge);
+        assert!(matches!(error, SolveError::OutOfMemory { .. } | SolveError::TooLarge), "{error}");
     }
 }

@@ -255,7 +255,7 @@ impl Conjecture {
 
     fn holds_by_search(&self, board: &Board) -> Option<bool> {
         let m = board.numbers.len() as u32;
-        let search = Search::new(board, Measure::Outcome)?;
+        let search = Search::new(board, Measure::Outcome).ok()?;
         let is_tried = |&pick: &u32| self.opening.is_none_or(|it| it.at(m) == i64::from(pick));
         let picks = Vec::from_iter(board.picks().filter(is_tried));
         let values = search.values(&picks, SEARCH_BOUNDS, Watch::none()).ok()?;

@@ -265,7 +265,7 @@ impl<'a> Draft<'a> {
         let t = self.read(&[Field::T, Field::Total], text::whole_number)?;
         let t = t.ok_or_else(|| missing("T (t, desiredTotal or target)"))?;
         let expected = self.read(&[Field::Expected, Field::Result, Field::Outcome], claim)?;
-        let claim = match (expected, Outcome::named(self.text(Field::Outcome))) {
+        let claim = match (expected, self.text(Field::Outcome).parse::<Outcome>().ok()) {
             (Some(expected), Some(outcome)) if expected != expected.corrected(outcome) => {
                 return Err(fault(&format!(
                     "the expected value is given as both {expected} and {outcome}; keep one"
@@ -325,7 +325,7 @@ pub(super) fn is_truth_word(text: &str) -> bool {
 }
 
 pub(super) fn is_claim_word(text: &str) -> bool {
-    is_truth_word(text) || Outcome::named(text).is_some()
+    is_truth_word(text) || (text).parse::<Outcome>().ok().is_some()
 }
 
 /// Whether a value under this name, as given by `plain_name`, only tells cases apart.
@@ -336,7 +336,7 @@ pub(super) fn is_label(plain: &str) -> bool {
 }
 
 fn claim(text: &str) -> Result<Claim, String> {
-    Outcome::named(text).map_or_else(
+    (text).parse::<Outcome>().ok().map_or_else(
         || text::boolean(text).map(Claim::CanWin),
         |outcome| Ok(Claim::Outcome(outcome)),
     )

@@ -1,16 +1,12 @@
 //! What to tell a user about work that is costly or has failed, in terms of the flags.
 
-use std::{
-    sync::mpsc::{self, RecvTimeoutError},
-    thread,
-    time::Duration,
-};
+use std::time::Duration;
 
 use bytesize::ByteSize;
 
 use super::console::{duration, note};
 use crate::{
-    Format, MissingShares, SweepError,
+    Format, MissingShares, SweepError, Want,
     game::Position,
     limits::{Cost, PROGRAM_BYTES, SolveError, machine_could_spare},
 };
@@ -23,47 +19,25 @@ pub(super) fn describe(cost: Cost) -> String {
     format!("about {} and {} of memory", duration(cost.time), ByteSize(cost.bytes + PROGRAM_BYTES))
 }
 
-/// Says what a long solve will take. For a search, which mostly ends long before its bound, it
-/// waits a second first, and dropping the result calls that off.
-#[must_use]
-pub(super) fn announce(
-    cost: Cost,
-    may_end_early: bool,
-    shortcut: Option<&str>,
-) -> mpsc::Sender<()> {
-    let (guard, dropped) = mpsc::channel();
-    let shortcut = shortcut.map(|flag| format!("; {flag} is quicker")).unwrap_or_default();
-    match cost.time {
-        time if time <= A_MOMENT => {}
-        _ if may_end_early => {
-            // Without the thread there is no note, and nothing worse.
-            let _ = thread::Builder::new().spawn(move || {
-                if dropped.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
-                    note(format!("note: this may take up to {}{shortcut}", describe(cost)));
-                }
-            });
-        }
-        _ => note(format!("note: this will take {}{shortcut}", describe(cost))),
+/// Says what a long solve will take.
+pub(super) fn announce(cost: Cost, has_needless_plies: bool) {
+    let shortcut = if has_needless_plies { "; --measures outcome is quicker" } else { "" };
+    if cost.time > A_MOMENT {
+        note(format!("note: this will take {}{shortcut}", describe(cost)));
     }
-    guard
 }
 
-/// `limit` is that of the whole process, of which the solver had only a part.
-pub(super) fn unsolvable(position: &Position, mut error: SolveError, limit: u64) -> String {
-    if let SolveError::OutOfMemory { needed, allowed } = &mut error {
-        (*needed, *allowed) = (needed.saturating_add(limit.saturating_sub(*allowed)), limit);
-    }
-    let remedy = match error {
+pub(super) fn unsolvable(position: &Position, want: Want, error: &SolveError) -> String {
+    let remedy = match *error {
         SolveError::OutOfMemory { needed, .. } if machine_could_spare(needed) => "raise --memory",
         SolveError::Allocation { .. } => "free some memory, or raise the system's limit on it",
         SolveError::SelfCheck { .. } => "ask again, and report it if it fails again",
         _ => "ask about fewer numbers, or about a target nearer to 0 or to the pool's sum",
     };
-    format!(
-        "cannot solve M = {}, T = {}: {error}; {remedy}",
-        position.game().m(),
-        position.game().t()
-    )
+    let wants_more = want.needs_plies() || want.needs_grundy();
+    let less = if wants_more { ", or try --measures outcome" } else { "" };
+    let game = position.game();
+    format!("cannot solve M = {}, T = {}: {error}; {remedy}{less}", game.m(), game.t())
 }
 
 /// What to add to the error's message.
@@ -75,11 +49,12 @@ pub(super) fn sweep_remedy(error: &SweepError) -> String {
         SweepError::Solve(SolveError::SelfCheck { .. }) => {
             "that slack was not saved, so run the sweep again, and report it if it fails again"
         }
-        SweepError::Solve(_) => "lower --max-m",
-        SweepError::OutOfMemory { needed, .. } if machine_could_spare(*needed) => {
+        SweepError::Solve(SolveError::OutOfMemory { needed, .. })
+            if machine_could_spare(*needed) =>
+        {
             "lower --max-m or --max-t, or raise --memory"
         }
-        SweepError::OutOfMemory { .. } => "lower --max-m or --max-t",
+        SweepError::Solve(_) => "lower --max-m or --max-t",
         SweepError::UnwritableFolder(_) => "choose another --out",
         SweepError::FolderInUse(_) => "wait for it, or choose another --out",
         SweepError::MissingShares(missing) => return commands_for(missing),

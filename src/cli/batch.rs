@@ -1,19 +1,17 @@
-use std::{
-    fmt::{Display, Write as _},
-    io::{self, Write},
-};
+use std::{borrow::Cow, io};
 
 use anyhow::{bail, ensure};
 use serde_json::json;
 
 use super::{
+    advice::unsolvable,
     console::{self, Out, counted, json_line},
-    questions::{Answers, QuestionArgs, Questions, at},
-    remembered::Remembered,
+    questions::{QuestionArgs, Questions, at},
 };
 use crate::{
-    game::{Copies, List, Measure, Outcome, Position},
-    lookup::{Detail, Extras, Verdict, Want},
+    Answer, Measure, Position, Want,
+    lookup::{Batch, Form},
+    table::{Column, Datum},
 };
 
 const SHOWN_REFUSALS: usize = 20;
@@ -36,34 +34,35 @@ pub(super) struct Args {
     questions: QuestionArgs,
 }
 
+/// One line of the output: a question unless it could not be read, and its answer or what is wrong.
+type Line<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
+
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let questions = args.questions.read(false, false)?;
-    let want = Want::of(&args.measures).with(match args.json {
-        true if args.measures.is_empty() => Extras::All,
-        true => Extras::Free,
-        false => Extras::None,
-    });
-    let unread = || {
-        questions.files.iter().flat_map(|it| {
-            it.found.unread.iter().map(|error| at(&it.name, error.line, &error.problem))
-        })
-    };
+    let is_thorough = args.json && args.measures.is_empty();
+    let want = if is_thorough { Want::Thorough } else { Want::of(&args.measures) };
     if !args.keep_going {
-        refuse(unread())?;
+        refuse(questions.files.iter().flat_map(|file| {
+            file.found.unread.iter().map(|error| at(&file.name, error.line, &error.problem))
+        }))?;
     }
-    let answers =
-        questions.solve(questions.cases().map(|(_, case)| &case.position), want, args.keep_going);
-    let refused = questions.cases().take_while(|_| !answers.refusals.is_empty()).filter_map(
-        |(file, case)| Some(at(file, case.line as usize, answers.refusals.get(&case.position)?)),
-    );
+    let form = if args.json { Form::Whole } else { Form::Columns };
+    let batch = questions.solve(|_| want, form, args.keep_going)?;
     if !args.keep_going {
-        refuse(refused.clone())?;
+        let mut cases = questions.cases().enumerate();
+        refuse(batch.failures().filter_map(|(row, error)| {
+            let (_, (file, case)) = cases.find(|(index, _)| *index == row)?;
+            Some(at(file, case.line as usize, unsolvable(&case.position, want, error)))
+        }))?;
     }
+    let mut failures = 0;
+    let mut lines =
+        lines(&questions, &batch, want).inspect(|it| failures += usize::from(it.1.is_err()));
     console::print(|out| match args.json {
-        true => rows(&questions).try_for_each(|row| write_json(out, row, &answers)),
-        false => write_csv(out, &questions, &answers, want, args.keep_going),
+        true => lines.try_for_each(|line| write_json(out, line)),
+        false => write_csv(out, &batch.columns(want), args.keep_going, &mut lines),
     })?;
-    let failures = unread().count() + refused.count();
+    drop(lines);
     ensure!(
         failures == 0,
         "{} could not be answered; `error` says why",
@@ -83,9 +82,13 @@ fn refuse(mut problems: impl Iterator<Item = String>) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Each question in the order of its file, or else why its place could not be read.
-fn rows(questions: &Questions) -> impl Iterator<Item = Result<&Position, String>> {
-    questions.files.iter().flat_map(|file| {
+/// In the order of the files, with each place that could not be read where it stands.
+fn lines<'a>(
+    questions: &'a Questions,
+    batch: &'a Batch,
+    want: Want,
+) -> impl Iterator<Item = Line<'a>> {
+    let places = questions.files.iter().flat_map(|file| {
         let mut cases = file.found.cases.iter().peekable();
         let mut unread = file.found.unread.iter().peekable();
         std::iter::from_fn(move || {
@@ -95,103 +98,52 @@ fn rows(questions: &Questions) -> impl Iterator<Item = Result<&Position, String>
                 None => cases.next().map(|case| Ok(&case.position)),
             }
         })
+    });
+    let mut row = 0;
+    places.map(move |place| match place {
+        Ok(position) => {
+            row += 1;
+            (Some(position), batch.answer(row - 1).map_err(|it| unsolvable(position, want, &it)))
+        }
+        // A spreadsheet would take a file's name that starts with `=` for a formula.
+        Err(problem) => (None, Err(format!("not read: {problem}"))),
     })
 }
 
-fn write_json(out: &mut Out, row: Result<&Position, String>, answers: &Answers) -> io::Result<()> {
-    match row.map(|position| (position.game(), position.picked(), answers.answer(position))) {
-        Ok((_, _, Ok(answer))) => json_line(out, &answer),
-        Ok((game, picked, Err(error))) => {
+fn write_json(out: &mut Out, line: Line) -> io::Result<()> {
+    match line {
+        (_, Ok(answer)) => json_line(out, &answer),
+        (Some(position), Err(error)) => {
+            let (game, picked) = (position.game(), position.picked());
             json_line(out, &json!({"m": game.m(), "t": game.t(), "picked": picked, "error": error}))
         }
-        Err(error) => json_line(out, &json!({"error": error})),
+        (None, Err(error)) => json_line(out, &json!({"error": error})),
     }
 }
 
-fn write_csv(
+fn write_csv<'a>(
     out: &mut Out,
-    questions: &Questions,
-    answers: &Answers,
-    want: Want,
+    columns: &[Column],
     has_errors: bool,
+    lines: impl Iterator<Item = Line<'a>>,
 ) -> io::Result<()> {
-    let positions = || questions.cases().map(|(_, case)| &case.position);
-    let has_picks = positions().any(|position| !position.picked().is_empty());
-    let has_rules = positions().any(|position| !position.game().rules().is_standard());
-    let columns = [
-        ("m", true),
-        ("t", true),
-        ("can_win", true),
-        ("outcome", true),
-        ("winning_moves", true),
-        ("plies", want.detail == Detail::Plies),
-        ("grundy", want.grundy),
-        ("picked", has_picks),
-        ("rule", has_rules),
-        ("copies", has_rules),
-        ("numbers", has_rules),
-        ("complete", !answers.are_complete()),
-        ("error", has_errors),
-    ];
-    let mut writer = csv::WriterBuilder::new();
-    writer.buffer_capacity(256);
-    let mut text = String::new();
-    let mut row = |cells: [&dyn Display; 13]| {
-        let mut writer = writer.from_writer(Vec::new());
-        for (cell, _) in cells.iter().zip(columns).filter(|(_, (_, is_shown))| *is_shown) {
-            text.clear();
-            write!(text, "{cell}").map_err(io::Error::other)?;
-            writer.write_field(&text)?;
-        }
-        writer.write_record(None::<&[u8]>)?;
-        writer.into_inner().map_err(csv::IntoInnerError::into_error)
-    };
-    out.write_all(&row(columns.each_ref().map(|(name, _)| name as &dyn Display))?)?;
-
-    let mut remembered = Remembered::new();
-    for asked in rows(questions) {
-        let position = match asked {
-            Ok(position) => position,
-            Err(error) => {
-                // A spreadsheet would take a name that starts with `=` for a formula.
-                let error = format!("not read: {error}");
-                let mut cells: [&dyn Display; 13] = [&""; 13];
-                cells[12] = &error;
-                out.write_all(&row(cells)?)?;
-                continue;
+    let mut writer = csv::Writer::from_writer(out);
+    let write = || {
+        let names = columns.iter().map(<&str>::from);
+        writer.write_record(names.chain(has_errors.then_some("error")))?;
+        let mut text = String::new();
+        for (position, answer) in lines {
+            for &column in columns {
+                let datum = position.map(|it| Answer::datum(answer.as_deref().ok(), it, column));
+                writer.write_field(datum.unwrap_or(Datum::Empty).write_to(&mut text))?;
             }
-        };
-        let bytes = remembered.get_or_make(position, want, || {
-            let game = position.game();
-            let rules = game.rules();
-            let verdict = answers.verdict(position);
-            let numbers = verdict.as_ref().map(|it| [it.plies, it.grundy]).unwrap_or_default();
-            let [plies, grundy] = numbers.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
-            let [can_win, outcome, winning_moves, complete, error]: [&dyn Display; 5] =
-                match &verdict {
-                    Ok(Verdict { outcome, winning_moves, complete, .. }) => {
-                        [&(*outcome == Outcome::Win), outcome, &List(winning_moves), complete, &""]
-                    }
-                    Err(error) if has_errors => [&"", &"", &"", &"", error],
-                    Err(error) => return Err(io::Error::other(error.clone())),
-                };
-            row([
-                &game.m(),
-                &game.t(),
-                can_win,
-                outcome,
-                winning_moves,
-                &plies,
-                &grundy,
-                &List(position.picked()),
-                &rules.end(),
-                &Copies(rules.copies()),
-                &List(rules.numbers().unwrap_or_default()),
-                complete,
-                error,
-            ])
-        })?;
-        out.write_all(bytes)?;
-    }
-    Ok(())
+            writer.write_record(has_errors.then(|| answer.err().unwrap_or_default()))?;
+        }
+        Ok(writer.flush()?)
+    };
+    // The cause must come through, since a closed pipe is no failure.
+    write().map_err(|error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })
 }

@@ -1,20 +1,21 @@
 use std::io::{self, Write};
 
 use anyhow::ensure;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
     Finding,
+    advice::unsolvable,
     console::{self, Out, counted, either, note},
     questions::{QuestionArgs, at},
-    remembered::Remembered,
 };
 use crate::{
-    Detail, Extras, Outcome, Position, Variant, Verdict, Want,
+    Answer, Outcome, Position, Want,
     cases::{Case, Claim, Details},
     files::shown,
-    game::{List, comma_list},
+    game::comma_list,
+    lookup::{Form, Variant},
+    table::Datum::List,
 };
 
 #[derive(clap::Args)]
@@ -67,13 +68,7 @@ struct Unread<'a> {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let questions = args.questions.read(true, args.list)?;
-    let mut answers = FxHashMap::default();
-    for want in questions.cases().map(|(_, case)| want_of(case)) {
-        let alike = questions.cases().filter(move |(_, case)| want_of(case) == want);
-        answers
-            .entry(want)
-            .or_insert_with(|| questions.solve(alike.map(|(_, case)| &case.position), want, true));
-    }
+    let batch = questions.solve(want_of, Form::Columns, true)?;
     let mut unread = Vec::new();
     for file in &questions.files {
         let place = |error: &crate::text::LineError| Unread {
@@ -85,12 +80,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     }
 
     let (mut count, mut wrong) = (0, 0);
-    let mut verdicts = Remembered::new();
     let mut checks = questions.cases().zip(1..).filter_map(|((file, case), number)| {
-        let want = want_of(case);
-        let checked = verdicts
-            .get_or_make(&case.position, want, || answers[&want].verdict(&case.position))
-            .and_then(|verdict| check(file, case, number, verdict))
+        let checked = (batch.answer(number - 1))
+            .map_err(|error| unsolvable(&case.position, want_of(case), &error))
+            .and_then(|answer| check(file, case, number, &answer))
             .map_err(|problem| unread.push(Unread { file, line: case.line as usize, problem }))
             .ok()?;
         count += 1;
@@ -134,15 +127,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
 
 /// No more is worked out than a case claims.
 fn want_of(case: &Case) -> Want {
-    let detail = match case.details.as_deref() {
-        Some(Details { plies: Some(_), .. }) => Detail::Plies,
-        Some(Details { winning_moves: Some(_), .. }) => Detail::Outcomes,
-        _ => Detail::Winner,
-    };
-    Want {
-        detail,
-        extras: Extras::None,
-        grundy: case.details.as_ref().is_some_and(|it| it.grundy.is_some()),
+    match case.details.as_deref() {
+        Some(Details { plies, grundy, .. }) => {
+            Want::Measures { plies: plies.is_some(), grundy: grundy.is_some() }
+        }
+        None => Want::Winner,
     }
 }
 
@@ -150,13 +139,13 @@ fn check<'a>(
     file: &'a str,
     case: &'a Case,
     number: usize,
-    verdict: &Verdict,
+    truth: &Answer,
 ) -> Result<Checked<'a>, String> {
     let position = &case.position;
     let claim = case.claim.expect("a case without a claim is listed as not read");
-    let answer = claim.corrected(verdict.outcome);
+    let answer = claim.corrected(truth.outcome);
     let wrong_details =
-        case.details.as_deref().filter(|_| claim == answer).map(|it| differences(it, verdict));
+        case.details.as_deref().filter(|_| claim == answer).map(|it| differences(it, truth));
     let wrong_details = wrong_details.transpose()?.unwrap_or_default();
     Ok(Checked {
         file,
@@ -169,32 +158,32 @@ fn check<'a>(
         claim,
         answer,
         right: claim == answer && wrong_details.is_empty(),
-        outcome: verdict.outcome,
-        winning_moves: verdict.winning_moves.clone(),
+        outcome: truth.outcome,
+        winning_moves: truth.winning_moves.clone(),
         wrong_details,
         position,
     })
 }
 
-fn differences(claimed: &Details, verdict: &Verdict) -> Result<Vec<String>, String> {
+fn differences(claimed: &Details, truth: &Answer) -> Result<Vec<String>, String> {
     let mut found = Vec::new();
     if let Some(picks) = &claimed.winning_moves {
-        let all_win = picks.iter().all(|pick| verdict.winning_moves.binary_search(pick).is_ok());
+        let all_win = picks.iter().all(|pick| truth.winning_moves.binary_search(pick).is_ok());
         let lacks_none =
-            claimed.is_partial || verdict.winning_moves.iter().all(|pick| picks.contains(pick));
-        if !verdict.complete && lacks_none && !(all_win && claimed.is_partial) {
+            claimed.is_partial || truth.winning_moves.iter().all(|pick| picks.contains(pick));
+        if !truth.complete && lacks_none && !(all_win && claimed.is_partial) {
             return Err("a law tells only some of this game's winning moves; drop them, or add complete = false".to_owned());
         }
         if !all_win || !lacks_none {
             found.push(format!(
                 "winning_moves {}, but they are {}",
                 List(picks),
-                List(&verdict.winning_moves)
+                List(&truth.winning_moves)
             ));
         }
     }
     for (name, claim, right) in
-        [("plies", claimed.plies, verdict.plies), ("grundy", claimed.grundy, verdict.grundy)]
+        [("plies", claimed.plies, truth.plies), ("grundy", claimed.grundy, truth.grundy.flatten())]
     {
         let right_in_words = right.map_or("not defined".to_owned(), |it| it.to_string());
         found.extend(

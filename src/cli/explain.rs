@@ -1,12 +1,17 @@
 //! An answer in plain words.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use super::{
     advice::describe,
     console::{Out, counted, either, listed},
 };
-use crate::{Answer, Limits, Measure, Oracle, Outcome, Position, game::comma_list};
+use crate::{
+    Answer, Limits, Measure, Oracle, Outcome, Position, Want, game::comma_list, laws, lookup::Form,
+};
 
 /// A longer line is shown by its two ends.
 const MAX_LINE_PICKS: usize = 100;
@@ -48,7 +53,7 @@ pub(super) fn explain(
         writeln!(out, "  {value:<16}  {}", listed(&picks).join(", "))?;
     }
     if answer.outcome == Outcome::Loss {
-        write_replies(out, &oracle.replies(position), answer)?;
+        write_replies(out, &replies(oracle, position), answer)?;
     }
     if let Some(line) = &answer.line {
         write_line(out, line, answer.total)?;
@@ -62,8 +67,9 @@ pub(super) fn explain(
         (answer.line.is_none(), Measure::Plies, "the depth and the best line"),
     ];
     for (_, measure, what) in lacks.into_iter().filter(|lack| lack.0) {
-        let plan = oracle.plan(position, measure, &Limits::default());
-        if let Some(cost) = plan.ok().filter(|plan| plan.is_complete()).map(|plan| plan.cost()) {
+        let plan = oracle.plan(position, measure.into(), Form::Whole, &Limits::default());
+        if let Some(cost) = plan.ok().filter(|plan| !plan.rests_on_a_law()).map(|plan| plan.cost())
+        {
             writeln!(
                 out,
                 "\nFor {what}, add --measures {measure}. That takes {}.",
@@ -72,6 +78,26 @@ pub(super) fn explain(
         }
     }
     Ok(())
+}
+
+/// A winning reply to each pick of a lost position, ascending, as far as a moment finds them.
+fn replies(oracle: &Oracle, position: &Position) -> Vec<(u32, u32)> {
+    let by_law = position.lawful_board().filter(laws::is_lost);
+    let moment = Limits::default().with_time(Duration::from_millis(30));
+    let reply = |pick| {
+        if let Some(board) = &by_law {
+            return laws::reply(board, pick);
+        }
+        let mut after = position.clone();
+        after.play(pick).ok()?;
+        let plan = oracle.plan(&after, Want::Winner, Form::Whole, &moment).ok()?;
+        Some(oracle.follow(&after, &plan, &Limits::default()).ok()?.moves.first()?.pick)
+    };
+    // Larger picks leave less to solve, so once one is too dear, the rest are too.
+    let picks = position.legal_picks().into_iter().rev();
+    let mut replies: Vec<_> = picks.map_while(|pick| Some((pick, reply(pick)?))).collect();
+    replies.reverse();
+    replies
 }
 
 fn write_replies(out: &mut Out, replies: &[(u32, u32)], answer: &Answer) -> io::Result<()> {

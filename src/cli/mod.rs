@@ -13,7 +13,6 @@ mod options;
 mod plot;
 mod query;
 mod questions;
-mod remembered;
 mod serve;
 mod sweep;
 #[cfg(unix)]

@@ -2,13 +2,12 @@
 
 use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use bytesize::ByteSize;
 
 use crate::{
     game::{EndRule, POOL_LIMIT, Rules},
-    limits::{PROGRAM_BYTES, shortfall},
-    lookup::Oracle,
+    limits::PROGRAM_BYTES,
     solver::Solver,
     table::{Table, file::TableError},
     text,
@@ -111,17 +110,9 @@ pub(super) struct SourceArgs {
 pub(super) struct Sources {
     /// With the memory that the program and the table leave.
     pub solver: Solver,
-    /// The memory of the whole process.
-    pub limit: u64,
     pub table: Option<Arc<Table>>,
     /// `None` where neither a flag nor a table names any.
     pub rules: Option<Rules>,
-}
-
-impl Sources {
-    pub fn give_table_to(&self, oracle: Oracle) -> Oracle {
-        self.table.iter().cloned().fold(oracle, Oracle::with_table)
-    }
 }
 
 impl SourceArgs {
@@ -144,12 +135,10 @@ impl SourceArgs {
             );
         }
         let rules = (self.rules.any_given() || table.is_some()).then_some(rules);
-        let (limit, needed) =
-            (solver.memory(), PROGRAM_BYTES + table.as_ref().map_or(0, Table::bytes));
-        if limit < needed + LEAST_WORKING_BYTES {
-            bail!("a lookup {}; raise --memory", shortfall(needed + LEAST_WORKING_BYTES, limit));
-        }
-        Ok(Sources { solver: solver.reserving(needed), limit, table: table.map(Arc::new), rules })
+        let solver = solver.reserving(PROGRAM_BYTES + table.as_ref().map_or(0, Table::bytes));
+        let fits = solver.check_fits(LEAST_WORKING_BYTES);
+        fits.map_err(|error| anyhow!("cannot look anything up: {error}; raise --memory"))?;
+        Ok(Sources { solver, table: table.map(Arc::new), rules })
     }
 }
 

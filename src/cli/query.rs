@@ -6,7 +6,7 @@ use super::{
     explain::explain,
     options::{SourceArgs, within},
 };
-use crate::{Detail, Extras, Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, text};
+use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, lookup::Form, text};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -42,27 +42,20 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         picks.map_err(|problem| anyhow!("--picked: {problem}; write the picks as in 3,7"))?;
     let position = game.after(&picks).context("--picked")?;
     let want = match args.measures[..] {
-        [] if args.json => Want::default().with(Extras::All),
-        [] => Want::new(Detail::Winner, Extras::Cheap),
+        [] if args.json => Want::Thorough,
+        [] => Want::Quick,
         _ => Want::of(&args.measures),
     };
 
-    let oracle = sources.give_table_to(Oracle::forgetful(sources.solver.clone()));
-    let outcomes_alone = || oracle.plan(&position, Measure::Outcome, &Limits::default());
-    let answer = oracle.plan(&position, want, &Limits::default()).and_then(|plan| {
-        let has_a_shortcut = want.extras == Extras::All
-            && outcomes_alone().is_ok_and(|it| it.cost().time < plan.cost().time / 2);
-        let shortcut = has_a_shortcut.then_some("--measures outcome");
-        let _notice = announce(plan.cost(), plan.may_end_early(), shortcut);
+    let oracle = Oracle::keeping(0, sources.solver, game.rules());
+    let oracle = oracle.with_table(sources.table).map_err(anyhow::Error::msg)?;
+    let answer = oracle.plan(&position, want, Form::Whole, &Limits::default()).and_then(|plan| {
+        announce(plan.cost(), want == Want::Thorough && plan.finds_plies());
         let bar = Bar::new("Solving");
-        oracle.follow(&plan, &Limits::default().reporting_to(&|progress| bar.show(progress)))
+        let report = |progress| bar.show(progress);
+        oracle.follow(&position, &plan, &Limits::default().reporting_to(&report))
     });
-    let answer = answer.map_err(|error| {
-        let wants_more = want.detail == Detail::Plies || want.grundy;
-        let has_less = wants_more && outcomes_alone().is_ok_and(|plan| plan.is_certain());
-        let way_out = if has_less { ", or use --measures outcome" } else { "" };
-        anyhow!("{}{way_out}", unsolvable(&position, error, sources.limit))
-    })?;
+    let answer = answer.map_err(|error| anyhow!(unsolvable(&position, want, &error)))?;
     console::print(|out| {
         if args.json { json_line(out, &answer) } else { explain(out, &oracle, &position, &answer) }
     })

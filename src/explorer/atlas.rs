@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
+use strum::VariantArray;
 
 use crate::{
     game::{Board, Outcome},
@@ -62,7 +63,7 @@ impl Atlas {
 
     /// The views that it has.
     pub fn views(&self) -> impl Iterator<Item = Quantity> {
-        Quantity::ALL.iter().copied().filter(|view| view.check(&self.table).is_ok())
+        Quantity::VARIANTS.iter().copied().filter(|view| view.check(&self.table).is_ok())
     }
 
     /// The rules, and what each cell reads.

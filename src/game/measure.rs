@@ -1,7 +1,10 @@
 //! What can be worked out about a position.
 
 /// What to work out about each position.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display, strum::EnumString,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
@@ -16,14 +19,6 @@ pub enum Measure {
 }
 
 impl Measure {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Outcome => "outcome",
-            Self::Plies => "plies",
-            Self::Grundy => "grundy",
-        }
-    }
-
     /// The value that [`Value::number`] gives this number for.
     pub(crate) fn value(self, number: u8) -> Value {
         match self {
@@ -44,12 +39,6 @@ impl Measure {
             }
             Self::Grundy => (0..u8::MAX).take_while(|&it| numbers().any(|n| n == it)).count() as u8,
         })
-    }
-}
-
-impl std::fmt::Display for Measure {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(self.name())
     }
 }
 

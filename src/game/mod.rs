@@ -109,21 +109,3 @@ pub(crate) fn comma_list(numbers: &[u32]) -> String {
     let words: Vec<String> = numbers.iter().map(u32::to_string).collect();
     words.join(",")
 }
-
-#[cfg(feature = "csv")]
-/// Numbers as `[1,2]`. The brackets keep readers from taking the column for integers.
-pub(crate) struct List<'a>(pub &'a [u32]);
-
-#[cfg(feature = "csv")]
-impl std::fmt::Display for List<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("[")?;
-        for (index, number) in self.0.iter().enumerate() {
-            if index > 0 {
-                f.write_str(",")?;
-            }
-            number.fmt(f)?;
-        }
-        f.write_str("]")
-    }
-}

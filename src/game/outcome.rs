@@ -1,7 +1,8 @@
-use std::fmt;
-
 /// How a game ends under perfect play, for the player to move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub enum Outcome {
@@ -17,32 +18,11 @@ impl Outcome {
     pub(crate) fn decided(wins: bool) -> Self {
         if wins { Self::Win } else { Self::Loss }
     }
-
-    /// The outcome with this name, in any letter case.
-    pub fn named(name: &str) -> Option<Self> {
-        [Self::Win, Self::Loss, Self::Draw]
-            .into_iter()
-            .find(|it| name.eq_ignore_ascii_case(it.name()))
-    }
-
-    /// `win`, `loss` or `draw`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Win => "win",
-            Self::Loss => "loss",
-            Self::Draw => "draw",
-        }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
 }
 
 /// One of the two players.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub enum Player {
@@ -59,18 +39,5 @@ impl Player {
             Self::First => Self::Second,
             Self::Second => Self::First,
         }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::First => "first",
-            Self::Second => "second",
-        }
-    }
-}
-
-impl fmt::Display for Player {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }

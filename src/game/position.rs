@@ -1,11 +1,26 @@
-use super::{Board, Game, GameError, Outcome, Player};
+use std::hash::{Hash, Hasher};
+
+use super::{Board, EndRule, Game, GameError, Outcome, Player};
 
 /// A game and the picks made in it so far.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Eq)]
 pub struct Position {
     game: Game,
     picked: Vec<u32>,
     total: u32,
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        // Comparing the lists as wholes calls `memcmp`, which is slow on empty ones with AVX-512.
+        self.game == other.game && self.picked.iter().eq(&other.picked)
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.game, &self.picked).hash(state);
+    }
 }
 
 impl Position {
@@ -79,6 +94,16 @@ impl Position {
             .rules
             .distinct(self.game.m)
             .any(|number| is_wanted(number) && self.has_left(number))
+    }
+
+    /// How many numbers, copies included, may still be picked at some point.
+    pub(crate) fn numbers_left(&self) -> usize {
+        match self.game.rules.end() {
+            EndRule::Reach if !self.game.rules.has_unlimited_copies() => {
+                (self.game.m * self.game.rules.copies()) as usize - self.picked.len()
+            }
+            _ => self.board().trimmed().numbers.len(),
+        }
     }
 
     pub(crate) fn board(&self) -> Board {

@@ -3,7 +3,10 @@ use std::{fmt, str::FromStr, sync::Arc};
 use super::{GameError, POOL_LIMIT, comma_list};
 
 /// How a game ends: when the total reaches the target, or when no pick fits within it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
@@ -16,14 +19,6 @@ pub enum EndRule {
 }
 
 impl EndRule {
-    /// `reach` or `exact`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Reach => "reach",
-            Self::Exact => "exact",
-        }
-    }
-
     /// Whether `pick` may be added to a total that is `remaining` short of the target.
     pub(crate) fn allows(self, pick: u32, remaining: i64) -> bool {
         match self {
@@ -63,12 +58,6 @@ impl EndRule {
             Self::Reach => false,
             Self::Exact => true,
         }
-    }
-}
-
-impl fmt::Display for EndRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

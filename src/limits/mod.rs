@@ -13,8 +13,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use error::SolveError;
 pub(crate) use error::shortfall;
-pub use error::{ErrorKind, SolveError};
 #[cfg(feature = "full")]
 pub(crate) use memory::machine_could_spare;
 pub(crate) use memory::{PROGRAM_BYTES, spare_memory};
@@ -75,6 +75,13 @@ impl<'a> Limits<'a> {
         Self { report: Some(report), ..self }
     }
 
+    /// The same limits, with their time running from now.
+    pub(crate) fn started(&self) -> Self {
+        let Some(time) = self.time else { return self.clone() };
+        let cancel = self.cancel.clone().unwrap_or_default().or_after(time);
+        Self { time: None, cancel: Some(cancel), ..self.clone() }
+    }
+
     pub(crate) fn check_cancel(&self) -> Result<(), SolveError> {
         self.cancel.as_ref().map_or(Ok(()), Cancel::check)
     }
@@ -102,6 +109,8 @@ pub struct Cost {
 }
 
 impl Cost {
+    pub(crate) const ANY: Self = Self { time: Duration::MAX, bytes: u64::MAX };
+
     /// The cost of this and then `next`.
     pub(crate) fn then(self, next: Self) -> Self {
         Self { time: self.time.saturating_add(next.time), bytes: self.bytes.max(next.bytes) }
@@ -118,8 +127,18 @@ impl Cost {
 pub struct Progress {
     /// The work done so far.
     pub done: u64,
-    /// All the work. A search may end long before.
+    /// All the work. For a search it is an estimate, which may grow.
     pub total: u64,
+}
+
+impl Progress {
+    pub(crate) const FINISHED: Self = Self { done: 1, total: 1 };
+
+    /// As progress of a larger work, in which this part takes `own` and comes after `before`.
+    pub(crate) fn within(self, before: Duration, own: Duration, all: Duration) -> Self {
+        let done = before + own.mul_f64((self.done as f64 / self.total.max(1) as f64).min(1.0));
+        Self { done: done.as_nanos() as u64, total: all.as_nanos().max(1) as u64 }
+    }
 }
 
 /// Stops a solve from another thread, or from a progress report. Clones share one switch.
@@ -137,8 +156,8 @@ impl Cancel {
     }
 
     /// The same switch, which also stops the work once `time` has passed from now.
-    pub(crate) fn or_after(&self, time: Option<Duration>) -> Self {
-        Self { switch: self.switch.clone(), clock: time.map(|time| (Instant::now(), time)) }
+    pub(crate) fn or_after(&self, time: Duration) -> Self {
+        Self { switch: self.switch.clone(), clock: Some((Instant::now(), time)) }
     }
 
     pub(crate) fn check(&self) -> Result<(), SolveError> {

@@ -1,6 +1,8 @@
+use super::want::Form;
 use crate::{
     game::{EndRule, Outcome, Player, Position, Rules},
     laws::Ruling,
+    table::{Column, Datum},
 };
 
 /// All that is known about a position. Every value is from the view of the player to move.
@@ -51,53 +53,22 @@ pub struct Answer {
 }
 
 /// Where an answer came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "full", derive(utoipa::ToSchema))]
 pub enum Source {
     /// A draw, a finished game, or a win in one pick.
     Rules,
-    /// The built-in frontier, a stored grid, or a table of every position of a small pool.
+    /// A built-in table, a stored grid, or a table of every position of a small pool.
     Table,
-    /// The memoised search, or a count of every position where they are few.
+    /// The search of a short game, or a count of every position where they are few.
     Search,
     /// The walk over every set of the numbers left.
     Solver,
     /// A proved law.
     Law,
-}
-
-impl Source {
-    /// As in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rules => "rules",
-            Self::Table => "table",
-            Self::Search => "search",
-            Self::Solver => "solver",
-            Self::Law => "law",
-        }
-    }
-}
-
-/// What one source has found.
-#[derive(Debug, Clone)]
-pub(super) struct Evaluation {
-    pub source: Source,
-    /// The legal moves that are known, ascending.
-    pub moves: Vec<Move>,
-    pub complete: bool,
-    /// Where the moves do not tell.
-    pub plies: Option<u32>,
-    pub line: Option<Vec<u32>>,
-    pub grundy: Option<Option<u32>>,
-}
-
-impl Evaluation {
-    pub(super) fn new(source: Source, moves: Vec<Move>) -> Self {
-        Self { source, moves, complete: true, plies: None, line: None, grundy: None }
-    }
 }
 
 /// A pick and where it leads, for the player who makes it.
@@ -132,22 +103,6 @@ pub struct Variant {
     pub numbers: Option<Vec<u32>>,
 }
 
-/// Who wins and by which picks: cheaper to find than an [`Answer`].
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// How the game ends for the player to move.
-    pub outcome: Outcome,
-    /// The picks that win, ascending.
-    pub winning_moves: Vec<u32>,
-    /// False where other picks may win too.
-    pub complete: bool,
-    /// The picks still to come, if they were asked for. None in a draw.
-    pub plies: Option<u32>,
-    /// The Sprague-Grundy value, if it was asked for and is defined.
-    pub grundy: Option<u32>,
-}
-
 impl Move {
     pub(super) fn decided(pick: u32, wins: bool) -> Self {
         Self { pick, outcome: Outcome::decided(wins), plies: None }
@@ -167,32 +122,13 @@ impl Move {
     }
 }
 
-impl Verdict {
-    pub(super) fn new(position: &Position, evaluation: &Evaluation) -> Self {
-        let winning = evaluation.moves.iter().filter(|step| step.outcome == Outcome::Win);
+impl Answer {
+    /// From the moves that a source has valued, ascending.
+    pub(super) fn new(position: &Position, source: Source, moves: Vec<Move>) -> Self {
+        let winning = moves.iter().filter(|step| step.outcome == Outcome::Win);
         let winning_moves: Vec<u32> = winning.map(|step| step.pick).collect();
         let outcome = position.outcome(!winning_moves.is_empty());
-        let best = evaluation.moves.iter().min_by_key(|step| step.rank());
-        let plies = best.map_or((outcome != Outcome::Draw).then_some(0), |best| best.plies);
-        Self {
-            outcome,
-            winning_moves,
-            complete: evaluation.complete,
-            plies: evaluation.plies.or(plies),
-            grundy: evaluation.grundy.flatten(),
-        }
-    }
-}
-
-impl Answer {
-    pub(super) fn new(position: &Position, evaluation: Evaluation) -> Self {
-        let Verdict { outcome, winning_moves, complete, plies, .. } =
-            Verdict::new(position, &evaluation);
-        let Evaluation { source, mut moves, line, grundy, .. } = evaluation;
-        let ruling = position
-            .lawful_board()
-            .and_then(|it| Ruling::among(&it, winning_moves.iter().copied()));
-        moves.sort_unstable_by_key(Move::rank);
+        let best = moves.iter().min_by_key(|step| step.rank());
         let game = position.game();
         Self {
             m: game.m(),
@@ -202,19 +138,65 @@ impl Answer {
             to_move: position.to_move(),
             can_win: outcome == Outcome::Win,
             outcome,
-            plies,
+            plies: best.map_or((outcome != Outcome::Draw).then_some(0), |best| best.plies),
             winning_moves,
             moves,
-            line,
+            line: None,
             rules: Variant::of(game.rules()),
             source,
-            law: ruling.map(|ruling| ruling.law.name),
-            complete,
-            grundy,
+            law: None,
+            complete: true,
+            grundy: None,
+        }
+    }
+
+    /// Finishes the fields that will be read, and frees the others.
+    pub(super) fn in_form(mut self, form: Form, position: &Position) -> Self {
+        match form {
+            Form::Columns => self.moves = Vec::new(),
+            Form::Whole => {
+                self.moves.sort_unstable_by_key(Move::rank);
+                let winning = self.winning_moves.iter().copied();
+                let ruling = position.lawful_board().and_then(|it| Ruling::among(&it, winning));
+                self.law = ruling.map(|ruling| ruling.law.name);
+            }
+        }
+        self
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let lists = [&self.picked, &self.winning_moves].into_iter().chain(&self.line);
+        let numbers: usize = lists.map(Vec::capacity).sum();
+        2 * size_of::<Self>()
+            + size_of::<u32>() * numbers
+            + size_of::<Move>() * self.moves.capacity()
+    }
+
+    /// What a column shows of a question, and of its answer if it has one.
+    #[doc(hidden)]
+    pub fn datum<'a>(
+        answer: Option<&'a Self>,
+        position: &'a Position,
+        column: Column,
+    ) -> Datum<'a> {
+        let game = position.game();
+        match (column, answer) {
+            (Column::M, _) => Some(game.m()).into(),
+            (Column::T, _) => Datum::Integer(game.t()),
+            (Column::Picked, _) => Datum::List(position.picked()),
+            (Column::CanWin, Some(answer)) => Datum::Truth(answer.can_win),
+            (Column::Outcome, Some(answer)) => Datum::Word(answer.outcome.into()),
+            (Column::WinningMoves, Some(answer)) => Datum::List(&answer.winning_moves),
+            (Column::Plies, Some(answer)) => answer.plies.into(),
+            (Column::Grundy, Some(answer)) => answer.grundy.flatten().into(),
+            (Column::Complete, Some(answer)) => Datum::Truth(answer.complete),
+            _ => column.of_rules(game.rules()),
         }
     }
 
     /// How the winner plays by the answer's law, in a sentence. Only under the standard rules.
+    #[doc(hidden)]
     pub fn strategy(&self, position: &Position) -> Option<String> {
         let board = position.lawful_board()?;
         Ruling::among(&board, self.winning_moves.iter().copied())?.strategy(&board)

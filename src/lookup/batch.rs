@@ -1,293 +1,205 @@
 //! Many questions at once.
 
-use std::cell::Cell;
+use std::{borrow::Cow, time::Duration};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
-    answer::{Answer, Evaluation, Move, Source, Verdict},
+    answer::{Answer, Source},
     oracle::Oracle,
-    plan::{Plan, Way},
+    plan::{Plan, Step, Way},
     stored::Stored,
-    want::{Detail, Extras, Want},
+    want::{Form, Want},
 };
 use crate::{
     game::{Measure, Position, Rules},
-    limits::{Cost, ErrorKind, Limits, MAX_NUMBERS, Progress, SolveError},
+    limits::{Cost, Limits, MAX_NUMBERS, Progress, SolveError},
     solver::Openings,
+    table::Column,
 };
 
-/// One position of many could not be solved.
-#[derive(Debug, thiserror::Error)]
-#[error("position {index} cannot be solved")]
-#[non_exhaustive]
-pub struct Unanswered {
-    /// Its place among the positions, from 0.
-    pub index: usize,
-    /// Why.
-    pub source: SolveError,
-}
+/// Files ask the same few questions again and again, so the first answers are held even if they
+/// are quick to find.
+const QUICK_ANSWER_BYTES: usize = 8 << 20;
 
-/// Many positions with one want. All are planned before any is solved, a repeated one is solved
-/// once, and the starts of games at one slack share a solve.
-///
-/// Only what takes real work is held in memory. Every other answer is found again when asked for.
+/// Rows of questions. Each different question is planned once, and all before any long solve.
 #[derive(Debug)]
 pub struct Batch<'a> {
     oracle: &'a Oracle,
-    want: Want,
-    limits: Limits<'a>,
-    /// The work that is left. Each group takes one solve.
-    groups: Vec<Vec<Task<'a>>>,
-    solved: FxHashMap<&'a Position, Packed>,
-    refusals: Vec<Unanswered>,
+    form: Form,
+    /// For each row, its index among the different questions.
+    rows: Vec<u32>,
+    questions: Vec<(&'a Position, State)>,
 }
 
 #[derive(Debug)]
-struct Task<'a> {
-    /// Where it is first asked.
-    index: usize,
-    position: &'a Position,
-    plan: Plan,
+enum State {
+    /// It is answered within a millisecond whenever it is read, and so takes no memory.
+    Quick(Way),
+    Planned(Box<Plan>),
+    Answered(Box<Answer>),
+    Failed(Box<SolveError>),
 }
 
-impl Oracle {
-    /// Plans the answers to many positions. The limits hold for each solve, and its progress goes
-    /// to [`Batch::solve`].
-    pub fn batch<'a>(
-        &'a self,
-        positions: impl IntoIterator<Item = &'a Position>,
-        want: impl Into<Want>,
-        limits: &Limits<'a>,
-    ) -> Batch<'a> {
-        let want = want.into();
-        let limits = &limits.clone().reporting_to(&|_| ());
-        let mut tasks = Vec::new();
-        let mut refusals = Vec::new();
-        let mut seen = FxHashSet::default();
-        for (index, position) in positions.into_iter().enumerate() {
-            if let Err(source) = limits.check_cancel() {
-                refusals.push(Unanswered { index, source });
-                break;
-            }
-            if (self.kept.has_pool(position.game()) && !want.grundy) || seen.contains(position) {
+impl<'a> Batch<'a> {
+    /// Plans the answers. It fails only if it is cancelled.
+    pub fn plan(
+        oracle: &'a Oracle,
+        rows: impl IntoIterator<Item = (&'a Position, Want)>,
+        form: Form,
+        limits: &Limits,
+    ) -> Result<Self, SolveError> {
+        let mut batch = Self { oracle, form, rows: Vec::new(), questions: Vec::new() };
+        let (mut indices, mut held_bytes) = (FxHashMap::default(), 0);
+        for (position, want) in rows {
+            let next = batch.questions.len() as u32;
+            let index = *indices.entry((position, want)).or_insert(next);
+            batch.rows.push(index);
+            if index < next {
                 continue;
             }
-            match self.plan(position, want, limits) {
-                Ok(plan) if is_quick(&plan) => continue,
-                Ok(plan) => tasks.push(Task { index, position, plan }),
-                Err(source) => refusals.push(Unanswered { index, source }),
+            limits.check_cancel()?;
+            let plan = oracle.plan(position, want, form, limits);
+            let state = match plan.map(|plan| (plan.quick_way(), plan)) {
+                Ok((Some(way), _)) if held_bytes > QUICK_ANSWER_BYTES => State::Quick(way),
+                Ok((Some(_), plan)) => State::of(oracle.follow(position, &plan, limits)),
+                Ok((None, plan)) => State::Planned(Box::new(plan)),
+                Err(error) => State::of(Err(error)),
+            };
+            if let State::Answered(answer) = &state {
+                held_bytes += answer.bytes();
             }
-            seen.insert(position);
+            batch.questions.push((position, state));
         }
-
-        // A search may give up, and that is better known early.
-        tasks.sort_by_key(|task| task.plan.is_certain());
-        let mut groups: Vec<Vec<Task>> = Vec::new();
-        let mut places = FxHashMap::default();
-        for task in tasks {
-            match task.shared_solve().map(|key| *places.entry(key).or_insert(groups.len())) {
-                Some(place) if place < groups.len() => groups[place].push(task),
-                _ => groups.push(vec![task]),
-            }
-        }
-        let solved = FxHashMap::default();
-        Batch { oracle: self, want, limits: limits.clone(), groups, solved, refusals }
+        Ok(batch)
     }
 
-    /// The verdict on each position, in order. Starts of games at one slack share a solve.
-    ///
-    /// # Errors
-    ///
-    /// At a position that no source can answer within the solver's memory. Unless it takes a search
-    /// to find that out, it comes before any solving.
-    pub fn verdicts<'a>(
-        &self,
-        positions: impl IntoIterator<Item = &'a Position>,
-        report: &dyn Fn(Progress),
-    ) -> Result<Vec<Verdict>, Unanswered> {
-        let limits = Limits::default().reporting_to(report);
-        self.verdicts_for(positions, Want::default().with(Extras::None), &limits)
-    }
-
-    /// Like [`Oracle::verdicts`], for any want and limits.
-    ///
-    /// # Errors
-    ///
-    /// As [`Oracle::verdicts`].
-    pub fn verdicts_for<'a>(
-        &self,
-        positions: impl IntoIterator<Item = &'a Position>,
-        want: impl Into<Want>,
-        limits: &Limits,
-    ) -> Result<Vec<Verdict>, Unanswered> {
-        let positions: Vec<&Position> = positions.into_iter().collect();
-        let mut batch = self.batch(positions.iter().copied(), want, limits);
-        if let Some(refusal) = batch.solve(false, limits.report()).into_iter().next() {
-            return Err(refusal);
-        }
-        let verdict = |(index, position)| {
-            batch.verdict(position).map_err(|source| Unanswered { index, source })
-        };
-        positions.into_iter().enumerate().map(verdict).collect()
-    }
-}
-
-fn is_quick(plan: &Plan) -> bool {
-    matches!(plan.only(), Some(Way::Rules | Way::Kept | Way::Stored(_) | Way::Tabulate))
-}
-
-impl<'a> Task<'a> {
-    /// The rules and the slack, if it is the start of a game that needs one walk for outcomes.
-    fn shared_solve(&self) -> Option<(&'a Rules, i64)> {
-        let game = self.position.game();
-        let rules = game.rules();
-        let is_shared = matches!(self.plan.only(), Some(Way::Walk { with_plies: false, .. }))
-            && self.position.picked().is_empty()
-            && game.m().saturating_mul(rules.copies()) as usize <= MAX_NUMBERS
-            // Its plan left out any number that overshoots, and the shared walk would not.
-            && !self.position.has_any_left(|number| !rules.end().allows(number, game.t()));
-        is_shared.then(|| (rules, game.slack()))
-    }
-}
-
-/// A group costs what its dearest member does.
-fn cost_of(group: &[Task]) -> Cost {
-    group.iter().map(|task| task.plan.cost()).max_by_key(|cost| cost.time).unwrap_or_default()
-}
-
-impl Batch<'_> {
-    /// What [`Batch::solve`] takes, if every search runs to its bound.
+    /// What [`Batch::solve`] is expected to take.
     pub fn cost(&self) -> Cost {
-        self.groups.iter().map(|group| cost_of(group)).fold(Cost::default(), Cost::then)
+        self.groups().into_iter().map(|(cost, _)| cost).fold(Cost::default(), Cost::then)
     }
 
-    /// Whether a search may end it long before that.
-    pub fn may_end_early(&self) -> bool {
-        self.groups.iter().flatten().any(|task| task.plan.may_end_early())
-    }
-
-    /// Whether planning has found a position that no source will take.
-    pub fn has_refusals(&self) -> bool {
-        !self.refusals.is_empty()
-    }
-
-    /// Does the work, and gives the positions that have no answer, in order.
-    ///
-    /// Unless `keep_going`, it stops at the first of those, and solves nothing if planning found any.
-    pub fn solve(&mut self, keep_going: bool, report: &dyn Fn(Progress)) -> Vec<Unanswered> {
-        let mut failures = std::mem::take(&mut self.refusals);
-        let weight = |group: &[Task]| 1 + cost_of(group).time.as_micros() as u64;
-        let total = self.groups.iter().map(|group| weight(group)).sum();
-        let before = Cell::new(0);
-        for group in std::mem::take(&mut self.groups) {
-            let is_cancelled = |it: &Unanswered| it.source.kind() == ErrorKind::Cancelled;
-            if failures.last().is_some_and(|last| !keep_going || is_cancelled(last)) {
+    /// Does the long work. Unless `keep_going`, it stops at the first failure, and does nothing if
+    /// planning has found one. The limits hold for each solve.
+    pub fn solve(&mut self, keep_going: bool, limits: &Limits) {
+        let groups = self.groups();
+        let total = groups.iter().map(|(cost, _)| cost.time).sum();
+        let (mut before, mut has_failed) = (Duration::ZERO, self.failures().next().is_some());
+        for (cost, members) in groups {
+            if has_failed && !keep_going {
                 break;
             }
-            let report = |Progress { done, total: all }| {
-                let own = done as f64 / all.max(1) as f64 * weight(&group) as f64;
-                report(Progress { done: before.get() + own as u64, total });
-            };
-            let limits = Limits::reporting_to(self.limits.clone(), &report);
-            let evaluations = match &group[..] {
-                [task] => self.oracle.evaluate(&task.plan, &limits).map(|it| vec![it]),
-                starts => self.evaluate_starts(starts, &limits),
-            };
-            report(Progress { done: 1, total: 1 });
-            before.set(before.get() + weight(&group));
-            match evaluations {
-                Ok(all) => self.solved.extend(
-                    group.iter().map(|it| it.position).zip(all.into_iter().map(Packed::new)),
-                ),
-                Err(source) => failures.push(Unanswered { index: group[0].index, source }),
+            let report = |own: Progress| limits.report()(own.within(before, cost.time, total));
+            let answers = self.solve_group(&members, &limits.clone().reporting_to(&report));
+            report(Progress::FINISHED);
+            before += cost.time;
+            for (at, index) in members.into_iter().enumerate() {
+                let answer = answers.as_ref().map(|answers| answers[at].clone());
+                self.questions[index].1 = State::of(answer.map_err(SolveError::clone));
+            }
+            has_failed |= answers.is_err();
+        }
+    }
+
+    /// Each row that has no answer, counted from 0, and why.
+    pub fn failures(&self) -> impl Iterator<Item = (usize, &SolveError)> {
+        let failure = |(row, &index): (usize, &u32)| match &self.questions[index as usize].1 {
+            State::Failed(error) => Some((row, &**error)),
+            _ => None,
+        };
+        self.rows.iter().enumerate().filter_map(failure)
+    }
+
+    /// The answer in one row, once the batch is solved.
+    pub fn answer(&self, row: usize) -> Result<Cow<'_, Answer>, SolveError> {
+        match &self.questions[self.rows[row] as usize] {
+            (_, State::Answered(answer)) => Ok(Cow::Borrowed(answer)),
+            (position, State::Quick(way)) => {
+                let step = Step::new(*way, self.form, Cost::default());
+                self.oracle.take(position, step, &Limits::default()).map(Cow::Owned)
+            }
+            (_, State::Failed(error)) => Err((**error).clone()),
+            (_, State::Planned(_)) => Err(SolveError::Cancelled),
+        }
+    }
+
+    /// The columns that show its answers to `want`. The later ones come only if some row needs them.
+    pub fn columns(&self, want: Want) -> Vec<Column> {
+        let any = |is: fn(&(&Position, State)) -> bool| self.questions.iter().any(is);
+        let is_needed = |column: &Column| match column {
+            Column::M | Column::T | Column::CanWin | Column::Outcome | Column::WinningMoves => true,
+            Column::Advantage | Column::RandomWin => false,
+            Column::Plies => want.needs_plies(),
+            Column::Grundy => want.needs_grundy(),
+            Column::Picked => any(|(position, _)| !position.picked().is_empty()),
+            Column::Rule | Column::Copies | Column::Numbers => {
+                any(|(position, _)| !position.game().rules().is_standard())
+            }
+            Column::Complete => {
+                any(|(_, state)| matches!(state, State::Answered(answer) if !answer.complete))
+            }
+        };
+        Column::all().filter(is_needed).collect()
+    }
+
+    /// The questions that are left, in groups that take one solve each, with its cost. A search
+    /// may give up, which is better known early, so the searches come first.
+    fn groups(&self) -> Vec<(Cost, Vec<usize>)> {
+        let (mut searches, mut others) = (Vec::new(), Vec::<(Cost, Vec<usize>)>::new());
+        let mut shared = FxHashMap::default();
+        for (index, (position, state)) in self.questions.iter().enumerate() {
+            let State::Planned(plan) = state else { continue };
+            let place =
+                shared_walk(position, plan).map(|it| *shared.entry(it).or_insert(others.len()));
+            match place.and_then(|place| others.get_mut(place)) {
+                Some((cost, members)) => {
+                    *cost = std::cmp::max_by_key(*cost, plan.cost(), |cost| cost.time);
+                    members.push(index);
+                }
+                None if matches!(plan.steps[0].way, Way::Search { .. }) => {
+                    searches.push((plan.cost(), vec![index]));
+                }
+                None => others.push((plan.cost(), vec![index])),
             }
         }
-        failures.sort_by_key(|failure| failure.index);
-        failures
+        searches.into_iter().chain(others).collect()
     }
 
-    /// False where a law has told who wins, but not the value of every pick.
-    pub fn is_complete(&self) -> bool {
-        self.solved.values().all(|packed| packed.rest.complete)
-    }
-
-    /// The answer for one of its positions.
-    ///
-    /// # Errors
-    ///
-    /// For a position that [`Batch::solve`] has not answered, and that fails when asked again.
-    pub fn answer(&self, position: &Position) -> Result<Answer, SolveError> {
-        Ok(Answer::new(position, self.evaluation(position)?))
-    }
-
-    /// Like [`Batch::answer`], but quicker.
-    ///
-    /// # Errors
-    ///
-    /// As [`Batch::answer`].
-    pub fn verdict(&self, position: &Position) -> Result<Verdict, SolveError> {
-        let verdict = Verdict::new(position, &self.evaluation(position)?);
-        Ok(Verdict {
-            plies: verdict.plies.filter(|_| self.want.detail == Detail::Plies),
-            ..verdict
-        })
-    }
-
-    fn evaluation(&self, position: &Position) -> Result<Evaluation, SolveError> {
-        self.limits.check_cancel()?;
-        match self.solved.get(position) {
-            Some(packed) => Ok(packed.unpack()),
-            None => self
-                .oracle
-                .evaluate(&self.oracle.plan(position, self.want, &self.limits)?, &self.limits),
+    fn solve_group(&self, members: &[usize], limits: &Limits) -> Result<Vec<Answer>, SolveError> {
+        if let (&[_], (position, State::Planned(plan))) = (members, &self.questions[members[0]]) {
+            return Ok(vec![self.oracle.follow(position, plan, limits)?]);
         }
-    }
-
-    fn evaluate_starts(
-        &self,
-        starts: &[Task],
-        limits: &Limits,
-    ) -> Result<Vec<Evaluation>, SolveError> {
-        let games = starts.iter().map(|task| task.position.game());
-        let games = games.map(|game| (game.m(), game.t() as u32)).collect();
-        let openings = Openings::new(starts[0].position.game().rules(), games);
-        let solver = self.oracle.solver_for(limits);
+        let starts = Vec::from_iter(members.iter().map(|&index| self.questions[index].0));
+        let games = starts.iter().map(|start| (start.game().m(), start.game().t() as u32));
+        let openings = Openings::new(starts[0].game().rules(), games.collect());
+        let solver = self.oracle.solver_for(&limits.started());
         let job = openings.job(Measure::Outcome);
         let values = solver.values((&job, &solver.plan(&job)?), limits.report())?;
-        let mut by_m: FxHashMap<u32, Vec<u32>> =
+        let by_m: FxHashMap<u32, Vec<u32>> =
             openings.read(&values).map(|it| (it.m, it.winning_moves)).collect();
-        let evaluate = |Task { position, .. }: &Task| {
-            let winning_moves =
-                by_m.remove(&position.game().m()).expect("a slack has one game of each M");
-            Evaluation {
-                source: Source::Solver,
-                ..Stored { winning_moves, plies: None }.evaluate(position)
-            }
+        let answer = |start: &Position| {
+            let stored = Stored { winning_moves: by_m[&start.game().m()].clone(), plies: None };
+            Answer { source: Source::Solver, ..stored.answer(start) }.in_form(self.form, start)
         };
-        Ok(starts.iter().map(evaluate).collect())
+        Ok(starts.into_iter().map(answer).collect())
     }
 }
 
-/// An evaluation that takes little memory: in a large pool, long runs of picks have one value.
-#[derive(Debug)]
-struct Packed {
-    /// The first move of each run, and how many there are.
-    runs: Vec<(Move, u32)>,
-    rest: Evaluation,
+impl State {
+    fn of(answer: Result<Answer, SolveError>) -> Self {
+        answer.map_or_else(|it| Self::Failed(Box::new(it)), |it| Self::Answered(Box::new(it)))
+    }
 }
 
-impl Packed {
-    fn new(evaluation: Evaluation) -> Self {
-        let runs = evaluation.moves.chunk_by(|a, b| *b == Move { pick: a.pick + 1, ..*a });
-        let runs = runs.map(|run| (run[0], run.len() as u32)).collect();
-        Self { runs, rest: Evaluation { moves: Vec::new(), ..evaluation } }
-    }
-
-    fn unpack(&self) -> Evaluation {
-        let run = |&(first, count): &(Move, u32)| {
-            (0..count).map(move |at| Move { pick: first.pick + at, ..first })
-        };
-        Evaluation { moves: self.runs.iter().flat_map(run).collect(), ..self.rest.clone() }
-    }
+/// The rules and the slack of a start that takes one walk for outcomes. All such starts with the
+/// same rules and slack are positions of the largest one's walk.
+fn shared_walk<'a>(position: &'a Position, plan: &Plan) -> Option<(&'a Rules, i64)> {
+    let game = position.game();
+    let rules = game.rules();
+    let is_shared = plan.only_way() == Some(Way::Walk(Measure::Outcome))
+        && position.picked().is_empty()
+        && game.m().saturating_mul(rules.copies()) as usize <= MAX_NUMBERS
+        // Its plan left out any number that overshoots, and the shared walk would not.
+        && !position.has_any_left(|number| !rules.end().allows(number, game.t()));
+    is_shared.then(|| (rules, game.slack()))
 }

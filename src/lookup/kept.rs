@@ -5,8 +5,6 @@ use std::sync::{
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use rayon::prelude::*;
-
 use super::{sources::Tabulated, tablebase::Tablebase};
 use crate::{
     game::{Game, Position, Rules},
@@ -18,7 +16,7 @@ use crate::{
 const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Debug)]
-pub(super) struct Kept {
+pub(crate) struct Kept {
     rules: Rules,
     max_m: u32,
     /// The largest game at each slack.
@@ -39,6 +37,7 @@ impl Kept {
         Self { rules: rules.clone(), max_m, tables, solved: AtomicU64::new(0) }
     }
 
+    #[cfg(feature = "full")]
     pub fn max_m(&self) -> u32 {
         self.max_m
     }
@@ -48,7 +47,10 @@ impl Kept {
         self.solved.load(Relaxed) * table_bytes(&self.rules, self.max_m)
     }
 
+    #[cfg(feature = "full")]
     pub fn solve_all(&self, solver: &Solver) {
+        use rayon::prelude::*;
+
         (0..self.tables.len() as u32)
             .into_par_iter()
             .for_each(|slack| _ = self.table(solver, slack));
@@ -63,7 +65,7 @@ impl Kept {
     }
 
     /// `None` for a game that is not kept, or if its table could not be made.
-    pub fn locate(&self, solver: &Solver, position: &Position) -> Option<Tabulated<'_>> {
+    pub(super) fn locate(&self, solver: &Solver, position: &Position) -> Option<Tabulated<'_>> {
         let game = Some(position.game()).filter(|game| self.has_pool(game))?;
         // A table serves the other end rule at the slack that has the same floor.
         let floor = game.rules().end().floor(game.slack().try_into().ok()?);

@@ -1,82 +1,97 @@
 use std::time::Duration;
 
-use super::{stored::Stored, want::Want};
-use crate::{game::Position, laws::Ruling, limits::Cost};
+use super::{answer::Answer, want::Form};
+use crate::{game::Measure, limits::Cost};
 
-/// How an oracle will answer one question, chosen before any work is done.
+/// How one question will be answered, chosen before any work is done.
 #[derive(Debug, Clone)]
 pub struct Plan {
-    pub(super) position: Position,
-    pub(super) want: Want,
-    /// Tried in order, until one answers. Only a search may give up.
+    /// At least one. Each is tried only if all those before it have failed.
     pub(super) steps: Vec<Step>,
-    /// `None` where the Grundy value is not wanted, or is not defined.
-    pub(super) grundy: Option<Step>,
 }
 
-#[derive(Debug, Clone)]
-pub(super) struct Step {
-    pub way: Way,
+/// One attempt at a whole answer.
+#[derive(Debug, Clone, Copy)]
+pub struct Step {
+    pub(super) way: Way,
+    /// The way to the Grundy value, if that is wanted.
+    pub(super) grundy: Option<Way>,
+    pub(super) form: Form,
+    /// Zero if it takes only a few reads from memory.
     pub cost: Cost,
 }
 
-#[derive(Debug, Clone)]
+/// A source of values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Way {
-    Stored(Stored),
     Rules,
-    Kept,
-    /// A table of every subset of the numbers left, made for this question alone.
-    Tabulate,
-    Law(Ruling),
+    BuiltIn,
+    /// A table of every subset of a small pool, which the oracle may have kept.
+    Subsets,
+    GivenTable,
+    Law,
     Counts,
+    /// It gives up after about as much work as fits in `patience`.
     Search {
-        with_plies: bool,
+        measure: Measure,
+        patience: Duration,
     },
-    Walk {
-        with_plies: bool,
-        work: u64,
-    },
+    Walk(Measure),
 }
 
 impl Plan {
-    /// The position that it answers.
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    /// What following it takes, if every search runs to its bound.
+    /// What it is expected to take: the later steps are seldom needed.
     pub fn cost(&self) -> Cost {
-        let steps = self.steps.iter().chain(&self.grundy);
-        steps.map(|step| step.cost).fold(Cost::default(), Cost::then)
+        self.steps[0].cost
     }
 
-    /// Whether most of its time is the bound of a search, which may end long before that.
-    pub fn may_end_early(&self) -> bool {
-        let searches = self.steps.iter().filter(|step| matches!(step.way, Way::Search { .. }));
-        searches.map(|step| step.cost.time).sum::<Duration>() > self.cost().time / 8
+    /// Whether it leaves it to a law, which may know only some of the winning picks.
+    pub fn rests_on_a_law(&self) -> bool {
+        self.steps[0].way == Way::Law
     }
 
-    /// Whether it ends in a source that cannot give up.
-    pub fn is_certain(&self) -> bool {
-        !matches!(self.last(), Way::Search { .. })
+    /// Whether it sets out to solve for the plies, which takes far longer than outcomes do.
+    pub fn finds_plies(&self) -> bool {
+        matches!(
+            self.steps[0].way,
+            Way::Walk(Measure::Plies) | Way::Search { measure: Measure::Plies, .. }
+        )
     }
 
-    /// Whether it is sure to give the value of every pick.
-    pub fn is_complete(&self) -> bool {
-        self.is_certain() && !matches!(self.last(), Way::Law(Ruling { winning_pick: Some(_), .. }))
+    /// Has `run` take each step in turn, until one gives an answer.
+    ///
+    /// # Errors
+    ///
+    /// The error of the last step, if they all fail.
+    pub async fn follow<E, F: Future<Output = Result<Answer, E>>>(
+        &self,
+        mut run: impl FnMut(Step) -> F,
+    ) -> Result<Answer, E> {
+        let (&last, others) = self.steps.split_last().expect("a plan has a step");
+        for &step in others {
+            if let Ok(answer) = run(step).await {
+                return Ok(answer);
+            }
+        }
+        run(last).await
     }
 
-    /// A plan for each of its sources alone. The first that does not give up has the answer.
-    pub fn stages(&self) -> impl Iterator<Item = Self> {
-        self.steps.iter().map(|step| Self { steps: vec![step.clone()], ..self.clone() })
+    /// Its way, if that takes at most a millisecond and gives the value of every pick.
+    pub(super) fn quick_way(&self) -> Option<Way> {
+        self.only_way().filter(|&way| way == Way::Subsets || self.cost() == Cost::default())
     }
 
-    /// Its only source, if it has no other work to do.
-    pub(super) fn only(&self) -> Option<&Way> {
-        (self.steps.len() == 1 && self.grundy.is_none()).then(|| self.last())
+    /// Its way, if it has no other work to do.
+    pub(super) fn only_way(&self) -> Option<Way> {
+        match self.steps[..] {
+            [Step { way, grundy: None, .. }] => Some(way),
+            _ => None,
+        }
     }
+}
 
-    fn last(&self) -> &Way {
-        &self.steps[self.steps.len() - 1].way
+impl Step {
+    pub(super) fn new(way: Way, form: Form, cost: Cost) -> Self {
+        Self { way, grundy: None, form, cost }
     }
 }

@@ -1,238 +1,219 @@
-//! Which sources answer a question. [`SOURCES`] and [`Planner::plan`] are the whole policy.
+//! Chooses the sources that answer a question. It estimates their costs, and solves nothing.
 
 use std::{cell::OnceCell, time::Duration};
 
 use super::{
     kept::Kept,
     plan::{Plan, Step, Way},
-    sources::{ByRules, Tabulated, children, whole},
+    sources::{self, ByRules, Tabulated},
     stored::Stored,
-    want::{Detail, Extras, Want},
+    want::{Form, Want},
 };
 use crate::{
     game::{Board, Measure, Position},
-    laws::Ruling,
-    limits::{Cost, MAX_NUMBERS, SolveError},
+    laws::{self, Ruling},
+    limits::{Cost, SolveError},
     search::{Counts, Search},
-    solver::{Job, Probe, Solver},
+    solver::Solver,
     table::Table,
 };
 
-/// A source's offer of plies, or else of outcomes, given the most that may be spent.
-type Source = fn(&Planner, WithPlies, Cost) -> Option<Step>;
-type WithPlies = bool;
-
-/// The sources that cannot give up. The first with an offer that can be afforded answers.
-const SOURCES: [Source; 8] = [
-    |it, with_plies, _| it.stored().filter(|_| !with_plies).map(Way::Stored).map(free),
-    |it, _, _| ByRules::apply_to(it.position).then(|| free(Way::Rules)),
-    |it, _, _| it.kept.locate(it.solver, it.position).map(|_| free(Way::Kept)),
-    |it, _, _| (it.board().numbers.len() <= Tabulated::MAX_NUMBERS).then(|| free(Way::Tabulate)),
-    |it, _, _| it.board().is_endless().then(|| counts(it.board())),
-    // A law gives every pick of a loss, but only some of a win.
-    |it, with_plies, _| it.law(with_plies, |ruling| ruling.winning_pick.is_none()),
-    |it, with_plies, most| (most.time > FREE).then(|| it.walk(with_plies).ok())?,
-    |it, _, most| (most.time > FREE).then(|| counts(it.board())),
-];
-
-/// What [`Extras::Free`] may take.
-pub(super) const FREE: Duration = Duration::from_millis(1);
+/// What a walk may take, to find something that is welcome but not needed.
 const CHEAP: Cost = Cost { time: Duration::from_secs(1), bytes: 64 << 20 };
-/// A walk that is quicker than this needs no search before it.
-const QUICK_WALK: Duration = Duration::from_millis(250);
-
-// The bounds of a search: for extra plies, for the picks that a law leaves open, and as the only hope.
-const SEARCH_FOR_EXTRAS: Duration = Duration::from_millis(100);
-const SEARCH_BESIDE_A_LAW: Duration = Duration::from_secs(2);
-const LONGEST_SEARCH: Duration = Duration::from_secs(10);
-/// Most searches end within this. A longer one tries it first, and so reserves no more until it must.
-const BRIEF_SEARCH: Duration = Duration::from_millis(400);
-
-/// What its memo may grow by.
-const SEARCH_BYTES_PER_SECOND: f64 = 1e8;
-/// Nanoseconds for each pick that [`Counts`] looks at.
-const COUNTED_PICK_TIME: u64 = 4;
+/// What a search or a count may take for that. Their estimates are rougher than a walk's.
+const BRIEF: Duration = Duration::from_millis(100);
+/// What they may take where the question asks for as much as the limits allow.
+const PATIENT: Duration = Duration::from_secs(2);
+/// A search gives up at this many times its estimate.
+const SEARCH_MARGIN: u32 = 10;
+/// Work that is quicker than this is not worth a search that tries to beat it.
+const MOMENT: Duration = Duration::from_millis(5);
 
 pub(super) struct Planner<'a> {
     pub position: &'a Position,
+    pub form: Form,
     pub kept: &'a Kept,
     pub table: Option<&'a Table>,
     /// With the memory of this call.
     pub solver: &'a Solver,
     pub time: Duration,
+    /// Made when first needed, since most questions are answered without it.
     pub board: OnceCell<Board>,
-    pub ruling: OnceCell<Option<Ruling>>,
+}
+
+/// What may be spent on one measure.
+#[derive(Clone, Copy)]
+struct Allowance {
+    most: Cost,
+    /// A further bound on the time of a search or a count.
+    rough_time: Duration,
 }
 
 impl Planner<'_> {
     pub fn plan(&self, want: Want) -> Result<Plan, SolveError> {
-        let most = Cost { time: self.time, bytes: self.solver.memory() };
-        let for_extras = self.for_extras(want.extras, most);
-        let mut steps = Vec::new();
-        // Plies, if they are needed or affordable; and otherwise outcomes.
-        let is_sure = match want.detail {
-            Detail::Plies => self.add_steps(&mut steps, true, most, LONGEST_SEARCH),
-            _ if want.extras == Extras::None => false,
-            _ => self.add_steps(&mut steps, true, for_extras, SEARCH_FOR_EXTRAS),
+        let all = self.allowance(Cost::ANY, Duration::MAX);
+        let mut steps = if want.needs_plies() { self.plies(all)? } else { self.outcomes(want)? };
+        if want.needs_grundy() {
+            let grundy = match self.position.grundy_board() {
+                Some(board) => self.solving(&board, Measure::Grundy, all)?[0],
+                None => self.free(Way::Rules),
+            };
+            for step in &mut steps {
+                (step.grundy, step.cost) = (Some(grundy.way), step.cost.then(grundy.cost));
+            }
+        }
+        Ok(Plan { steps })
+    }
+
+    /// Whether every pick can be valued without the help of a law or a table of starts.
+    #[cfg(feature = "explorer")]
+    pub fn can_solve(&self) -> bool {
+        let all = self.allowance(Cost::ANY, Duration::MAX);
+        self.small().is_some() || self.solving(self.board(), Measure::Outcome, all).is_ok()
+    }
+
+    fn plies(&self, allowance: Allowance) -> Result<Vec<Step>, SolveError> {
+        // A table has the plies of a start, but not those of each move, which the best line needs.
+        let has_plies = |stored: &Stored| self.form == Form::Columns && stored.plies.is_some();
+        match self.small().or_else(|| self.stored(has_plies)) {
+            Some(step) => Ok(vec![step]),
+            None => self.solving(self.board(), Measure::Plies, allowance),
+        }
+    }
+
+    /// Steps that find the plies too, where those are welcome, and then steps that do not.
+    fn outcomes(&self, want: Want) -> Result<Vec<Step>, SolveError> {
+        // The columns of a built-in start need no table of subsets, which may take solving.
+        if self.form == Form::Columns && Stored::built_in(self.position).is_some() {
+            return Ok(vec![self.free(Way::BuiltIn)]);
+        }
+        if let Some(step) = self.small() {
+            return Ok(vec![step]);
+        }
+        let cheap = self.allowance(CHEAP, BRIEF);
+        let patient = self.allowance(Cost::ANY, PATIENT);
+        let for_plies = match want {
+            Want::Winner | Want::Measures { .. } => None,
+            // A table is there to save time, so its games are not solved again at length.
+            Want::Thorough if !self.is_stored_to_save_time() => Some(patient),
+            Want::Quick | Want::Usual | Want::Thorough => Some(cheap),
         };
-        if !is_sure && want.detail < Detail::Plies {
-            let at_once = self.offer(false, Cost { time: FREE, ..most });
-            // A law of a win is the last resort. It makes the other picks extras, if they may be.
-            let law = at_once.is_none().then(|| self.law(false, |_| true)).flatten();
-            let spend =
-                if law.is_some() && want.detail == Detail::Winner { for_extras } else { most };
-            let search = if law.is_some() { SEARCH_BESIDE_A_LAW } else { LONGEST_SEARCH };
-            let is_sure = at_once.is_some() || self.add_steps(&mut steps, false, spend, search);
-            steps.extend(at_once.or(law.filter(|_| !is_sure)));
+        let mut steps = for_plies.and_then(|it| self.plies(it).ok()).unwrap_or_default();
+
+        let lawful = || self.position.lawful_board();
+        let known = self.stored(|_| true);
+        let is_lost = || lawful().is_some_and(|board| laws::is_lost(&board));
+        if let Some(step) = known.or_else(|| is_lost().then(|| self.free(Way::Law))) {
+            steps.push(step);
+        } else if steps.last().is_none_or(|step| matches!(step.way, Way::Search { .. })) {
+            // Of a win, a law knows only some picks. So solving comes first, if it is affordable.
+            let law = lawful().filter(|board| Ruling::of(board).is_some()).map(|board| {
+                let time = Duration::from_nanos(board.numbers.len().pow(2) as u64);
+                Step::new(Way::Law, self.form, Cost { time, bytes: 0 })
+            });
+            let solving = |allowance| self.solving(self.board(), Measure::Outcome, allowance);
+            steps.extend(match (law, want) {
+                (None, _) => solving(self.allowance(Cost::ANY, Duration::MAX))?,
+                (Some(_), Want::Winner) => Vec::new(),
+                (Some(_), Want::Quick) => solving(cheap).unwrap_or_default(),
+                (Some(_), _) => solving(patient).unwrap_or_default(),
+            });
+            let may_fail = steps.last().is_none_or(|step| matches!(step.way, Way::Search { .. }));
+            steps.extend(law.filter(|_| may_fail));
         }
-        if steps.is_empty() {
-            return Err(self.refusal(self.walk(want.detail == Detail::Plies)));
-        }
-        let grundy = if want.grundy { self.grundy(most)? } else { None };
-        Ok(Plan { position: self.position.clone(), want, steps, grundy })
+        Ok(steps)
     }
 
-    /// The first source that cannot give up, and that can be afforded.
-    pub fn offer(&self, with_plies: bool, most: Cost) -> Option<Step> {
-        let mut offers = SOURCES.iter().filter_map(|source| source(self, with_plies, most));
-        offers.find(|step| step.cost.is_within(most))
+    /// A source that gives everything about the position within a millisecond.
+    fn small(&self) -> Option<Step> {
+        if ByRules::apply_to(self.position) {
+            return Some(self.free(Way::Rules));
+        }
+        if self.kept.has_pool(self.position.game()) {
+            return Some(self.free(Way::Subsets));
+        }
+        let numbers = self.position.numbers_left();
+        (numbers <= Tabulated::MAX_NUMBERS).then(|| {
+            let cost = Cost { time: Duration::from_nanos(1 << numbers), bytes: 1 << numbers };
+            Step::new(Way::Subsets, self.form, cost)
+        })
     }
 
-    /// Adds the best offer, if there is one, and tells whether there was. A search goes before a
-    /// slow offer, for a quarter of its time, or stands in for a missing one, for `search_time`.
-    fn add_steps(
+    /// The built-in table comes before a user's.
+    fn stored(&self, is_enough: impl Fn(&Stored) -> bool) -> Option<Step> {
+        let built_in = Stored::built_in(self.position).filter(&is_enough).map(|_| Way::BuiltIn);
+        let given = || Stored::in_table(self.table, self.position).filter(is_enough);
+        built_in.or_else(|| given().map(|_| Way::GivenTable)).map(|way| self.free(way))
+    }
+
+    fn is_stored_to_save_time(&self) -> bool {
+        Stored::in_table(self.table, self.position).is_some()
+    }
+
+    /// The quicker of the walk and the counts, which cannot give up. A search goes before it if it
+    /// is expected to take under half as long, or stands alone if neither is affordable.
+    fn solving(
         &self,
-        steps: &mut Vec<Step>,
-        with_plies: bool,
-        most: Cost,
-        search_time: Duration,
-    ) -> bool {
-        let is_counted =
-            |step: &Step| matches!(step.way, Way::Counts) && !self.board().is_endless();
-        // Counting stands in for a search, so it has the same bound, unless it is the only hope.
-        let is_too_long =
-            |step: &Step| search_time < LONGEST_SEARCH && step.cost.time > search_time;
-        let offer =
-            self.offer(with_plies, most).filter(|step| !(is_counted(step) && is_too_long(step)));
-        let time = match &offer {
-            Some(Step { way: Way::Walk { .. }, cost }) if cost.time > QUICK_WALK => cost.time / 4,
-            Some(step) if is_counted(step) => step.cost.time / 4,
-            Some(_) => Duration::ZERO,
-            None => search_time,
+        board: &Board,
+        measure: Measure,
+        Allowance { most, rough_time }: Allowance,
+    ) -> Result<Vec<Step>, SolveError> {
+        let admit = |way, cost: Cost, time| match self.solver.check_fits(cost.bytes) {
+            Ok(()) if cost.is_within(Cost { time, ..most }) => Ok(Step::new(way, self.form, cost)),
+            Ok(()) => Err(SolveError::TooSlow { limit: self.time }),
+            Err(error) => Err(error),
         };
-        let time = time.min(most.time).min(LONGEST_SEARCH);
-        if time > FREE && self.suits_a_search() {
-            let brief = (time > 2 * BRIEF_SEARCH).then_some(BRIEF_SEARCH);
-            steps.extend(
-                brief.into_iter().chain([time]).map(|it| self.search(with_plies, it, most)),
-            );
+        let counts = Counts::new(board).cost().and_then(|it| admit(Way::Counts, it, rough_time));
+        let walk = sources::walk_cost(board, measure, self.solver)
+            .and_then(|cost| admit(Way::Walk(measure), cost, most.time));
+        let certain = counts.iter().chain(&walk).copied().min_by_key(|step| step.cost.time);
+        let certain_time = certain.map_or(Duration::MAX, |step| step.cost.time);
+        if certain_time < MOMENT {
+            return Ok(Vec::from_iter(certain));
         }
-        offer.map(|step| steps.push(step)).is_some()
+
+        let search = Search::new(board, measure).and_then(|search| {
+            let Cost { time, bytes } = search.cost();
+            let bytes = bytes.min(most.bytes).max(search.least_bytes());
+            let patience = match measure {
+                // This search visits every position, so its size is known beforehand.
+                Measure::Grundy => Duration::MAX,
+                _ if certain.is_none() && rough_time == self.time => {
+                    PATIENT.max(time) * SEARCH_MARGIN
+                }
+                _ => (MOMENT.max(time) * SEARCH_MARGIN).min(certain_time),
+            };
+            let time_allowed = certain.map_or(rough_time, |step| step.cost.time / 2);
+            admit(Way::Search { measure, patience }, Cost { time, bytes }, time_allowed)
+        });
+        match Vec::from_iter(search.iter().copied().chain(certain)) {
+            steps if steps.is_empty() => Err(nearest_miss([counts, walk, search])),
+            steps => Ok(steps),
+        }
     }
 
-    /// What each source would do, whether or not it is the best.
-    #[cfg(test)]
-    pub fn every_step(&self, with_plies: bool) -> Vec<Step> {
-        let most = Cost { time: self.time, bytes: self.solver.memory() };
-        let search = (!ByRules::apply_to(self.position))
-            .then(|| self.search(with_plies, LONGEST_SEARCH, most));
-        let sure = SOURCES.iter().filter_map(|source| source(self, with_plies, most));
-        sure.chain(search).chain(self.law(with_plies, |_| true)).collect()
+    fn allowance(&self, most: Cost, rough_time: Duration) -> Allowance {
+        let most =
+            Cost { time: most.time.min(self.time), bytes: most.bytes.min(self.solver.room()) };
+        Allowance { most, rough_time: rough_time.min(most.time) }
     }
 
-    fn for_extras(&self, extras: Extras, most: Cost) -> Cost {
-        let Cost { time, bytes } = match extras {
-            Extras::None | Extras::Free => Cost { time: FREE, ..most },
-            // A table is given in order to save time, so its games are not solved again at length.
-            Extras::All if Stored::in_table(self.table, self.position).is_none() => most,
-            Extras::All | Extras::Cheap => CHEAP,
-        };
-        Cost { time: time.min(most.time), bytes: bytes.min(most.bytes) }
+    fn free(&self, way: Way) -> Step {
+        Step::new(way, self.form, Cost::default())
     }
 
     fn board(&self) -> &Board {
         self.board.get_or_init(|| self.position.board().trimmed())
     }
-
-    fn stored(&self) -> Option<Stored> {
-        Stored::in_table(self.table, self.position).or_else(|| Stored::in_frontier(self.position))
-    }
-
-    fn law(&self, with_plies: bool, is_wanted: fn(&Ruling) -> bool) -> Option<Step> {
-        // In a large pool, looking for a law takes longer than what is free.
-        if with_plies || self.time <= FREE {
-            return None;
-        }
-        let ruling = self.ruling.get_or_init(|| Ruling::of(&self.position.lawful_board()?));
-        ruling.filter(is_wanted).map(Way::Law).map(free)
-    }
-
-    fn walk(&self, with_plies: bool) -> Result<Step, SolveError> {
-        let board = self.board();
-        let measure = if with_plies { Measure::Plies } else { Measure::Outcome };
-        let (cost, work) = self.size_walk(board, measure, children)?;
-        // Each pick of the line halves the work, or takes less off it where many numbers are alike.
-        let kinds = board.merged().numbers.chunk_by(PartialEq::eq).count();
-        let solves = if with_plies { 2.0 * board.numbers.len() as f64 / kinds as f64 } else { 1.0 };
-        let way = Way::Walk { with_plies, work: (work as f64 * solves) as u64 };
-        Ok(Step { way, cost: Cost { time: cost.time.mul_f64(solves), ..cost } })
-    }
-
-    /// The cost of one walk, and its work in the unit of its progress.
-    fn size_walk(
-        &self,
-        board: &Board,
-        measure: Measure,
-        probes: fn(&Board) -> Vec<Probe>,
-    ) -> Result<(Cost, u64), SolveError> {
-        if board.numbers.len() > MAX_NUMBERS {
-            return Err(SolveError::TooManyNumbers(board.numbers.len()));
-        }
-        let job = Job { pool: &board.numbers, end: board.end, measure, probes: &probes(board) };
-        let plan = self.solver.plan(&job)?;
-        Ok((Cost { time: plan.time(), bytes: plan.bytes() }, plan.cost()))
-    }
-
-    fn suits_a_search(&self) -> bool {
-        Search::new(self.board(), Measure::Outcome)
-            .is_some_and(|it| it.cost().time < LONGEST_SEARCH)
-    }
-
-    fn search(&self, with_plies: bool, time: Duration, most: Cost) -> Step {
-        let bytes = most.bytes.min((time.as_secs_f64() * SEARCH_BYTES_PER_SECOND) as u64);
-        Step { way: Way::Search { with_plies }, cost: Cost { time, bytes } }
-    }
-
-    fn grundy(&self, most: Cost) -> Result<Option<Step>, SolveError> {
-        let Some(board) = self.position.grundy_board() else { return Ok(None) };
-        let counts = counts(&board);
-        if board.is_endless() && counts.cost.is_within(most) {
-            return Ok(Some(counts));
-        }
-        let walk = self.size_walk(&board, Measure::Grundy, whole);
-        match walk.map(|(cost, work)| Step { way: Way::Walk { with_plies: false, work }, cost }) {
-            Ok(walk) if walk.cost.is_within(most) => Ok(Some(walk)),
-            _ if counts.cost.is_within(most) => Ok(Some(counts)),
-            walk => Err(self.refusal(walk)),
-        }
-    }
-
-    /// Why no source made an offer, from what became of the walk.
-    fn refusal(&self, walk: Result<Step, SolveError>) -> SolveError {
-        match walk {
-            Err(error) if counts(self.board()).cost.bytes > self.solver.memory() => error,
-            Err(error @ SolveError::TooManyForGrundy(_)) => error,
-            _ => SolveError::TooSlow { limit: self.time },
-        }
-    }
 }
 
-fn free(way: Way) -> Step {
-    Step { way, cost: Cost::default() }
-}
-
-fn counts(board: &Board) -> Step {
-    let counts = Counts::new(board);
-    let time = Duration::from_nanos(counts.picks().saturating_mul(COUNTED_PICK_TIME));
-    Step { way: Way::Counts, cost: Cost { time, bytes: counts.bytes() } }
+/// The refusal that the smallest change of the limits would lift.
+fn nearest_miss(offers: [Result<Step, SolveError>; 3]) -> SolveError {
+    let distance = |error: &SolveError| match *error {
+        SolveError::TooSlow { .. } => 0,
+        SolveError::OutOfMemory { needed, .. } => needed,
+        _ => u64::MAX,
+    };
+    let refusals = offers.into_iter().filter_map(Result::err);
+    refusals.min_by_key(distance).unwrap_or(SolveError::TooLarge)
 }

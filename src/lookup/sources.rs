@@ -1,40 +1,43 @@
-//! The ways to value a position's moves, each behind one face.
+//! The ways to value a position's moves.
 
-use std::cell::Cell;
+use std::time::Duration;
 
-use super::answer::{Evaluation, Move, Source};
+use super::{
+    answer::{Answer, Move, Source},
+    want::Form,
+};
 use crate::{
     game::{Board, EndRule, Measure, Outcome, Position, Value},
-    laws::{self, Ruling},
+    laws,
     limits::{Cost, Progress, SolveError, Watch},
     search::{Counts, Search},
     solver::{Job, Probe, Solver, Subsets, first_numbers, members},
 };
 
 /// A source that can follow a game to its end.
-pub(super) trait Follower {
-    const SOURCE: Source;
+pub(super) trait Follower: Sized {
+    fn source(&self) -> Source;
 
     /// Gives each legal move, ascending.
     fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError>;
 
     fn play(&mut self, pick: u32);
 
-    /// The moves, and if asked the rest of the game when both always take their best one.
-    fn evaluate(mut self, with_line: bool) -> Result<Evaluation, SolveError>
-    where
-        Self: Sized,
-    {
+    /// The moves, and where they have plies, the rest of the game when both take their best one.
+    fn answer(mut self, position: &Position, form: Form) -> Result<Answer, SolveError> {
         let mut moves = Vec::with_capacity(Tabulated::MAX_NUMBERS);
         self.moves(|step| moves.push(step))?;
-        let mut best = moves.iter().map(Move::rank).min().filter(|_| with_line);
-        let mut line = Vec::with_capacity(if with_line { Tabulated::MAX_NUMBERS } else { 0 });
-        while let Some((_, pick)) = best.take() {
-            line.push(pick);
-            self.play(pick);
-            self.moves(|step| best = Some(best.map_or(step.rank(), |best| best.min(step.rank()))))?;
+        let mut answer = Answer::new(position, self.source(), moves);
+        if form == Form::Whole && answer.plies.is_some() {
+            let line = answer.line.insert(Vec::with_capacity(Tabulated::MAX_NUMBERS));
+            let mut best = answer.moves.iter().map(Move::rank).min();
+            while let Some((_, pick)) = best.take() {
+                line.push(pick);
+                self.play(pick);
+                self.moves(|step| best = Some(best.map_or(step.rank(), |it| it.min(step.rank()))))?;
+            }
         }
-        Ok(Evaluation { line: with_line.then_some(line), ..Evaluation::new(Self::SOURCE, moves) })
+        Ok(answer)
     }
 }
 
@@ -56,19 +59,22 @@ impl ByRules {
             }
     }
 
-    pub fn evaluate(position: &Position, with_line: bool) -> Evaluation {
-        let board = position.board();
+    pub fn settle(position: &Position, form: Form) -> Answer {
         let is_draw = position.game().slack() < 0;
-        // In a draw every number gets picked, and all picks are equally good.
-        let all = (is_draw && with_line).then(|| board.numbers.clone());
-        let evaluation = Self { board, is_draw }.evaluate(with_line && !is_draw);
-        let evaluation = evaluation.expect("the rules need no solving");
-        Evaluation { line: all.or(evaluation.line), ..evaluation }
+        let answer = Self { board: position.board(), is_draw }.answer(position, form);
+        let mut answer = answer.expect("the rules need no solving");
+        if is_draw && form == Form::Whole {
+            // Every number gets picked, and all picks are equally good.
+            answer.line = Some(position.available());
+        }
+        answer
     }
 }
 
 impl Follower for ByRules {
-    const SOURCE: Source = Source::Rules;
+    fn source(&self) -> Source {
+        Source::Rules
+    }
 
     fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
         // A pick that falls short leaves the winning number to the opponent.
@@ -100,7 +106,9 @@ impl Tabulated<'_> {
 }
 
 impl Follower for Tabulated<'_> {
-    const SOURCE: Source = Source::Table;
+    fn source(&self) -> Source {
+        Source::Table
+    }
 
     #[inline]
     fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
@@ -123,54 +131,23 @@ impl Follower for Tabulated<'_> {
     }
 }
 
-/// Every pick of a loss; of a win, those that win by law and those that hand over the win.
-pub(super) fn by_law(board: &Board, ruling: Ruling) -> Evaluation {
-    let value = |pick| {
-        let hands_over = |after: &Board| match board.end {
-            EndRule::Reach => after.largest() >= after.gap,
-            EndRule::Exact => after.numbers.binary_search(&(after.gap as u32)).is_ok(),
-        };
-        match ruling.winning_pick.map(|_| board.after(pick)) {
-            Some(after) if laws::is_lost(&after) => Some(Move::decided(pick, true)),
-            Some(after) if !hands_over(&after) => None,
-            _ => Some(Move::decided(pick, false)),
-        }
+/// For a position that a law covers. Of a loss it values every pick. Of a win it values those that
+/// win by law, and those that let the opponent end the game.
+pub(super) fn by_law(position: &Position) -> Answer {
+    let board = position.board();
+    let is_lost = laws::is_lost(&board);
+    let hands_over = |after: &Board| match board.end {
+        EndRule::Reach => after.largest() >= after.gap,
+        EndRule::Exact => after.numbers.binary_search(&(after.gap as u32)).is_ok(),
+    };
+    let value = |pick| match (!is_lost).then(|| board.after(pick)) {
+        Some(after) if laws::is_lost(&after) => Some(Move::decided(pick, true)),
+        Some(after) if !hands_over(&after) => None,
+        _ => Some(Move::decided(pick, false)),
     };
     let moves: Vec<Move> = board.picks().filter_map(value).collect();
-    Evaluation {
-        complete: moves.len() == board.picks().count(),
-        ..Evaluation::new(Source::Law, moves)
-    }
-}
-
-pub(super) struct Searched<'a> {
-    pub board: Board,
-    pub measure: Measure,
-    pub most: Cost,
-    pub watch: Watch<'a>,
-}
-
-impl Follower for Searched<'_> {
-    const SOURCE: Source = Source::Search;
-
-    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
-        let search = Search::new(&self.board, self.measure).expect("the plan has sized it");
-        let picks = Vec::from_iter(self.board.picks());
-        let values = search.values(&picks, self.most, self.watch)?;
-        picks.into_iter().zip(values).map(move_to).for_each(visit);
-        Ok(())
-    }
-
-    fn play(&mut self, pick: u32) {
-        self.board.play(pick);
-    }
-}
-
-fn move_to((pick, value): (u32, Value)) -> Move {
-    match value {
-        Value::Plies(plies) => Move::leaving(pick, plies.into()),
-        Value::Outcome { .. } | Value::Grundy(_) => Move::decided(pick, !value.wins()),
-    }
+    let complete = moves.len() == board.picks().count();
+    Answer { complete, ..Answer::new(position, Source::Law, moves) }
 }
 
 /// A position among [`Counts`] that hold plies.
@@ -192,7 +169,9 @@ impl<'a> Counted<'a> {
 }
 
 impl Follower for Counted<'_> {
-    const SOURCE: Source = Source::Search;
+    fn source(&self) -> Source {
+        Source::Search
+    }
 
     fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
         for &(pick, left) in &self.left {
@@ -211,55 +190,104 @@ impl Follower for Counted<'_> {
     }
 }
 
-/// Each pick of a line is a solve of its own, smaller than the one before.
-pub(super) struct Walked<'a> {
-    pub board: Board,
-    pub solver: &'a Solver,
-    pub measure: Measure,
-    pub report: &'a dyn Fn(Progress),
-    /// The total is an estimate.
-    pub progress: Cell<Progress>,
+/// A way to solve one position afresh.
+pub(super) enum Engine<'a> {
+    Walk(&'a Solver),
+    /// With its bounds.
+    Search(Cost),
+}
+
+impl Engine<'_> {
+    /// The value of the position after each legal pick, ascending.
+    pub fn values(
+        &self,
+        board: &Board,
+        measure: Measure,
+        watch: Watch,
+    ) -> Result<Vec<Value>, SolveError> {
+        match *self {
+            Self::Walk(solver) => {
+                let probes = children(board);
+                let job = job(board, measure, &probes);
+                solver.values((&job, &solver.plan(&job)?), watch.report)
+            }
+            Self::Search(most) => {
+                Search::new(board, measure)?.values(&Vec::from_iter(board.picks()), most, watch)
+            }
+        }
+    }
+}
+
+/// What the walk takes for a board, and with plies, for the rest of its best line too.
+pub(super) fn walk_cost(
+    board: &Board,
+    measure: Measure,
+    solver: &Solver,
+) -> Result<Cost, SolveError> {
+    Solver::check_pool(&board.numbers, measure)?;
+    let cost = solver.plan(&job(board, measure, &children(board)))?.cost();
+    // Each pick of the line halves the work, or takes less off it where many numbers are alike.
+    let kinds = board.merged().numbers.chunk_by(PartialEq::eq).count().max(1);
+    let solves = if measure == Measure::Plies { 2 * board.numbers.len() / kinds } else { 1 };
+    Ok(Cost { time: cost.time.saturating_mul(solves as u32), ..cost })
+}
+
+fn job<'a>(board: &'a Board, measure: Measure, probes: &'a [Probe]) -> Job<'a> {
+    Job { pool: &board.numbers, end: board.end, measure, probes }
 }
 
 /// The position after each legal pick, for a board of at most 64 numbers.
-pub(super) fn children(board: &Board) -> Vec<Probe> {
+fn children(board: &Board) -> Vec<Probe> {
     let (slack, all) = (board.slack(), first_numbers(board.numbers.len()));
     let index = |pick| board.numbers.partition_point(|&number| number < pick);
     board.picks().map(|pick| Probe { slack, set: all ^ 1 << index(pick) }).collect()
 }
 
-/// The board's own position, for at most 64 numbers.
-pub(super) fn whole(board: &Board) -> Vec<Probe> {
-    vec![Probe { slack: board.slack(), set: first_numbers(board.numbers.len()) }]
+/// A game in which each position of the best line is a solve of its own.
+pub(super) struct Solved<'a> {
+    board: Board,
+    engine: Engine<'a>,
+    measure: Measure,
+    watch: Watch<'a>,
+    /// The share of the progress that is left, of which each solve of a line takes half.
+    left: Duration,
+    has_line: bool,
 }
 
-pub(super) fn grundy_by_walk(
-    board: &Board,
-    solver: &Solver,
-    report: &dyn Fn(Progress),
-) -> Result<u32, SolveError> {
-    let job = Job {
-        pool: &board.numbers,
-        end: board.end,
-        measure: Measure::Grundy,
-        probes: &whole(board),
-    };
-    Ok(solver.values((&job, &solver.plan(&job)?), report)?[0].number().into())
+impl<'a> Solved<'a> {
+    const WHOLE: Duration = Duration::from_secs(1);
+
+    pub fn new(
+        board: Board,
+        engine: Engine<'a>,
+        measure: Measure,
+        form: Form,
+        watch: Watch<'a>,
+    ) -> Self {
+        let has_line = measure == Measure::Plies && form == Form::Whole;
+        Self { board, engine, measure, watch, left: Self::WHOLE, has_line }
+    }
 }
 
-impl Follower for Walked<'_> {
-    const SOURCE: Source = Source::Solver;
+impl Follower for Solved<'_> {
+    fn source(&self) -> Source {
+        if let Engine::Walk(_) = self.engine { Source::Solver } else { Source::Search }
+    }
 
     fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
-        let (board, probes) = (&self.board, children(&self.board));
-        let job =
-            Job { pool: &board.numbers, end: board.end, measure: self.measure, probes: &probes };
-        let Progress { done: before, total } = self.progress.get();
-        let values = self.solver.values((&job, &self.solver.plan(&job)?), &|progress| {
-            self.progress.set(Progress { done: total.min(before + progress.done), total });
-            (self.report)(self.progress.get());
-        })?;
-        board.picks().zip(values).map(move_to).for_each(visit);
+        let (before, share) = (Self::WHOLE - self.left, self.left / (1 + u32::from(self.has_line)));
+        let report = |own: Progress| (self.watch.report)(own.within(before, share, Self::WHOLE));
+        let values = self.engine.values(
+            &self.board,
+            self.measure,
+            Watch { report: &report, ..self.watch },
+        )?;
+        self.left -= share;
+        let value = |(pick, value): (u32, Value)| match value {
+            Value::Plies(plies) => Move::leaving(pick, plies.into()),
+            Value::Outcome { .. } | Value::Grundy(_) => Move::decided(pick, !value.wins()),
+        };
+        self.board.picks().zip(values).map(value).for_each(visit);
         Ok(())
     }
 

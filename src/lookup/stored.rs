@@ -1,14 +1,15 @@
-//! Tables as a source of answers.
+//! Tables of starts, built in or given by the user, as a source of answers.
 
-use super::answer::{Evaluation, Move, Source};
+use super::answer::{Answer, Move, Source};
 use crate::{
     frontier,
-    game::{EndRule, Outcome, Position},
-    table::Table,
+    game::{EndRule, Game, Outcome, Position, comma_list},
+    laws::Ruling,
+    table::{Row, Table},
 };
 
-/// The start of a game, as a table has it.
-#[derive(Debug, Clone)]
+/// The start of a game whose target is positive and in reach, as a table has it.
+#[derive(Debug)]
 pub(super) struct Stored {
     pub winning_moves: Vec<u32>,
     pub plies: Option<u32>,
@@ -21,11 +22,11 @@ impl Stored {
     }
 
     /// A position whose numbers are 1 to k is the start of a smaller game.
-    pub fn in_frontier(position: &Position) -> Option<Self> {
+    pub fn built_in(position: &Position) -> Option<Self> {
         let game = position.game();
         let m = game.m().saturating_sub(position.picked().len() as u32);
         let is_start = game.rules().has_laws() && position.picked().iter().all(|&pick| pick > m);
-        let gap = u32::try_from(position.remaining()).ok().filter(|&gap| is_start && gap > 0)?;
+        let gap = u32::try_from(position.remaining()).ok().filter(|_| is_start)?;
         let winning_moves = match game.rules().end() {
             EndRule::Reach => frontier::winning_moves(m, gap)?,
             // The same game under the standard rule has one number more, which is no pick here.
@@ -37,13 +38,40 @@ impl Stored {
         Some(Self { winning_moves, plies: None })
     }
 
-    pub fn evaluate(&self, position: &Position) -> Evaluation {
-        let is_draw = position.game().slack() < 0;
-        let value = |pick| match is_draw {
-            true => Move { pick, outcome: Outcome::Draw, plies: None },
-            false => Move::decided(pick, self.winning_moves.contains(&pick)),
-        };
+    pub fn answer(&self, position: &Position) -> Answer {
+        let value = |pick| Move::decided(pick, self.winning_moves.binary_search(&pick).is_ok());
         let moves = position.legal_picks().into_iter().map(value).collect();
-        Evaluation { plies: self.plies, ..Evaluation::new(Source::Table, moves) }
+        Answer { plies: self.plies, ..Answer::new(position, Source::Table, moves) }
     }
+}
+
+/// Refuses a table with a row that the built-in table or a law shows to be wrong.
+pub(super) fn check_against_what_is_known(table: &Table) -> Result<(), String> {
+    let verdict = |winning_moves: &[u32]| match winning_moves {
+        [] => "a loss".to_owned(),
+        picks => format!("a win by {}", comma_list(picks)),
+    };
+    let truth_against = |row: &Row| {
+        let start = Game::with_rules(row.m, row.t.into(), table.rules().clone()).ok()?.start();
+        let Some(known) = Stored::built_in(&start) else {
+            let Ruling { law, winning_pick, .. } = Ruling::of(&start.lawful_board()?)?;
+            let holds = winning_pick
+                .map_or(row.outcome == Outcome::Loss, |pick| row.winning_moves.contains(&pick));
+            let truth = verdict(winning_pick.as_slice());
+            return (!holds).then(|| format!("the law \"{}\" makes it {truth}", law.name));
+        };
+        (known.winning_moves != row.winning_moves)
+            .then(|| format!("it is {}", verdict(&known.winning_moves)))
+    };
+    let mut rows = table.rows().iter().filter(|row| row.is_playable());
+    rows.find_map(|row| Some((row, truth_against(row)?))).map_or(Ok(()), |(row, truth)| {
+        Err(format!(
+            "the table has M = {}, T = {} as {}, but {truth}. Either that row was changed, or the \
+             table was made under other rules and has lost its columns rule, copies and numbers; \
+             make it again with `can-i-win sweep`",
+            row.m,
+            row.t,
+            verdict(&row.winning_moves)
+        ))
+    })
 }

@@ -3,6 +3,7 @@ use std::{fmt, iter::zip};
 use super::{
     answer::Answer,
     sources::{ByRules, Counted, Follower, Tabulated},
+    want::Form,
 };
 use crate::{
     game::{EndRule, Game, GameError, Position},
@@ -53,21 +54,17 @@ impl Tablebase {
     pub fn new(game: Game, limits: &Limits) -> Result<Self, SolveError> {
         let solver = Solver::for_call(limits);
         let board = game.start().board();
-        let fit = |needed: u64| match solver.memory() {
-            allowed if needed > allowed => Err(SolveError::OutOfMemory { needed, allowed }),
-            _ => Ok(()),
-        };
         let store = if game.slack() < 0 || game.t() <= 0 {
             Store::Nothing
         } else if game.rules().copies() > 1 {
             let counts = Counts::new(&board);
-            fit(counts.bytes())?;
+            solver.check_fits(counts.cost()?.bytes)?;
             Store::Counts(
                 counts.with_plies(Watch { cancel: solver.cancel(), report: limits.report() })?,
             )
         } else {
             let bytes = Subsets::bytes_for(board.numbers.len(), board.end);
-            fit(bytes.saturating_add(bytes / 3))?;
+            solver.check_fits(bytes.saturating_add(bytes / 3))?;
             return Self::of_sets(game, &solver, limits);
         };
         Ok(Self { game, store })
@@ -103,16 +100,16 @@ impl Tablebase {
     /// At the first pick that is not legal.
     pub fn answer(&self, picks: &[u32]) -> Result<Answer, GameError> {
         let position = self.game.after(picks)?;
-        let evaluation = match &self.store {
-            _ if ByRules::apply_to(&position) => Ok(ByRules::evaluate(&position, true)),
+        let answer = match &self.store {
+            _ if ByRules::apply_to(&position) => Ok(ByRules::settle(&position, Form::Whole)),
             Store::Counts(counts) => {
                 let mut here = Counted::new(counts, &self.game.start().board());
                 picks.iter().for_each(|&pick| here.play(pick));
-                here.evaluate(true)
+                here.answer(&position, Form::Whole)
             }
-            _ => self.locate(&position).expect("it holds its own game").evaluate(true),
+            _ => self.locate(&position).expect("it holds its game").answer(&position, Form::Whole),
         };
-        Ok(Answer::new(&position, evaluation.expect("reading a table cannot fail")))
+        Ok(answer.expect("reading a table cannot fail").in_form(Form::Whole, &position))
     }
 
     /// Its positions as bit masks, unless the pool has copies or more than 64 numbers.

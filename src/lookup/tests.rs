@@ -1,15 +1,16 @@
-//! Every source against the plain solver.
+//! Every source against the plain solver, and what is planned for each kind of position.
 
-use std::{collections::HashSet, mem::discriminant, sync::Mutex, time::Duration};
+use std::time::Duration;
 
 use proptest::{
     prelude::*,
     test_runner::{RngSeed, TestRunner},
 };
 
-use super::{sources::ByRules, *};
+use super::{plan::Way, sources::ByRules, *};
 use crate::{
-    game::{EndRule, Measure, Outcome},
+    game::{EndRule, Game, Measure, Outcome, Rules},
+    limits::Cost,
     reference::{Puzzle, values::Worth},
 };
 
@@ -49,41 +50,84 @@ fn runner() -> TestRunner {
     })
 }
 
+fn search(measure: Measure) -> Way {
+    Way::Search { measure, patience: Duration::MAX }
+}
+
 #[test]
-fn every_source_that_makes_an_offer_agrees_with_the_plain_solver() {
-    let (solver, limits) = (Solver::with_memory(2 << 20), Limits::default());
-    let ways = Mutex::new(HashSet::new());
+fn every_source_agrees_with_the_plain_solver() {
+    let (solver, limits) = (Solver::with_memory(16 << 20), Limits::default());
     let check = |position: Position| {
         let replies = Puzzle::new(&position)?.replies_bottom_up();
+        let worth = Worth::from_children(replies.iter().map(|reply| reply.1));
+        let has_law = position.lawful_board().and_then(|it| crate::laws::Ruling::of(&it)).is_some();
+        let for_outcomes = [Way::Walk(Measure::Outcome), search(Measure::Outcome)]
+            .into_iter()
+            .chain(has_law.then_some(Way::Law))
+            .chain(stored::Stored::built_in(&position).map(|_| Way::BuiltIn));
+        let for_plies =
+            [Way::Subsets, Way::Counts, Way::Walk(Measure::Plies), search(Measure::Plies)];
+        let for_grundy = [Way::Counts, Way::Walk(Measure::Grundy), search(Measure::Grundy)];
         // Kept under the standard end rule, so that its tables serve the other one too.
-        let oracle =
-            Oracle::new(solver.clone(), &position.game().rules().clone().with_end(EndRule::Reach));
-        for with_plies in [false, true] {
-            for step in oracle.planner(&position, &solver, Duration::MAX).every_step(with_plies) {
-                ways.lock().unwrap().insert(discriminant(&step.way));
-                let (position, steps) = (position.clone(), vec![step]);
-                let plan = Plan { position, want: Want::default(), steps, grundy: None };
-                let answer = oracle.follow(&plan, &limits)?;
-                prop_assert_eq!(answer.complete, answer.moves.len() == replies.len());
-                prop_assert_eq!(answer.can_win, replies.iter().any(|(_, left)| !left.wins));
-                for step in &answer.moves {
-                    let left = replies.iter().find(|reply| reply.0 == step.pick).unwrap().1;
-                    prop_assert_eq!(step.outcome == Outcome::Win, !left.wins, "{:?}", plan);
-                    let plies =
-                        (with_plies || step.plies.is_some()).then_some(u32::from(left.plies) + 1);
-                    prop_assert_eq!(step.plies, plies, "{:?}", plan);
-                }
+        let rules = position.game().rules().clone().with_end(EndRule::Reach);
+        let oracle = Oracle::keeping(1 << 20, solver.clone(), &rules);
+        for (way, grundy) in for_outcomes.chain(for_plies).zip(for_grundy.into_iter().cycle()) {
+            let step = Step { grundy: Some(grundy), ..Step::new(way, Form::Whole, Cost::ANY) };
+            let answer = oracle.take(&position, step, &limits)?;
+            prop_assert_eq!(answer.complete, answer.moves.len() == replies.len());
+            prop_assert_eq!(
+                (answer.can_win, answer.grundy),
+                (worth.wins, Some(Some(worth.grundy.into())))
+            );
+            for step in &answer.moves {
+                let left = replies.iter().find(|reply| reply.0 == step.pick).unwrap().1;
+                let plies = for_plies.contains(&way).then_some(u32::from(left.plies) + 1);
+                prop_assert_eq!(
+                    (step.outcome == Outcome::Win, step.plies),
+                    (!left.wins, plies),
+                    "{:?}",
+                    way
+                );
             }
         }
-        let grundy = Worth::from_children(replies.iter().map(|reply| reply.1)).grundy;
-        prop_assert_eq!(
-            oracle.ask(&position, Measure::Grundy, &limits)?.grundy,
-            Some(Some(grundy.into()))
-        );
         Ok(())
     };
     runner().run(&any_position(), check).unwrap();
-    assert_eq!(ways.into_inner().unwrap().len(), 7);
+}
+
+#[test]
+fn each_kind_of_position_gets_its_plan() {
+    let (outcome, plies) = (Want::of(&[]), Want::from(Measure::Plies));
+    let oracle = Oracle::keeping(0, Solver::with_memory(8 << 30), &Rules::default());
+    for (m, t, picked, want, ways) in [
+        (1000, 700, &[][..], plies, "Rules"),
+        (21, 100, &[5], Want::Winner, "Subsets"),
+        (36, 400, &[], Want::Usual, "BuiltIn"),
+        (36, 400, &[], Want::Thorough, "Walk(Plies) BuiltIn"),
+        (26, 200, &[1], Want::Usual, "Walk(Plies)"),
+        (34, 400, &[1], Want::Usual, "Walk(Outcome)"),
+        (40, 170, &[1], outcome, "Search(Outcome) Walk(Outcome)"),
+        (100, 400, &[], Want::Quick, "Search(Outcome)"),
+        (100, 330, &[2], plies, "Search(Plies)"),
+        (100, 5040, &[], plies, "Counts"),
+        (1000, 100_100, &[], Want::Thorough, "Law"),
+        // A law proves these two won, but by only some of their winning picks.
+        (33, 297, &[1, 32], Want::Quick, "Law"),
+        (33, 297, &[1, 32], Want::Usual, "Walk(Outcome)"),
+        (40, 400, &[1], plies, "OutOfMemory"),
+        (100, 900, &[], Want::Winner, "TooLarge"),
+    ] {
+        let position = Game::new(m, t).unwrap().after(picked).unwrap();
+        let name = |step: &Step| match step.way {
+            Way::Search { measure, .. } => format!("Search({measure:?})"),
+            way => format!("{way:?}"),
+        };
+        let planned = match oracle.plan(&position, want, Form::Whole, &Limits::default()) {
+            Ok(plan) => Vec::from_iter(plan.steps.iter().map(name)).join(" "),
+            Err(error) => format!("{error:?}").split(' ').take(1).collect(),
+        };
+        assert_eq!(planned, ways, "({m}, {t}) after {picked:?}, for {want:?}");
+    }
 }
 
 #[test]

@@ -1,62 +1,42 @@
 use crate::game::Measure;
 
-/// What a question asks for. The default is every pick's outcome, with plies where they are cheap.
+/// How much to find out about a position.
 ///
-/// A [`Measure`] converts to the question of `--measures`, which has one answer whatever the limits.
+/// A [`Measure`] converts to the want of `--measures`, whose answer does not depend on the limits.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Want {
-    /// What the answer must have.
-    pub detail: Detail,
-    /// How much to spend on more than that.
-    pub extras: Extras,
-    /// Whether the answer must have the position's Grundy value too.
-    pub grundy: bool,
-}
-
-/// How much an answer tells.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Detail {
-    /// Who wins, and by some pick.
+pub enum Want {
+    /// Who wins, and by at least one pick. Nothing is spent on more.
     Winner,
-    /// The outcome of every pick, unless only a law can answer.
+    /// The same, with every pick's outcome and the plies where they take under a second.
+    Quick,
+    /// Every pick's outcome, with the plies where they take under a second.
     #[default]
-    Outcomes,
-    /// The length of the game after every pick.
-    Plies,
-}
-
-/// How much to spend on detail that is not needed.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Extras {
-    /// Nothing, not even for the best line.
-    None,
-    /// Up to a millisecond, which gives the plies wherever at most 20 numbers are left.
-    Free,
-    /// Up to a second and 64 MiB.
-    #[default]
-    Cheap,
-    /// Whatever the limits allow.
-    All,
+    Usual,
+    /// Every pick's outcome, with the plies wherever the limits allow.
+    Thorough,
+    /// Every pick's outcome, and these measures too, or else a refusal.
+    Measures {
+        /// The length of the game after every pick.
+        plies: bool,
+        /// The position's Sprague-Grundy value.
+        grundy: bool,
+    },
 }
 
 impl Want {
-    /// A question that needs no Grundy value.
-    pub const fn new(detail: Detail, extras: Extras) -> Self {
-        Self { detail, extras, grundy: false }
-    }
-
     /// All of some measures.
     pub fn of(measures: &[Measure]) -> Self {
-        let has = |measure| measures.contains(&measure);
-        let detail = if has(Measure::Plies) { Detail::Plies } else { Detail::Outcomes };
-        Self { detail, extras: Extras::Free, grundy: has(Measure::Grundy) }
+        let [plies, grundy] = [Measure::Plies, Measure::Grundy].map(|it| measures.contains(&it));
+        Self::Measures { plies, grundy }
     }
 
-    /// The same question, with other extras.
-    #[must_use]
-    pub fn with(self, extras: Extras) -> Self {
-        Self { extras, ..self }
+    pub(crate) fn needs_plies(self) -> bool {
+        matches!(self, Self::Measures { plies: true, .. })
+    }
+
+    pub(crate) fn needs_grundy(self) -> bool {
+        matches!(self, Self::Measures { grundy: true, .. })
     }
 }
 
@@ -64,4 +44,13 @@ impl From<Measure> for Want {
     fn from(measure: Measure) -> Self {
         Self::of(&[measure])
     }
+}
+
+/// How much of an answer will be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// Every field.
+    Whole,
+    /// Only the columns of a table. The moves, the best line and the law are left out.
+    Columns,
 }

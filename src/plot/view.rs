@@ -1,6 +1,6 @@
 //! What to draw.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{ops::Range, str::FromStr};
 
 use super::PlotError;
 use crate::{
@@ -9,7 +9,8 @@ use crate::{
 };
 
 /// What the colours show.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "full", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -22,7 +23,6 @@ pub enum Quantity {
     /// The length of the game
     Plies,
     /// The first player's chance under random play
-    #[cfg_attr(feature = "full", value(alias = "random-win"))]
     RandomWin,
     /// The Sprague-Grundy value
     Grundy,
@@ -33,17 +33,6 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// Every one, in the order of the explorer's buttons.
-    pub const ALL: &[Self] = &[
-        Self::Outcome,
-        Self::Advantage,
-        Self::Plies,
-        Self::RandomWin,
-        Self::Grundy,
-        Self::Reuse,
-        Self::Laws,
-    ];
-
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Outcome => "Can the first player force a win?",
@@ -70,20 +59,6 @@ impl Quantity {
             return Err(PlotError::NotUnderTheseRules { value: self, rules: rules.clone() });
         }
         if table.has(column) { Ok(()) } else { Err(PlotError::MissingColumn(self)) }
-    }
-}
-
-impl fmt::Display for Quantity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Outcome => "outcome",
-            Self::Advantage => "advantage",
-            Self::Plies => "plies",
-            Self::RandomWin => "random_win",
-            Self::Grundy => "grundy",
-            Self::Reuse => "reuse",
-            Self::Laws => "laws",
-        })
     }
 }
 

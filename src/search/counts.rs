@@ -1,11 +1,16 @@
 //! Games with few positions, valued one by one. A position is how many of each number have been
 //! taken. Where no number can run out, it is nothing but their total.
 
+use std::time::Duration;
+
 use crate::{
     game::{Board, EndRule},
-    limits::{SolveError, Watch},
+    limits::{Cost, SolveError, Watch},
 };
 
+const MAX_POSITIONS: u64 = 1 << 38;
+/// On the machine of `docs/benchmarks.md`.
+const NANOSECONDS_PER_PICK: u64 = 4;
 const POSITIONS_BETWEEN_CHECKS: usize = 1 << 12;
 
 /// One different number. Taking it adds `stride` to a position's index.
@@ -45,13 +50,14 @@ impl Counts {
         Self { stacks, end: board.end, gap: board.gap, is_endless, positions, values: Vec::new() }
     }
 
-    pub fn bytes(&self) -> u64 {
-        (self.positions as u64).saturating_mul(size_of::<u32>() as u64)
-    }
-
-    /// How many picks are looked at, in all positions together.
-    pub fn picks(&self) -> u64 {
-        (self.positions as u64).saturating_mul(self.stacks.len() as u64)
+    /// Refuses more positions than any machine could hold.
+    pub fn cost(&self) -> Result<Cost, SolveError> {
+        let positions =
+            Some(self.positions as u64).filter(|&it| it < MAX_POSITIONS.min(usize::MAX as u64));
+        let positions = positions.ok_or(SolveError::TooLarge)?;
+        let time =
+            Duration::from_nanos(NANOSECONDS_PER_PICK * positions * self.stacks.len() as u64);
+        Ok(Cost { time, bytes: positions * size_of::<u32>() as u64 })
     }
 
     pub fn with_plies(self, watch: Watch) -> Result<Self, SolveError> {
@@ -86,8 +92,9 @@ impl Counts {
         watch: Watch,
         mut from_children: impl FnMut(&[u32]) -> u32,
     ) -> Result<Self, SolveError> {
+        let bytes = self.cost()?.bytes;
         let mut values = bytemuck::allocation::try_zeroed_vec(self.positions)
-            .map_err(|()| SolveError::refused(self.bytes()))?;
+            .map_err(|()| SolveError::Allocation { bytes })?;
         let last = self.positions - 1;
         let most_taken = |stack: &Stack| if self.is_endless { 0 } else { stack.copies };
         let mut taken: Vec<usize> = self.stacks.iter().map(most_taken).collect();

@@ -33,6 +33,8 @@ use crate::{
     limits::{Cost, Progress, SolveError, Watch, threads},
 };
 
+/// A few minutes of one core.
+const MAX_STEPS: f64 = 5e9;
 /// No search of a larger room would end, and its tables grow with the room.
 const MAX_ROOM: u32 = 4095;
 /// The length of a game bounds its plies, its Grundy value and the depth of the search.
@@ -54,8 +56,14 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// For a board whose target is in reach. `None` if its game may last too long for any search.
-    pub fn new(board: &'a Board, measure: Measure) -> Option<Self> {
+    /// For a board whose target is in reach. It refuses a search that is hopeless.
+    pub fn new(board: &'a Board, measure: Measure) -> Result<Self, SolveError> {
+        Self::sized(board, measure)
+            .filter(|it| it.effort.steps <= MAX_STEPS)
+            .ok_or(SolveError::TooLarge)
+    }
+
+    fn sized(board: &'a Board, measure: Measure) -> Option<Self> {
         let (numbers, room) = reduce(board, measure);
         let room = u32::try_from(room.max(0)).ok().filter(|&room| room <= MAX_ROOM)?;
         if numbers.get(..MAX_PICKS).is_some_and(|smallest| smallest.iter().sum::<u32>() <= room) {
@@ -141,7 +149,7 @@ impl<'a> Search<'a> {
         }
         cancel.check()?;
         let values: Option<Vec<Value>> = values.into_iter().map(OnceLock::into_inner).collect();
-        values.ok_or(SolveError::SearchGaveUp { positions: steps.into_inner() })
+        values.ok_or(SolveError::TooLarge)
     }
 
     fn value<const WORDS: usize>(

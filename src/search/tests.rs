@@ -111,5 +111,5 @@ fn under_the_exact_rule_a_full_pool_has_the_grundy_value_of_codeforces_768e() {
 fn the_search_gives_up_at_its_bound() {
     let most = Cost { time: Duration::from_millis(1), ..AMPLE };
     let result = search(&Board::start(100, 400, EndRule::Reach), Measure::Outcome, most);
-    assert!(matches!(result, Err(SolveError::SearchGaveUp { .. })), "{result:?}");
+    assert_eq!(result, Err(SolveError::TooLarge));
 }

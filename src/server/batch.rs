@@ -105,10 +105,9 @@ async fn write(items: Vec<Bytes>, service: &Service, sender: &mpsc::Sender<Bytes
         let answer = match Question::from_json(item)
             .and_then(|question| question.position(service.rules()))
         {
-            Ok((position, want)) if time_left.is_zero() => {
-                service.without_solving(&position, want).ok_or(ApiError::BatchTimeUsed)
+            Ok((position, want)) => {
+                service.solves.answer(&position, want, !time_left.is_zero()).await
             }
-            Ok((position, want)) => service.answer(&position, want).await,
             Err(error) => Err(error),
         };
         time_left = time_left.saturating_sub(started.elapsed());

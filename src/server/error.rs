@@ -6,7 +6,7 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Detail, ErrorKind, GameError, SolveError, Want};
+use crate::{GameError, SolveError, Want};
 
 /// Every way in which a request fails.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -51,14 +51,13 @@ pub(super) struct Failure {
 
 impl ApiError {
     pub fn unsolvable(error: &SolveError, want: Want) -> Self {
-        let remedy = match want.detail == Detail::Plies || want.grundy {
+        let remedy = match want.needs_plies() || want.needs_grundy() {
             true => "use measures=outcome, or ask after more picks",
             false => "ask after more picks",
         };
-        match error.kind() {
-            ErrorKind::TooSlow => Self::TooSlow(format!("{error}; {remedy}")),
-            // The system's refusal of memory that the service had counted on is not the client's doing.
-            ErrorKind::TooLarge if !matches!(error, SolveError::Allocation { .. }) => {
+        match error {
+            SolveError::TooSlow { .. } => Self::TooSlow(format!("{error}; {remedy}")),
+            SolveError::TooLarge | SolveError::OutOfMemory { .. } => {
                 Self::TooCostly(format!("{error}; {remedy}"))
             }
             _ => {

@@ -73,7 +73,7 @@ impl Info {
 
 impl TableInfo {
     pub fn of(name: &'static str, table: &Table) -> Self {
-        let columns = table.columns().into_iter().map(|column| column.name()).collect();
+        let columns = table.columns().into_iter().map(Into::into).collect();
         Self {
             name,
             cells: table.rows().len(),

@@ -31,6 +31,7 @@ pub(super) struct Metrics {
     requests: Family<Labels, Counter>,
     latency: Family<[(&'static str, &'static str); 1], Histogram>,
     resident: Gauge,
+    recent: Gauge,
 }
 
 impl Metrics {
@@ -55,17 +56,13 @@ impl Metrics {
         );
         registry.register("memory_limit_bytes", "The limit on it", limit);
 
-        let counts = &solves.counts;
+        let (counts, recent) = (&solves.counts, Gauge::default());
         registry.register(
             "cache_hits",
             "Questions that a recent solve answered",
             counts.hits.clone(),
         );
-        registry.register(
-            "cache_bytes",
-            "The size of the recent solves",
-            counts.recent_bytes.clone(),
-        );
+        registry.register("cache_bytes", "The size of the recent solves", recent.clone());
         registry.register("solves", "Questions that started a solve", counts.started.clone());
         registry.register(
             "solves_shared",
@@ -89,7 +86,7 @@ impl Metrics {
                 lane.running.clone(),
             );
         }
-        Self { registry, requests, latency, resident }
+        Self { registry, requests, latency, resident, recent }
     }
 
     pub fn record(
@@ -99,12 +96,13 @@ impl Metrics {
         source: Option<Source>,
         time: Duration,
     ) {
-        let source = source.map_or("none", Source::name);
+        let source = source.map_or("none", Into::into);
         self.requests.get_or_create(&Labels { route, status: status.as_u16(), source }).inc();
         self.latency.get_or_create(&[("route", route)]).observe(time.as_secs_f64());
     }
 
-    pub fn text(&self) -> String {
+    pub fn text(&self, solves: &Solves) -> String {
+        self.recent.set(solves.recent.weight().cast_signed());
         self.resident.set(resident_bytes().unwrap_or(0).cast_signed());
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("a string takes any text");

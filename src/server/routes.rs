@@ -36,6 +36,7 @@ use super::{
     service::Service,
 };
 use crate::{
+    explorer::is_playable,
     game::{Game, Position},
     lookup::{Answer, Want},
     table::Table,
@@ -173,9 +174,9 @@ fn fixed(file: Cached) -> MethodRouter<Arc<Service>> {
 fn samples(service: &Service) -> Vec<Sample> {
     let rules = service.rules();
     let answer = |m, t| {
-        Game::with_rules(m, t, rules.clone())
-            .ok()
-            .and_then(|game| service.without_solving(&game.start(), Want::default()))
+        Game::with_rules(m, t, rules.clone()).ok().and_then(|game| {
+            service.solves.oracle.ask(&game.start(), Want::Usual, &service.solves.limits()).ok()
+        })
     };
     let sample = |route, path, reply: Option<String>| Sample { route, path, body: None, reply };
     let plain = |route| sample(route, route, None);
@@ -245,7 +246,7 @@ async fn game(
     Asked(position, want): Asked,
     request: Request,
 ) -> Result<Response, ApiError> {
-    let answer = service.answer(&position, want).await?;
+    let answer = service.solves.answer(&position, want, true).await?;
     let mut response = Cached::answer(&answer).reply_to(request.headers());
     response.extensions_mut().insert(answer.source);
     Ok(response)
@@ -327,7 +328,10 @@ async fn info(State(service): Shared) -> Response {
 /// Requests, latency, queues, cache and memory, for Prometheus.
 #[utoipa::path(get, path = "/metrics", responses((status = 200, description = "The metrics", content_type = "text/plain")))]
 async fn prometheus(State(service): Shared) -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], service.metrics.text())
+    (
+        [(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")],
+        service.metrics.text(&service.solves),
+    )
 }
 
 /// Whether the service is up.
@@ -353,7 +357,7 @@ async fn view(
 }
 
 async fn playable(State(service): Shared, Asked(position, _): Asked) -> Result<Response, ApiError> {
-    let playable = service.can_play(position).await?;
+    let playable = is_playable(&service.solves.oracle, &position, &service.solves.limits());
     Ok(Json(json!({"playable": playable, "playable_m": service.info.limits.playable_m}))
         .into_response())
 }

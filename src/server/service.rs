@@ -18,7 +18,8 @@ use super::{
     solves::Solves,
 };
 use crate::{
-    Answer, Extras, Grid, Measure, Oracle, Position, Rules, Solver, Table, Want, explorer::Atlas,
+    Grid, Measure, Oracle, Rules, Solver, Table,
+    explorer::{Atlas, playable_m},
 };
 
 /// The grid that is served when none is given.
@@ -26,7 +27,6 @@ const DEFAULT_MAX_M: u32 = 20;
 
 pub(crate) struct Service {
     pub(super) settings: Settings,
-    pub(super) oracle: Oracle,
     rules: Rules,
     pub(super) solves: Arc<Solves>,
     /// A permit for each kibibyte.
@@ -54,11 +54,15 @@ impl Service {
                 .solve(&Solver::with_memory(settings.memory))?,
         });
         let rules = table.rules().clone();
+        let oracle = Oracle::keeping(budget.kept, Solver::with_memory(settings.memory), &rules);
         let oracle =
-            Oracle::new(Solver::with_memory(2 * budget.kept), &rules).with_table(table.clone());
-        let (parquet, ()) = rayon::join(|| table.to_parquet(), || oracle.precompute());
+            oracle.with_table(is_given.then(|| table.clone())).map_err(anyhow::Error::msg)?;
+        let (parquet, ()) = rayon::join(
+            || table.to_parquet(),
+            || oracle.kept.solve_all(&Solver::with_memory(budget.kept)),
+        );
 
-        let solves = Arc::new(Solves::new(&oracle, budget, settings)?);
+        let solves = Arc::new(Solves::new(oracle.clone(), budget, settings)?);
         let tables = vec![
             TableInfo::of(if is_given { "given" } else { "default" }, &table),
             TableInfo::of("frontier", &Table::frontier()),
@@ -76,12 +80,11 @@ impl Service {
                 &rules,
                 tables,
                 settings,
-                oracle.kept_m(),
-                oracle.playable_m(&rules, &solves.limits()),
+                oracle.kept.max_m(),
+                playable_m(&oracle, &rules, &solves.limits()),
             ),
             metrics: Metrics::new(&solves, settings.memory),
             settings,
-            oracle,
             rules,
             solves,
             batch_room,
@@ -107,32 +110,5 @@ impl Service {
             Ok(made[&name].clone())
         };
         tokio::task::spawn_blocking(find).await.map_err(|_| ApiError::Internal)?
-    }
-
-    pub(super) async fn answer(&self, position: &Position, want: Want) -> Result<Answer, ApiError> {
-        match self.oracle.at_once(position, want) {
-            Some(answer) => Ok(answer),
-            None => self
-                .solves
-                .answer(position, want)
-                .await
-                .or_else(|error| self.without_solving(position, want).ok_or(error)),
-        }
-    }
-
-    /// A busy service still knows its tables.
-    pub(super) fn without_solving(&self, position: &Position, want: Want) -> Option<Answer> {
-        self.oracle.at_once(position, want.with(Extras::Free))
-    }
-
-    pub(super) async fn can_play(&self, position: Position) -> Result<bool, ApiError> {
-        let answer = match self.answer(&position, Want::default()).await {
-            Err(ApiError::TooCostly(_)) => return Ok(false),
-            answer => answer?,
-        };
-        let (oracle, solves) = (self.oracle.clone(), self.solves.clone());
-        self.solves.lanes[0]
-            .run(move || oracle.can_finish(&position, &answer, &solves.limits()))
-            .await
     }
 }

@@ -40,6 +40,8 @@ use crate::{
 #[derive(Debug, Clone)]
 pub struct Solver {
     memory: u64,
+    /// The part of `memory` that other things take.
+    reserved: u64,
     level: Level,
     cancel: Cancel,
     /// Tests fix the split of the pool, which the planner otherwise chooses.
@@ -56,19 +58,15 @@ impl Default for Solver {
 impl Solver {
     /// A solver that stays within `bytes`, and refuses what cannot fit.
     pub fn with_memory(bytes: u64) -> Self {
-        Self { memory: bytes, level: Level::new(), cancel: Cancel::default(), column_numbers: None }
+        let (level, cancel) = (Level::new(), Cancel::default());
+        Self { memory: bytes, reserved: 0, level, cancel, column_numbers: None }
     }
 
     /// Uses only the vector instructions that every processor of this architecture has.
     #[must_use]
+    #[doc(hidden)]
     pub fn portable(self) -> Self {
         Self { level: Level::baseline(), ..self }
-    }
-
-    /// Stops with [`SolveError::Cancelled`] soon after `cancel` is called.
-    #[must_use]
-    pub fn cancelled_by(self, cancel: Cancel) -> Self {
-        Self { cancel, ..self }
     }
 
     /// The memory limit, in bytes.
@@ -82,41 +80,51 @@ impl Solver {
 
     /// A solver for one call. It asks the system for its free memory only if it must.
     pub(crate) fn for_call(limits: &Limits) -> Self {
-        limits.memory.map_or_else(Self::default, Self::with_memory).within(limits)
+        limits.memory.map_or_else(Self::default, Self::with_memory).within(&limits.started(), 0)
     }
 
-    /// The same solver under the limits of one call, whose time starts now.
-    pub(crate) fn within(&self, limits: &Limits) -> Self {
-        let cancel = limits.cancel.as_ref().unwrap_or(&self.cancel).or_after(limits.time);
-        Self { memory: limits.memory.unwrap_or(self.memory), cancel, ..*self }
+    /// The same solver under the limits of one call. Unless those have a memory of their own,
+    /// `in_use` more bytes are set aside.
+    pub(crate) fn within(&self, limits: &Limits, in_use: u64) -> Self {
+        let cancel = limits.cancel.as_ref().unwrap_or(&self.cancel).clone();
+        let (memory, reserved) =
+            limits.memory.map_or((self.memory, self.reserved + in_use), |memory| (memory, 0));
+        Self { memory, reserved, cancel, ..*self }
     }
 
     /// The same solver with `bytes` set aside for other things.
     pub(crate) fn reserving(&self, bytes: u64) -> Self {
-        Self { memory: self.memory.saturating_sub(bytes), ..self.clone() }
+        Self { reserved: self.reserved.saturating_add(bytes), ..self.clone() }
     }
 
+    /// The memory that is left for solving.
+    pub(crate) fn room(&self) -> u64 {
+        self.memory.saturating_sub(self.reserved)
+    }
+
+    /// The error counts what is set aside too, so a limit of the size that it names is enough.
+    pub(crate) fn check_fits(&self, bytes: u64) -> Result<(), SolveError> {
+        match bytes.saturating_add(self.reserved) {
+            needed if needed > self.memory => {
+                Err(SolveError::OutOfMemory { needed, allowed: self.memory })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a pool that the walk cannot take in any memory.
     pub(crate) fn check_pool(pool: &[u32], measure: Measure) -> Result<(), SolveError> {
         let distinct = || pool.iter().collect::<std::collections::HashSet<_>>().len();
-        match measure {
-            _ if pool.len() > MAX_NUMBERS => Err(SolveError::TooManyNumbers(pool.len())),
-            Measure::Grundy if distinct() > MAX_GRUNDY_NUMBERS => {
-                Err(SolveError::TooManyForGrundy(distinct()))
-            }
-            Measure::Outcome | Measure::Plies | Measure::Grundy => Ok(()),
-        }
+        let is_too_large = pool.len() > MAX_NUMBERS
+            || measure == Measure::Grundy && distinct() > MAX_GRUNDY_NUMBERS;
+        if is_too_large { Err(SolveError::TooLarge) } else { Ok(()) }
     }
 
     /// Works out a job's time and memory, and refuses it if it cannot fit.
     pub(crate) fn plan(&self, job: &Job) -> Result<WalkPlan, SolveError> {
         Self::check_pool(job.pool, job.measure)?;
         let plan = WalkPlan::new(job, self);
-        match plan.bytes() {
-            needed if needed > self.memory => {
-                Err(SolveError::OutOfMemory { needed, allowed: self.memory })
-            }
-            _ => Ok(plan),
-        }
+        self.check_fits(plan.cost().bytes).map(|()| plan)
     }
 
     /// Solves a job by its plan, and delivers each slack once it has passed the self-check.

@@ -1,6 +1,6 @@
 //! Chooses how to split the pool at each slack, and how many threads walk on their own.
 
-use std::{num::NonZero, time::Duration};
+use std::time::Duration;
 
 use fearless_simd::Level;
 
@@ -14,6 +14,7 @@ use super::{
     tile::{CodeRow, LANES, Tile},
     walk::{STRIPES_PER_THREAD, Shape},
 };
+use crate::limits::{Cost, threads};
 
 // Costs are nanoseconds of one core with AVX2. To fit them to another machine, compare the time of
 // `sweep --measures outcome --threads 1` with that of its `--dry-run`. M = 26 stays in cache, and so
@@ -140,8 +141,8 @@ pub(crate) struct WalkPlan {
 impl WalkPlan {
     /// The quickest plan within `memory`, or else the smallest that there is.
     pub(super) fn new(job: &Job, solver: &Solver) -> Self {
-        let Solver { memory, level, column_numbers, .. } = *solver;
-        let threads = rayon::current_num_threads();
+        let Solver { level, column_numbers, .. } = *solver;
+        let (memory, threads) = (solver.room(), rayon::current_num_threads());
         let mut steps: Vec<SlackPlan> =
             job.slacks().map(|at| SlackPlan { at, walk: None }).collect();
         let uses = SLACKS_PER_ORDER.min(steps.len() as u64);
@@ -193,21 +194,15 @@ impl WalkPlan {
     }
 
     /// The work, in nanoseconds of one core. Progress is reported in the same unit.
-    pub fn cost(&self) -> u64 {
+    pub fn work(&self) -> u64 {
         total(self.steps.iter().map(SlackPlan::cost))
     }
 
-    /// About how long it takes, where each thread has a core of its own.
-    pub fn time(&self) -> Duration {
-        let threads = self.walkers * self.threads;
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let sharing = if threads > 1 { threads.min(cores()) } else { 1 };
-        Duration::from_nanos(self.cost().saturating_mul(slowness(self.level)) / sharing as u64)
-    }
-
-    /// The solver's peak memory.
-    pub fn bytes(&self) -> u64 {
-        self.walker_bytes.saturating_mul(self.walkers as u64)
+    /// About how long it takes, and the solver's peak memory.
+    pub fn cost(&self) -> Cost {
+        let sharing = (self.walkers * self.threads).min(threads()) as u64;
+        let time = Duration::from_nanos(self.work().saturating_mul(slowness(self.level)) / sharing);
+        Cost { time, bytes: self.walker_bytes.saturating_mul(self.walkers as u64) }
     }
 
     /// How many slacks there are to solve.

@@ -32,7 +32,7 @@ impl Walkers<'_> {
         report: &dyn Fn(Progress),
         deliver: &mut dyn FnMut(Piece) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (steps, total) = (&self.plan.steps, self.plan.cost());
+        let (steps, total) = (&self.plan.steps, self.plan.work());
         let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
         let take_step = || steps.get(next.fetch_add(1, Relaxed));
         let advance = |work| done.fetch_add(work, Relaxed) + work;

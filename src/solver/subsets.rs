@@ -45,7 +45,7 @@ impl Subsets {
             Shape::new(&reduction, count.saturating_sub(measure.row_numbers() + NAME_NUMBERS));
         let bytes = Self::bytes_for(sorted_pool.len(), end);
         let mut codes = Arena::new(bytes / size_of::<Tile>() as u64)
-            .map_err(|source| SolveError::Allocation { bytes, source })?;
+            .map_err(|_| SolveError::Allocation { bytes })?;
         if shape.numbers.iter().sum::<u32>() >= reduction.floor {
             let codes = codes.tiles().as_flattened_mut().as_flattened_mut();
             walker.walk(&shape, reduction.floor, &mut |solved| {

@@ -175,7 +175,7 @@ fn a_cancelled_solve_stops_within_its_slack() {
     let probes = [Probe { slack: 100, set: first_numbers(24) }];
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Plies, probes: &probes };
     let (cancel, reports) = (Cancel::default(), RefCell::new(0));
-    let solver = roomy().cancelled_by(cancel.clone());
+    let solver = roomy().within(&Limits::default().cancelled_by(cancel.clone()), 0);
     let result = solver.values((&job, &solver.plan(&job).unwrap()), &|_| {
         *reports.borrow_mut() += 1;
         cancel.cancel();
@@ -225,7 +225,7 @@ fn less_memory_means_fewer_walkers_and_the_refusal_names_the_least_that_works() 
     assert!((needed as f64) < 0.018 * (1u64 << 30) as f64);
     assert!(plan(needed - 1).is_err());
     let (tight, loose) = (plan(needed).unwrap(), plan(1 << 40).unwrap());
-    assert_eq!((tight.bytes(), tight.walkers, tight.threads), (needed, 1, 4));
+    assert_eq!((tight.cost().bytes, tight.walkers, tight.threads), (needed, 1, 4));
     assert_eq!((loose.walkers, loose.threads), (4, 1));
 }
 
@@ -235,7 +235,7 @@ fn a_plan_expects_more_time_from_older_instructions() {
     let pool = standard_pool(24);
     let probes = openings(&pool);
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Outcome, probes: &probes };
-    let time = |solver: Solver| solver.plan(&job).unwrap().time();
+    let time = |solver: Solver| solver.plan(&job).unwrap().cost().time;
     let is_newer = Level::new().as_sse4_2().is_some() && Level::baseline().as_sse4_2().is_none();
     assert_eq!(time(roomy().portable()) > 2 * time(roomy()), is_newer);
 }

@@ -140,12 +140,13 @@ impl Walker {
         let rooms: Vec<usize> = (0..).map_while(room).collect();
         let tiles: usize = rooms.iter().sum();
         self.arena.take_if(|arena| arena.tiles().len() < tiles);
-        let arena = match &mut self.arena {
-            Some(arena) => arena,
-            none => none.insert(Arena::new(tiles as u64).map_err(|source| {
-                SolveError::Allocation { bytes: Arena::bytes_for(tiles as u64), source }
-            })?),
-        };
+        let arena =
+            match &mut self.arena {
+                Some(arena) => arena,
+                none => none.insert(Arena::new(tiles as u64).map_err(|_| {
+                    SolveError::Allocation { bytes: Arena::bytes_for(tiles as u64) }
+                })?),
+            };
         let mut rest = arena.tiles();
         let mut blocks: Vec<&mut [Tile]> =
             rooms.iter().filter_map(|&room| rest.split_off_mut(..room)).collect();

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use crate::{
     game::{GameError, MAX_T},
-    limits::{SolveError, shortfall},
+    limits::SolveError,
 };
 
 /// Why a sweep could not start or finish.
@@ -17,10 +17,8 @@ pub enum SweepError {
     TargetTooLarge(u32),
     #[error("a table takes a count of copies, and not unlimited ones")]
     UnlimitedCopies,
-    #[error("{0}")]
+    #[error("cannot solve this grid: {0}")]
     Solve(SolveError),
-    #[error("this sweep {}", shortfall(*needed, *allowed))]
-    OutOfMemory { needed: u64, allowed: u64 },
     #[cfg(feature = "full")]
     #[error(transparent)]
     File(#[from] crate::files::FileError),

@@ -14,8 +14,6 @@ use crate::{
 
 /// A grid with more probes than this takes a noticeable time to list.
 const MANY_PROBES: u64 = 1 << 20;
-/// More than this is not spent on listing the probes of a sweep that will be refused.
-const REFUSAL_BYTES: u64 = 256 << 20;
 
 /// For each of a grid's measures, the value of every probe that is solved.
 pub(super) type Values = Vec<Vec<Option<Value>>>;
@@ -77,24 +75,15 @@ impl Schedule {
         final_bytes: u64,
         solver: &Solver,
     ) -> Result<Self, SweepError> {
-        let allowed = solver.memory();
-        let listing_bytes = grid.listing_cost().bytes;
-        let solver = solver.reserving(listing_bytes);
-        let refusal = |solver_bytes: u64| SweepError::OutOfMemory {
-            needed: solver_bytes.max(final_bytes).saturating_add(listing_bytes),
-            allowed,
-        };
-
+        let solver = solver.reserving(grid.listing_cost().bytes);
+        let fits = solver.check_fits(final_bytes);
         // Listing every probe of a hopeless grid would take a while, so its hardest game goes first.
-        let cannot_list = listing_bytes > allowed.max(REFUSAL_BYTES);
-        if cannot_list || (grid.probe_count() > MANY_PROBES && part.is_none()) {
-            let hardest = grid.hardest_opening();
-            let needed =
-                lacking_memory(grid.measures().iter().map(|&it| solver.plan(&hardest.job(it))));
-            if cannot_list || needed.is_some() {
-                return Err(refusal(needed.unwrap_or(0)));
+        if fits.is_err() || (grid.probe_count() > MANY_PROBES && part.is_none()) {
+            for &measure in grid.measures().iter().rev() {
+                solver.plan(&grid.hardest_opening().job(measure))?;
             }
         }
+        fits?;
 
         let openings = grid.openings();
         let everything = openings.job(Measure::Outcome);
@@ -106,10 +95,7 @@ impl Schedule {
             solver,
             openings,
         };
-        if run.plan_the_rest().is_err() || listing_bytes + final_bytes > allowed {
-            let plan = |&measure| run.solver.plan(&job(&run.openings, measure, &run.probes));
-            return Err(refusal(lacking_memory(run.grid.measures().iter().map(plan)).unwrap_or(0)));
-        }
+        run.plan_the_rest()?;
         Ok(run)
     }
 
@@ -119,7 +105,7 @@ impl Schedule {
         report: &dyn Fn(Progress),
         save: &mut dyn FnMut(&Job, Piece) -> Result<(), SweepError>,
     ) -> Result<(), SweepError> {
-        let total = self.stretches.iter().fold(0, |sum, it| it.plan.cost().saturating_add(sum));
+        let total = self.stretches.iter().fold(0, |sum, it| it.plan.work().saturating_add(sum));
         let mut before = 0;
         for Stretch { measure_index, probes, plan } in std::mem::take(&mut self.stretches) {
             let measure = self.grid.measures()[measure_index];
@@ -132,7 +118,7 @@ impl Schedule {
                 places.zip(&piece.values).for_each(|(place, &value)| *place = Some(value));
                 save(&self.openings.job(measure), Piece { probes, ..piece })
             })?;
-            before += plan.cost();
+            before += plan.work();
         }
         Ok(())
     }
@@ -145,8 +131,7 @@ impl Schedule {
     /// What is left to do, with `last` for what is made of it.
     #[cfg(feature = "full")]
     pub fn cost(&self, last: Cost) -> Cost {
-        let solves =
-            self.stretches.iter().map(|it| Cost { time: it.plan.time(), bytes: it.plan.bytes() });
+        let solves = self.stretches.iter().map(|it| it.plan.cost());
         let work = solves.fold(last, Cost::then);
         let listing = self.grid.listing_cost();
         Cost { time: listing.time + work.time, bytes: listing.bytes + work.bytes }
@@ -160,7 +145,7 @@ impl Schedule {
 
     pub fn plan_the_rest(&mut self) -> Result<(), SolveError> {
         self.stretches.clear();
-        for (measure_index, &measure) in self.grid.measures().iter().enumerate() {
+        for (measure_index, &measure) in self.grid.measures().iter().enumerate().rev() {
             let (values, mut end) =
                 (&self.values[measure_index][self.probes.clone()], self.probes.start);
             for alike in values.chunk_by(|a, b| a.is_some() == b.is_some()) {
@@ -179,13 +164,4 @@ impl Schedule {
 fn job<'a>(openings: &'a Openings, measure: Measure, probes: &Range<usize>) -> Job<'a> {
     let job = openings.job(measure);
     Job { probes: &job.probes[probes.clone()], ..job }
-}
-
-/// The most memory that any of the plans was refused for.
-fn lacking_memory(plans: impl Iterator<Item = Result<WalkPlan, SolveError>>) -> Option<u64> {
-    let needed = |plan| match plan {
-        Err(SolveError::OutOfMemory { needed, .. }) => Some(needed),
-        _ => None,
-    };
-    plans.filter_map(needed).max()
 }

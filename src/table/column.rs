@@ -1,25 +1,17 @@
-use std::fmt;
+//! The columns of a table and of a batch's answers, and the values in them.
 
-use super::{Row, Table};
-use crate::game::Outcome;
+use std::fmt::Write;
 
-/// All the values of one column.
-#[derive(Debug, Clone, PartialEq)]
-pub enum ColumnData<'a> {
-    /// Signed, so that a user's `t - m` cannot wrap round.
-    Integers(Vec<Option<i32>>),
-    /// Shares and chances.
-    Floats(Vec<Option<f64>>),
-    /// True or false.
-    Truths(Vec<bool>),
-    /// Outcomes and rules by name.
-    Words(Vec<&'static str>),
-    /// Picks, which files store as signed integers too.
-    Lists(Vec<&'a [u32]>),
-}
+use strum::VariantArray;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Column {
+use super::Row;
+use crate::game::{Outcome, Rules};
+
+/// In the order of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs, reason = "`docs/table.md` and `docs/lookups.md` describe them")]
+pub enum Column {
     M,
     T,
     CanWin,
@@ -29,80 +21,136 @@ pub(crate) enum Column {
     RandomWin,
     Plies,
     Grundy,
+    Picked,
     Rule,
     Copies,
     Numbers,
+    Complete,
+}
+
+/// One value of a column.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Datum<'a> {
+    Empty,
+    Integer(i64),
+    Float(f64),
+    Truth(bool),
+    Word(&'static str),
+    List(&'a [u32]),
+}
+
+/// All the values of one column, in the type that Parquet and Arrow give it.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum ColumnData<'a> {
+    /// Signed, so that a user's `t - m` cannot wrap round.
+    Integers(Vec<Option<i32>>),
+    Floats(Vec<Option<f64>>),
+    Truths(Vec<bool>),
+    Words(Vec<&'static str>),
+    Lists(Vec<&'a [u32]>),
 }
 
 impl Column {
-    /// In the order of a file.
-    pub const ALL: [Self; 12] = [
-        Self::M,
-        Self::T,
-        Self::CanWin,
-        Self::Outcome,
-        Self::WinningMoves,
-        Self::Advantage,
-        Self::RandomWin,
-        Self::Plies,
-        Self::Grundy,
-        Self::Rule,
-        Self::Copies,
-        Self::Numbers,
-    ];
     /// The columns that a table may lack.
-    pub const EXTRAS: [Self; 3] = [Self::RandomWin, Self::Plies, Self::Grundy];
+    pub(crate) const EXTRAS: [Self; 3] = [Self::RandomWin, Self::Plies, Self::Grundy];
     /// In every row of a table under other rules: unlike metadata, columns survive a rewrite.
-    pub const RULES: [Self; 3] = [Self::Rule, Self::Copies, Self::Numbers];
+    pub(crate) const RULES: [Self; 3] = [Self::Rule, Self::Copies, Self::Numbers];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        Self::VARIANTS.iter().copied()
+    }
+
+    /// Whether a table may have it, and not only a batch.
+    pub(crate) fn is_of_tables(self) -> bool {
+        !matches!(self, Self::Picked | Self::Complete)
+    }
+
+    pub(crate) fn of_row<'a>(self, rules: &'a Rules, row: &'a Row) -> Datum<'a> {
         match self {
-            Self::M => "m",
-            Self::T => "t",
-            Self::CanWin => "can_win",
-            Self::Outcome => "outcome",
-            Self::WinningMoves => "winning_moves",
-            Self::Advantage => "advantage",
-            Self::RandomWin => "random_win",
-            Self::Plies => "plies",
-            Self::Grundy => "grundy",
-            Self::Rule => "rule",
-            Self::Copies => "copies",
-            Self::Numbers => "numbers",
+            Self::M => Some(row.m).into(),
+            Self::T => Some(row.t).into(),
+            Self::CanWin => Datum::Truth(row.outcome == Outcome::Win),
+            Self::Outcome => Datum::Word(row.outcome.into()),
+            Self::WinningMoves => Datum::List(&row.winning_moves),
+            Self::Advantage => Datum::Float(row.advantage),
+            Self::RandomWin => row.random_win.map_or(Datum::Empty, Datum::Float),
+            Self::Plies => row.plies.into(),
+            Self::Grundy => row.grundy.into(),
+            _ => self.of_rules(rules),
         }
     }
 
-    pub(super) fn data(self, table: &Table) -> ColumnData<'_> {
-        let rules = table.rules();
-        let rows = || table.rows().iter();
-        let integers = |value: &dyn Fn(&Row) -> Option<u32>| {
-            ColumnData::Integers(rows().map(|row| value(row).map(u32::cast_signed)).collect())
-        };
+    /// Empty for a column that is not about the rules.
+    pub(crate) fn of_rules(self, rules: &Rules) -> Datum<'_> {
         match self {
-            Self::M => integers(&|row| Some(row.m)),
-            Self::T => integers(&|row| Some(row.t)),
-            Self::CanWin => {
-                ColumnData::Truths(rows().map(|row| row.outcome == Outcome::Win).collect())
+            Self::Rule => Datum::Word(rules.end().into()),
+            Self::Copies if rules.has_unlimited_copies() => Datum::Word("unlimited"),
+            Self::Copies => Some(rules.copies()).into(),
+            Self::Numbers => Datum::List(rules.numbers().unwrap_or_default()),
+            _ => Datum::Empty,
+        }
+    }
+
+    /// Collects this column's values. One that does not fit its type counts as missing.
+    pub fn collect<'a>(self, data: impl Iterator<Item = Datum<'a>>) -> ColumnData<'a> {
+        macro_rules! each {
+            ($kind:ident, $pattern:pat => $value:expr) => {
+                ColumnData::$kind(
+                    data.map(|it| if let $pattern = it { $value } else { Default::default() })
+                        .collect(),
+                )
+            };
+        }
+        match self {
+            Self::M | Self::T | Self::Plies | Self::Grundy | Self::Copies => {
+                each!(Integers, Datum::Integer(it) => it.try_into().ok())
             }
-            Self::Outcome => ColumnData::Words(rows().map(|row| row.outcome.name()).collect()),
-            Self::WinningMoves => {
-                ColumnData::Lists(rows().map(|row| &row.winning_moves[..]).collect())
-            }
-            Self::Advantage => ColumnData::Floats(rows().map(|row| Some(row.advantage)).collect()),
-            Self::RandomWin => ColumnData::Floats(rows().map(|row| row.random_win).collect()),
-            Self::Plies => integers(&|row| row.plies),
-            Self::Grundy => integers(&|row| row.grundy),
-            Self::Rule => ColumnData::Words(vec![rules.end().name(); rows().len()]),
-            Self::Copies => integers(&|_| Some(rules.copies())),
-            Self::Numbers => {
-                ColumnData::Lists(vec![rules.numbers().unwrap_or_default(); rows().len()])
+            Self::Advantage | Self::RandomWin => each!(Floats, Datum::Float(it) => Some(it)),
+            Self::CanWin | Self::Complete => each!(Truths, Datum::Truth(it) => it),
+            Self::Outcome | Self::Rule => each!(Words, Datum::Word(it) => it),
+            Self::WinningMoves | Self::Picked | Self::Numbers => {
+                each!(Lists, Datum::List(it) => it)
             }
         }
     }
 }
 
-impl fmt::Display for Column {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+impl From<Option<u32>> for Datum<'_> {
+    fn from(number: Option<u32>) -> Self {
+        number.map_or(Self::Empty, |number| Self::Integer(number.into()))
+    }
+}
+
+impl Datum<'_> {
+    /// Replaces `text` with the value as CSV has it. The brackets of a list keep readers from
+    /// taking its column for integers.
+    pub fn write_to(self, text: &mut String) -> &str {
+        text.clear();
+        let mut digits = itoa::Buffer::new();
+        match self {
+            Self::Empty => {}
+            Self::Integer(number) => *text += digits.format(number),
+            // `Debug` prints the shortest digits that read back exactly, and always as a float.
+            Self::Float(number) => write!(text, "{number:?}").expect("a string takes any text"),
+            Self::Truth(truth) => *text += if truth { "true" } else { "false" },
+            Self::Word(word) => *text += word,
+            Self::List(numbers) => {
+                text.push('[');
+                for (at, &number) in numbers.iter().enumerate() {
+                    text.extend((at > 0).then_some(','));
+                    *text += digits.format(number);
+                }
+                text.push(']');
+            }
+        }
+        text
+    }
+}
+
+impl std::fmt::Display for Datum<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.write_to(&mut String::new()))
     }
 }

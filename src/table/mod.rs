@@ -8,8 +8,7 @@ pub(crate) mod file;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use column::Column;
-pub use column::ColumnData;
+pub use column::{Column, ColumnData, Datum};
 
 use crate::{
     frontier,
@@ -141,16 +140,19 @@ impl Table {
         if Column::EXTRAS.contains(&column) {
             return self.extras.contains(&column);
         }
-        !Column::RULES.contains(&column) || !self.rules.is_standard()
+        column.is_of_tables() && !(Column::RULES.contains(&column) && self.rules.is_standard())
     }
 
     /// Each column's name and data, in the order and with the types of the Parquet file.
+    #[doc(hidden)]
     pub fn to_columns(&self) -> Vec<(&'static str, ColumnData<'_>)> {
-        self.columns().into_iter().map(|column| (column.name(), column.data(self))).collect()
+        let data =
+            |column: Column| self.rows.iter().map(move |row| column.of_row(&self.rules, row));
+        self.columns().into_iter().map(|it| (it.into(), it.collect(data(it)))).collect()
     }
 
     pub(crate) fn columns(&self) -> Vec<Column> {
-        Column::ALL.into_iter().filter(|&column| self.has(column)).collect()
+        Column::all().filter(|&column| self.has(column)).collect()
     }
 
     pub(crate) fn m_range(&self) -> RangeInclusive<u32> {

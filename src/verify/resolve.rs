@@ -103,11 +103,7 @@ fn differences(table: &Table, row: &Row, replies: &Replies) -> Vec<String> {
         ..row.clone()
     };
     let difference = |column: Column| {
-        let [found, right] = [row, &right].map(|row| {
-            let mut text = String::new();
-            column.format(table.rules(), row, &mut text);
-            text
-        });
+        let [found, right] = [row, &right].map(|it| column.of_row(table.rules(), it).to_string());
         (table.has(column) && found != right).then(|| wrong(row, column, &found, &right))
     };
     [Column::Outcome, Column::WinningMoves, Column::Plies, Column::Grundy]

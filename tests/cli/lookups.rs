@@ -71,7 +71,7 @@ fn bad_questions_are_refused_with_the_cause() {
         ("33 300 --picked 1 --memory 200M --measures plies", "--measures outcome"),
         ("4 6 --rule misere", "exact rule to T-1"),
         ("4 100001 --copies unlimited", "at most 100000"),
-        ("100 900", "at most 64"),
+        ("100 900", "too many numbers"),
     ] {
         sandbox.run(&format!("query {question}")).refused_with(&[words]);
     }
@@ -90,6 +90,27 @@ fn a_stored_table_answers_what_is_dear_and_makes_nothing_worse() {
         assert!(alone["line"].is_array());
         assert_eq!(sandbox.run(&format!("query {game} --json --table grid.csv")).json(), alone);
     }
+}
+
+#[test]
+fn a_table_that_contradicts_what_is_known_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases.txt", "6 14 true\n");
+    for (row, truth) in [("6,14,win,[1]", "it is a loss"), ("200,402,win,[1]", "\"Mirror\"")] {
+        sandbox.write("grid.csv", format!("m,t,outcome,winning_moves\n{row}\n"));
+        for command in
+            ["query 6 14", "batch cases.txt", "check cases.txt", "serve --listen 127.0.0.1:0"]
+        {
+            let run = sandbox.run(&format!("{command} --table grid.csv"));
+            run.refused_with(&["as a win by 1", truth, "other rules"]);
+        }
+    }
+}
+
+#[test]
+fn short_games_have_grundy_values_in_any_pool() {
+    let answer = Sandbox::new().run("query 60 60 --rule exact --measures grundy --json").json();
+    assert_eq!(answer["grundy"], 10);
 }
 
 #[test]

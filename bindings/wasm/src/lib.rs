@@ -7,8 +7,8 @@
 use std::sync::{LazyLock, Mutex};
 
 use can_i_win::{
-    Answer, ErrorKind, Game, Grid, Limits, Measure, Oracle, Position, Rules, Solver, Table, Want,
-    explorer::Atlas,
+    Answer, Game, Grid, Limits, Measure, Oracle, Position, Rules, SolveError, Solver, Table, Want,
+    explorer::{Atlas, is_playable, playable_m},
 };
 use serde_json::json;
 
@@ -18,16 +18,15 @@ const MEMORY: u64 = 200 << 20;
 const MAX_M_WITH_PLIES: u32 = 20;
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
-static ORACLE: LazyLock<Oracle> = LazyLock::new(|| Oracle::forgetful(Solver::with_memory(MEMORY)));
+static ORACLE: LazyLock<Oracle> =
+    LazyLock::new(|| Oracle::keeping(0, Solver::with_memory(MEMORY), &Rules::default()));
 static PLAYABLE_M: LazyLock<u32> =
-    LazyLock::new(|| ORACLE.playable_m(&Rules::default(), &Limits::default()));
+    LazyLock::new(|| playable_m(&ORACLE, &Rules::default(), &Limits::default()));
 static ATLAS: LazyLock<Atlas> = LazyLock::new(|| {
     let grid = Grid::new(Rules::default(), MAX_M_WITH_PLIES, None, &[Measure::Plies]);
     let table = grid.and_then(|grid| grid.solve(&Solver::with_memory(MEMORY)));
     Atlas::frontier(&table.expect("the small games fit"))
 });
-/// The page asks about a start, and then whether it can be played.
-static LAST_ANSWER: Mutex<Option<(Position, Answer)>> = Mutex::new(None);
 
 /// A kind, as the service has them, and a message.
 struct Failure(&'static str, String);
@@ -69,9 +68,7 @@ fn reply(route: &str) -> Result<Vec<u8>, Failure> {
             ATLAS.view(view.ok_or_else(|| bad_input("there is no such view"))?)
         }
         ["explorer", "playable", m, t] => {
-            let start = position(m, t, "")?;
-            let playable =
-                answer(&start).is_ok_and(|it| ORACLE.can_finish(&start, &it, &Limits::default()));
+            let playable = is_playable(&ORACLE, &position(m, t, "")?, &Limits::default());
             json!({"playable": playable, "playable_m": *PLAYABLE_M}).to_string()
         }
         _ => return Err(bad_input("there is no such route")),
@@ -89,14 +86,8 @@ fn position(m: &str, t: &str, picked: &str) -> Result<Position, Failure> {
 }
 
 fn answer(position: &Position) -> Result<Answer, Failure> {
-    let mut last = LAST_ANSWER.lock().expect("there is one thread");
-    if let Some((_, answer)) = last.as_ref().filter(|(asked, _)| asked == position) {
-        return Ok(answer.clone());
-    }
-    let answer = ORACLE.ask(position, Want::default(), &Limits::default()).map_err(|error| {
-        let kind = if error.kind() == ErrorKind::TooLarge { "too_large" } else { "internal" };
-        Failure(kind, error.to_string())
-    })?;
-    *last = Some((position.clone(), answer.clone()));
-    Ok(answer)
+    ORACLE.ask(position, Want::Usual, &Limits::default()).map_err(|error| match error {
+        SolveError::SelfCheck { .. } => Failure("internal", error.to_string()),
+        _ => Failure("too_large", error.to_string()),
+    })
 }

@@ -80,6 +80,6 @@ impl<'a> Cell<'a> {
 
     pub fn outcome(self) -> Result<Outcome, String> {
         let text = self.text();
-        Outcome::named(&text).ok_or_else(|| format!("{} is not win, loss or draw", quote(&text)))
+        text.parse().map_err(|_| format!("{} is not win, loss or draw", quote(&text)))
     }
 }

@@ -1,7 +1,10 @@
 //! What can be checked about a row without solving its game.
 
-use super::{Column, List, Row, Table};
-use crate::game::{self, Outcome};
+use super::{Column, Row, Table};
+use crate::{
+    game::{self, Outcome},
+    table::Datum::List,
+};
 
 /// A spreadsheet saves what it shows, which may be two decimals.
 const ROUNDING: f64 = 0.005_001;

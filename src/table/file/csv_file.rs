@@ -3,7 +3,8 @@ use crate::text::{self, LineError, Sheet};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
     let text = text::decode(bytes)?;
-    let has = |names: &[String], column: Column| names.iter().any(|name| name == column.name());
+    let has =
+        |names: &[String], column: Column| names.iter().any(|name| *name == column.to_string());
     let sheet = Sheet::find(&text, |names| has(names, Column::M) && has(names, Column::T))
         .ok_or("it is not Parquet, and it has no CSV header with the columns m and t")?;
     let mut parser = Parser::new(sheet.names.iter().map(|name| Column::named(name)))?;

@@ -12,10 +12,7 @@ use std::path::Path;
 pub use error::TableError;
 
 use super::{Column, Row, Table};
-use crate::{
-    files,
-    game::{List, MAX_T},
-};
+use crate::{files, game::MAX_T};
 
 /// A table as found in a file, whether or not it can be trusted.
 pub(crate) struct Inspection {

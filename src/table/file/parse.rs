@@ -1,5 +1,7 @@
 //! Rows from cells, whichever file and program they came through.
 
+use strum::VariantArray;
+
 use super::{Column, Inspection, MAX_T, Row, Table, cell::Cell, consistency};
 use crate::{
     game::{Outcome, Rules},
@@ -9,13 +11,13 @@ use crate::{
 impl Column {
     /// The column with this name, as given by `plain_name`.
     pub(super) fn named(plain: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|column| column.name().replace('_', "") == plain)
+        Self::all().find(|it| it.is_of_tables() && it.to_string().replace('_', "") == plain)
     }
 }
 
 pub(super) struct Parser {
     /// Where each column is among the cells.
-    places: [Option<usize>; Column::ALL.len()],
+    places: [Option<usize>; Column::VARIANTS.len()],
     /// The first row's rules, and the cells that spell them.
     rules: Option<(Rules, [String; 3])>,
     rows: Vec<Row>,
@@ -26,7 +28,7 @@ pub(super) struct Parser {
 impl Parser {
     /// Takes the file's columns in order, with `None` for those that are not ours.
     pub fn new(header: impl Iterator<Item = Option<Column>>) -> Result<Self, String> {
-        let mut places = [None; Column::ALL.len()];
+        let mut places = [None; Column::VARIANTS.len()];
         let mut has_other_columns = false;
         for (place, column) in header.enumerate() {
             has_other_columns |= column.is_none();
