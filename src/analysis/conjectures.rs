@@ -12,7 +12,7 @@ use super::{
     laws::{Coverage, Status},
 };
 use crate::{
-    game::{Board, EndRule, Measure, Outcome},
+    game::{Board, Measure, Outcome, Rules},
     limits::{Cost, Watch},
     search::Search,
     table::{Row, Table},
@@ -159,7 +159,7 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
         let is_new = !is_mostly_in(&explained) && (family.is_wedge() || !is_mostly_in(&in_wedges));
         if family.is_wedge() && !conjecture.has_its_ends_in(&all_pools) {
             in_wedges.extend(cells);
-        } else if is_new && (!rules.has_laws() || conjecture.survives_search(max_m, rules.end())) {
+        } else if is_new && (!rules.has_laws() || conjecture.survives_search(max_m, rules)) {
             explained.extend(cells);
             best.push(Conjecture {
                 expected_by_luck: conjecture.chance * families_tried as f64,
@@ -230,7 +230,7 @@ impl Conjecture {
     }
 
     /// Tries its short games on larger pools, until the search gives up.
-    fn survives_search(&mut self, max_m: u32, end: EndRule) -> bool {
+    fn survives_search(&mut self, max_m: u32, rules: &Rules) -> bool {
         let family = self.family;
         for m in LARGER_POOLS
             .into_iter()
@@ -239,7 +239,7 @@ impl Conjecture {
         {
             let short = family.targets(m, m * (m + 1) / 2).filter(|&t| t <= SHORT_GAME_PICKS * m);
             let Some(results) = short
-                .map(|t| self.holds_by_search(&Board::start(m, t, end)))
+                .map(|t| self.holds_by_search(&rules.start(m, t)))
                 .collect::<Option<Vec<bool>>>()
             else {
                 break;

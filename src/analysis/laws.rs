@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::statistics::Example;
 use crate::{
-    game::{Board, Outcome},
+    game::Outcome,
     laws::{LAWS, Ruling},
     table::{Row, Table},
 };
@@ -55,7 +55,7 @@ impl Coverage {
         let mut coverage = Self { laws: laws.into(), settled: HashSet::new() };
         for row in table.rows().iter().filter(|row| (1..=table.rules().sum(row.m)).contains(&row.t))
         {
-            let start = Board::start(row.m, row.t, table.rules().end());
+            let start = table.rules().start(row.m, row.t);
             let Some(ruling) = Ruling::of(&start) else { continue };
             coverage.settled.insert((row.m, row.t));
             for (law, result) in LAWS.iter().zip(&mut coverage.laws) {

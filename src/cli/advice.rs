@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 
 use super::console::{duration, note};
 use crate::{
-    Format, MissingShares, SweepError, Want,
+    Format, Grid, Measure, MissingShares, SweepError, Want,
     game::Position,
     limits::{Cost, PROGRAM_BYTES, SolveError, machine_could_spare},
 };
@@ -40,6 +40,37 @@ pub(super) fn unsolvable(position: &Position, want: Want, error: &SolveError) ->
     format!("cannot solve M = {}, T = {}: {error}; {remedy}{less}", game.m(), game.t())
 }
 
+/// What would let a refused sweep run, from the change that gives up the least.
+pub(super) fn smaller_sweeps(
+    grid: &Grid,
+    error: &SweepError,
+    can_run: impl Fn(&Grid) -> bool,
+) -> String {
+    let Grid { max_m, max_t, .. } = *grid;
+    let runs = |max_m, max_t, measures: &[Measure]| {
+        Grid::new(grid.rules.clone(), max_m, Some(max_t), measures).is_ok_and(|it| can_run(&it))
+    };
+    let largest = |below: u32, runs: &dyn Fn(u32) -> bool| {
+        Some(Vec::from_iter(1..below).partition_point(|&it| runs(it))).filter(|&it| it > 0)
+    };
+    if runs(max_m, max_t, &[Measure::Outcome]) {
+        return "it fits with --measures outcome".to_owned();
+    }
+    let more_memory = match *error {
+        SweepError::Solve(SolveError::OutOfMemory { needed, .. }) => machine_could_spare(needed),
+        _ => false,
+    };
+    let remedies = [
+        more_memory.then(|| "a higher --memory".to_owned()),
+        largest(max_t, &|t| runs(max_m, t, grid.measures())).map(|t| format!("--max-t {t}")),
+        largest(max_m, &|m| runs(m, max_t, grid.measures())).map(|m| format!("--max-m {m}")),
+    ];
+    match Vec::from_iter(remedies.into_iter().flatten()) {
+        remedies if remedies.is_empty() => "lower both --max-m and --max-t".to_owned(),
+        remedies => format!("it would run with {}", remedies.join(", or with ")),
+    }
+}
+
 /// What to add to the error's message.
 pub(super) fn sweep_remedy(error: &SweepError) -> String {
     let remedy = match error {
@@ -49,12 +80,6 @@ pub(super) fn sweep_remedy(error: &SweepError) -> String {
         SweepError::Solve(SolveError::SelfCheck { .. }) => {
             "that slack was not saved, so run the sweep again, and report it if it fails again"
         }
-        SweepError::Solve(SolveError::OutOfMemory { needed, .. })
-            if machine_could_spare(*needed) =>
-        {
-            "lower --max-m or --max-t, or raise --memory"
-        }
-        SweepError::Solve(_) => "lower --max-m or --max-t",
         SweepError::UnwritableFolder(_) => "choose another --out",
         SweepError::FolderInUse(_) => "wait for it, or choose another --out",
         SweepError::MissingShares(missing) => return commands_for(missing),

@@ -1,22 +1,24 @@
 use std::{io::Write, path::PathBuf, time::Instant};
 
+use anyhow::anyhow;
 use bytesize::ByteSize;
 
 use super::{
+    advice::smaller_sweeps,
     console::{self, Bar, counted, duration},
     options::{ResourceArgs, RuleArgs, within},
 };
 use crate::{
-    Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Share, Sweep, Table, game::MAX_T,
-    limits::MAX_NUMBERS,
+    Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Share, Sweep, Table,
+    game::{MAX_T, POOL_LIMIT},
 };
 
 const DEFAULT_MAX_M: u32 = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The largest pool [default: 20, or the count of --numbers]
-    #[arg(long, value_name = "M", value_parser = within(1, MAX_NUMBERS as u32), allow_negative_numbers = true)]
+    /// The largest pool. Past 64 numbers, only short games can be solved [default: 20, or the count of --numbers]
+    #[arg(long, value_name = "M", value_parser = within(1, POOL_LIMIT), allow_negative_numbers = true)]
     max_m: Option<u32>,
 
     /// The largest target [default: 300, or the largest pool's sum where that is more]
@@ -65,7 +67,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let bar = Bar::new("Solving");
     let report = |progress| bar.show(progress);
     let limits = Limits::default().with_memory(memory).reporting_to(&report);
-    let sweep = Sweep::plan(&grid, args.share, outputs, &limits)?;
+    let plan = |grid: &Grid| Sweep::plan(grid, args.share, outputs.clone(), &limits);
+    let sweep = plan(&grid).map_err(|error| {
+        anyhow!("{error}; {}", smaller_sweeps(&grid, &error, |it| plan(it).is_ok()))
+    })?;
     if args.dry_run {
         return print_plan(&grid, args.share, &sweep, memory);
     }
@@ -95,7 +100,7 @@ fn print_plan(grid: &Grid, share: Option<Share>, sweep: &Sweep, limit: u64) -> a
     console::print(|out| {
         writeln!(out, "Sweep:   {grid}{share}")?;
         writeln!(out, "Cells:   {}", grid.cells())?;
-        writeln!(out, "Slacks:  {}", sweep.slacks())?;
+        writeln!(out, "Pieces:  {}", sweep.pieces())?;
         writeln!(
             out,
             "Memory:  at most {}, of a limit of {}",

@@ -7,7 +7,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use crate::{
-    game::{Board, Outcome},
+    game::Outcome,
     laws::Ruling,
     lookup::Variant,
     plot::{
@@ -95,8 +95,7 @@ impl Atlas {
     fn read<'a>(&self, row: &'a Row) -> Reading<'a> {
         let Row { m, t, outcome, plies, grundy, ref winning_moves, .. } = *row;
         let rules = self.table.rules();
-        let start =
-            (row.is_playable() && rules.has_laws()).then(|| Board::start(m, t, rules.end()));
+        let start = (row.is_playable() && rules.has_laws()).then(|| rules.start(m, t));
         let ruling = start.as_ref().and_then(Ruling::of);
         let law = ruling.map(|ruling| ruling.law.name);
         let strategy = ruling.zip(start).and_then(|(ruling, start)| ruling.strategy(&start));

@@ -12,7 +12,7 @@ pub(crate) struct Board {
 
 impl Board {
     /// The start of a game with the numbers 1 to `m`.
-    #[cfg(any(test, feature = "plot", feature = "explorer"))]
+    #[cfg(test)]
     pub fn start(m: u32, t: u32, end: EndRule) -> Self {
         Self { numbers: (1..=m).collect(), gap: t.into(), end }
     }

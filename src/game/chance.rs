@@ -3,44 +3,77 @@
 //! Random play is a random order of the pool, so the game is still going after k picks with
 //! probability (k-subsets that sum to less than T) / (all k-subsets).
 
-/// The counts of a larger pool's subsets would overflow.
-#[cfg(feature = "full")]
-pub(crate) const MAX_CHANCE_NUMBERS: usize = 64;
+use std::ops::AddAssign;
 
-/// The chance for each target in `0..=max_t`, correctly rounded.
-///
-/// Costs `pool.len()² × max_t` additions.
+/// The fractions of a larger pool would overflow, and are summed as floats.
+const MAX_EXACT_NUMBERS: usize = 64;
+/// Checking the chances of a larger pool could take minutes.
+#[cfg(feature = "full")]
+pub(crate) const MAX_CHANCE_NUMBERS: usize = 200;
+
+/// The chance for each target in `0..=max_t`: correctly rounded for up to 64 numbers, and to within
+/// 10⁻¹² for more.
 pub(crate) fn random_wins(pool: &[u32], max_t: u32) -> Vec<f64> {
     let reach = max_t.min(pool.iter().sum()) as usize;
-    let mut subsets = vec![vec![0u64; reach]; pool.len() + 1];
-    let mut binomials = vec![0u128; pool.len() + 1];
-    binomials[0] = 1;
-    if let Some(empty_set) = subsets[0].first_mut() {
-        *empty_set = 1;
-    }
-    for (index, &number) in pool.iter().enumerate() {
-        for size in (1..=index + 1).rev() {
-            binomials[size] += binomials[size - 1];
-            for sum in number as usize..reach {
-                subsets[size][sum] += subsets[size - 1][sum - number as usize];
-            }
+    let mut chances = vec![1.0];
+    chances.extend(match pool.len() {
+        ..=MAX_EXACT_NUMBERS => exact_chances(pool, reach),
+        _ => float_chances(pool, reach),
+    });
+    chances.resize(max_t as usize + 1, 0.0);
+    chances
+}
+
+/// By size and then by sum, for the sums below `reach`. Sizes that have none are left out.
+fn count_subsets<T: Copy + AddAssign + From<u8>>(pool: &[u32], reach: usize) -> Vec<Vec<T>> {
+    let mut sorted = pool.to_vec();
+    sorted.sort_unstable();
+    let mut subsets = vec![Vec::from_iter((0..reach).map(|sum| T::from((sum == 0).into())))];
+    let mut least_sum = 0;
+    for number in sorted.into_iter().map(|number| number as usize) {
+        least_sum += number;
+        subsets.extend((least_sum < reach).then(|| vec![T::from(0); reach]));
+        for size in (1..subsets.len()).rev() {
+            let (smaller, larger) = subsets.split_at_mut(size);
+            let with_number = larger[0].iter_mut().skip(number);
+            with_number.zip(&smaller[size - 1]).for_each(|(count, &more)| *count += more);
         }
     }
+    subsets
+}
 
+/// P(the game ends on an odd pick) = P(going after 0) - P(going after 1) + P(going after 2) ...
+fn float_chances(pool: &[u32], reach: usize) -> Vec<f64> {
+    let (mut steps, mut weight) = (vec![0.0; reach], 1.0);
+    for (size, counts) in count_subsets::<f64>(pool, reach).iter().enumerate() {
+        steps.iter_mut().zip(counts).for_each(|(step, count)| *step += count * weight);
+        weight *= -((size + 1) as f64) / (pool.len() - size) as f64;
+    }
+    let add = |chance: &mut f64, step| {
+        *chance += step;
+        Some(chance.clamp(0.0, 1.0))
+    };
+    steps.into_iter().scan(0.0, add).collect()
+}
+
+/// The same sum, over a common denominator.
+fn exact_chances(pool: &[u32], reach: usize) -> Vec<f64> {
+    let subsets = count_subsets::<u64>(pool, reach);
+    let mut binomials = vec![1u128];
+    for size in 1..subsets.len() {
+        binomials.push(binomials[size - 1] * (pool.len() + 1 - size) as u128 / size as u128);
+    }
     // Below 2^91 for 64 numbers, so the fractions add up exactly.
     let denominator = binomials.iter().fold(1, |lcm, &count| lcm / gcd(lcm, count) * count);
     let weights: Vec<u128> = binomials.iter().map(|count| denominator / count).collect();
-    let mut chances = vec![0.0; max_t as usize + 1];
-    chances[0] = 1.0;
-    // P(the game ends on an odd pick) = P(going after 0) - P(going after 1) + P(going after 2) ...
     let mut going = [0u128; 2];
-    for t in 1..=reach {
+    let chance = |sum: usize| {
         for (size, weight) in weights.iter().enumerate() {
-            going[size % 2] += u128::from(subsets[size][t - 1]) * weight;
+            going[size % 2] += u128::from(subsets[size][sum]) * weight;
         }
-        chances[t] = nearest_float(going[0] - going[1], denominator);
-    }
-    chances
+        nearest_float(going[0] - going[1], denominator)
+    };
+    (0..reach).map(chance).collect()
 }
 
 fn gcd(a: u128, b: u128) -> u128 {

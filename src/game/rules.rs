@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr, sync::Arc};
 
-use super::{GameError, POOL_LIMIT, comma_list};
+use super::{Board, GameError, POOL_LIMIT, comma_list};
 
 /// How a game ends: when the total reaches the target, or when no pick fits within it.
 #[derive(
@@ -231,6 +231,13 @@ impl Rules {
         assert!(m == 0 || !self.has_unlimited_copies());
         let copies = self.copies as usize;
         self.distinct(m).flat_map(|number| std::iter::repeat_n(number, copies)).collect()
+    }
+
+    /// The board before the first pick.
+    pub(crate) fn start(&self, m: u32, t: u32) -> Board {
+        let mut numbers = self.pool(m);
+        numbers.sort_unstable();
+        Board { numbers, gap: t.into(), end: self.end }
     }
 
     pub(crate) fn sum(&self, m: u32) -> u32 {

@@ -5,7 +5,7 @@
 
 use super::view::Quantity;
 use crate::{
-    game::{Board, Outcome, Rules},
+    game::{Outcome, Rules},
     laws::Ruling,
     table::Row,
 };
@@ -212,8 +212,7 @@ fn paint_of(value: Quantity, rules: &Rules, row: &Row) -> Paint {
             (true, true) => LOSS_WITH_REUSE,
         },
         Quantity::Laws => {
-            match Ruling::of(&Board::start(row.m, row.t, rules.end())).map(|ruling| ruling.law.idea)
-            {
+            match Ruling::of(&rules.start(row.m, row.t)).map(|ruling| ruling.law.idea) {
                 Some(idea) => PROVED[idea as usize][usize::from(!wins)],
                 None if wins => OPEN_WIN,
                 None => OPEN_LOSS,

@@ -24,13 +24,14 @@ mod walk;
 
 use fearless_simd::Level;
 pub(crate) use {
-    job::{Job, Piece, Probe},
-    openings::Openings,
+    job::{Job, Probe},
+    openings::{Opening, Openings},
     plan::WalkPlan,
     sets::{first_numbers, members},
     subsets::Subsets,
 };
 
+use self::job::Piece;
 use crate::{
     game::{EndRule, Measure, Value},
     limits::{self, Cancel, Limits, MAX_GRUNDY_NUMBERS, MAX_NUMBERS, Progress, SolveError},

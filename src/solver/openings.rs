@@ -55,6 +55,10 @@ impl Openings {
         Self { rules: rules.clone(), pool, games, probes }
     }
 
+    pub fn probe_count(&self) -> usize {
+        self.probes.len()
+    }
+
     pub fn job(&self, measure: Measure) -> Job<'_> {
         Job { pool: &self.pool, end: self.rules.end(), measure, probes: &self.probes }
     }

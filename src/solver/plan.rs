@@ -194,7 +194,7 @@ impl WalkPlan {
     }
 
     /// The work, in nanoseconds of one core. Progress is reported in the same unit.
-    pub fn work(&self) -> u64 {
+    pub(super) fn work(&self) -> u64 {
         total(self.steps.iter().map(SlackPlan::cost))
     }
 

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{SweepError, run::Values};
+use super::{SweepError, games::Games, run::Values};
 use crate::{
     game::{self, MAX_T, Measure, Outcome, Rules, Value},
     solver::{Openings, Solver},
@@ -27,9 +27,9 @@ const DEFAULT_MAX_T: u32 = 300;
     serde(into = "super::disk::StoredGrid", try_from = "super::disk::StoredGrid")
 )]
 pub struct Grid {
-    pub(super) rules: Rules,
-    pub(super) max_m: u32,
-    pub(super) max_t: u32,
+    pub(crate) rules: Rules,
+    pub(crate) max_m: u32,
+    pub(crate) max_t: u32,
     /// One walk for each. Any measure tells the outcome, so that is walked only when alone.
     measures: Vec<Measure>,
 }
@@ -39,7 +39,7 @@ impl Grid {
     ///
     /// # Errors
     ///
-    /// If the largest pool or target is more than the solver or a table takes.
+    /// If the largest pool or target is more than a table takes.
     pub fn new(
         rules: Rules,
         max_m: u32,
@@ -57,18 +57,13 @@ impl Grid {
         if measures.is_empty() {
             measures.push(Measure::Outcome);
         }
-        let pool = rules.pool(max_m);
-        measures
-            .iter()
-            .try_for_each(|&measure| Solver::check_pool(&pool, measure))
-            .map_err(SweepError::Solve)?;
         match max_t.unwrap_or(rules.sum(max_m).max(DEFAULT_MAX_T)) {
             max_t if max_t > MAX_T => Err(SweepError::TargetTooLarge(max_t)),
             max_t => Ok(Self { rules, max_m, max_t, measures }),
         }
     }
 
-    pub(super) fn measures(&self) -> &[Measure] {
+    pub(crate) fn measures(&self) -> &[Measure] {
         &self.measures
     }
 
@@ -76,28 +71,30 @@ impl Grid {
         u64::from(self.max_m) * u64::from(self.max_t + 1)
     }
 
-    /// At least as many as the probes of [`Grid::openings`].
-    pub(super) fn probe_count(&self) -> u64 {
-        (1..=self.max_m).map(|m| u64::from(m + 1) * u64::from(self.last_target(m))).sum()
+    /// The largest M that the walk takes in every measure. Larger pools go to the search.
+    pub(super) fn walked_m(&self) -> u32 {
+        let is_walked = |&m: &u32| {
+            self.measures.iter().all(|&it| Solver::check_pool(&self.rules.pool(m), it).is_ok())
+        };
+        (1..=self.max_m).take_while(is_walked).last().unwrap_or(0)
     }
 
-    /// The games that take solving.
-    pub(super) fn openings(&self) -> Openings {
-        let games = (1..=self.max_m).flat_map(|m| (1..=self.last_target(m)).map(move |t| (m, t)));
-        Openings::new(&self.rules, games.collect())
+    /// At least as many as the values of one measure, in the games up to `max_m`.
+    pub(super) fn values_up_to(&self, max_m: u32) -> u64 {
+        (1..=max_m).map(|m| u64::from(m + 1) * u64::from(self.last_target(m))).sum()
     }
 
-    /// A game that takes about the most memory, if any takes solving. At slacks below the largest
+    /// A game whose walk takes about the most memory, if any is walked. At slacks below the largest
     /// number, games get cheaper again.
-    pub(super) fn hardest_opening(&self) -> Openings {
-        let largest = self.rules.pool(self.max_m).into_iter().max().unwrap_or(0);
-        let target = self.last_target(self.max_m).min(self.rules.sum(self.max_m) - largest);
-        let game = (self.max_m, target);
-        Openings::new(&self.rules, Vec::from_iter((game.1 > 0).then_some(game)))
+    pub(super) fn hardest_walk(&self) -> Openings {
+        let m = self.walked_m();
+        let largest = self.rules.distinct(m).max().unwrap_or(0);
+        let target = self.last_target(m).min(self.rules.sum(m) - largest);
+        Openings::new(&self.rules, Vec::from_iter((target > 0).then_some((m, target))))
     }
 
-    /// The table, from the values of the probes in each measure. `None` while any is unsolved.
-    pub(super) fn assemble(&self, openings: &Openings, values: &Values) -> Option<Table> {
+    /// The table, from the values in each measure. `None` while any is unsolved.
+    pub(super) fn assemble(&self, games: &Games, values: &Values) -> Option<Table> {
         let values = values.iter().map(|values| values.iter().copied().collect());
         let values: Vec<Vec<Value>> = values.collect::<Option<_>>()?;
         let end = self.rules.end();
@@ -119,7 +116,7 @@ impl Grid {
                 }
             }));
         }
-        for opening in values.iter().flat_map(|values| openings.read(values)) {
+        for opening in values.iter().flat_map(|values| games.read(&self.rules, values)) {
             let (m, t, outcome) = (opening.m, opening.t, Outcome::decided(opening.value.wins()));
             let row = &mut rows[(m - 1) as usize * (self.max_t + 1) as usize + t as usize];
             let Row { advantage, winning_moves, .. } =
@@ -136,7 +133,7 @@ impl Grid {
         Some(Table::new(self.rules.clone(), extras.collect(), rows))
     }
 
-    fn last_target(&self, m: u32) -> u32 {
+    pub(super) fn last_target(&self, m: u32) -> u32 {
         self.max_t.min(self.rules.sum(m))
     }
 }

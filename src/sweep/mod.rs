@@ -4,6 +4,7 @@
 pub(crate) mod disk;
 mod error;
 mod estimate;
+mod games;
 mod grid;
 mod run;
 

@@ -1,43 +1,52 @@
-//! One run of a sweep, planned within its memory.
+//! A sweep in memory: planned within its limit, and then solved piece by piece.
 
-use std::ops::Range;
+use std::{ops::Range, time::Duration};
 
-use super::{Grid, SweepError};
-#[cfg(feature = "full")]
-use crate::limits::Cost;
+use super::{Grid, SweepError, games::Games};
 use crate::{
-    game::{Measure, Value},
-    limits::{Limits, Progress, SolveError},
-    solver::{Job, Openings, Piece, Solver, WalkPlan},
+    game::{Board, Measure, Value},
+    limits::{Cost, Limits, Progress, SolveError, Watch},
+    search::Search,
+    solver::{Job, Solver, WalkPlan},
     table::Table,
 };
 
-/// A grid with more probes than this takes a noticeable time to list.
-const MANY_PROBES: u64 = 1 << 20;
+/// A grid with more values than this takes a noticeable time to list.
+const MANY_VALUES: u64 = 1 << 20;
 
-/// For each of a grid's measures, the value of every probe that is solved.
+/// For each of a grid's measures, every value that is solved.
 pub(super) type Values = Vec<Vec<Option<Value>>>;
 
-/// Chooses a run of a job's probes.
-type Selection<'a> = &'a dyn Fn(&Job) -> Range<usize>;
+/// Some of a grid's games.
+pub(super) struct Selection {
+    /// Whole slacks.
+    pub walked_places: Range<usize>,
+    /// Indices among the searched games.
+    pub searched: Vec<usize>,
+}
 
 pub(super) struct Schedule {
     pub grid: Grid,
     /// With the memory that is left for it.
     solver: Solver,
-    openings: Openings,
-    /// The probes that this run is to solve.
-    pub probes: Range<usize>,
+    pub games: Games,
+    pub selection: Selection,
     pub values: Values,
-    stretches: Vec<Stretch>,
+    tasks: Vec<Task>,
 }
 
-/// Unsolved probes that lie together, in one measure.
-struct Stretch {
-    /// The measure's place among the grid's.
-    measure_index: usize,
-    probes: Range<usize>,
-    plan: WalkPlan,
+/// Unsolved values that lie together, in one measure.
+struct Task {
+    /// The measure's index among the grid's.
+    measure: usize,
+    cost: Cost,
+    work: Work,
+}
+
+enum Work {
+    Walk(Range<usize>, WalkPlan),
+    /// An index among the searched games.
+    Search(usize),
 }
 
 impl Grid {
@@ -60,108 +69,146 @@ impl Grid {
     }
 
     fn solve_on(&self, solver: &Solver, report: &dyn Fn(Progress)) -> Result<Table, SweepError> {
-        let mut run = Schedule::plan(self.clone(), None, self.table_bytes(), solver)?;
-        run.solve(report, &mut |_, _| Ok(()))?;
-        Ok(run.table().expect("the run is solved"))
+        let mut schedule = Schedule::new(self.clone(), None, self.table_bytes(), solver)?;
+        schedule.solve(report, &mut |_, _, _| Ok(()))?;
+        Ok(schedule.table())
     }
 }
 
 impl Schedule {
-    /// Refuses at once what cannot fit in the solver's memory. `part` selects some of the probes,
-    /// and `final_bytes` is for what is made of them.
-    pub fn plan(
+    /// Refuses at once what cannot be done. `select` chooses some of the games, and `final_bytes`
+    /// is for what is made of them.
+    pub fn new(
         grid: Grid,
-        part: Option<Selection>,
+        select: Option<&dyn Fn(&Games) -> Selection>,
         final_bytes: u64,
         solver: &Solver,
-    ) -> Result<Self, SweepError> {
+    ) -> Result<Self, SolveError> {
         let solver = solver.reserving(grid.listing_cost().bytes);
         let fits = solver.check_fits(final_bytes);
-        // Listing every probe of a hopeless grid would take a while, so its hardest game goes first.
-        if fits.is_err() || (grid.probe_count() > MANY_PROBES && part.is_none()) {
-            for &measure in grid.measures().iter().rev() {
-                solver.plan(&grid.hardest_opening().job(measure))?;
+        // Listing every game of a hopeless grid would take a while, so its hardest ones go first.
+        for &measure in grid.measures().iter().rev() {
+            for m in grid.walked_m() + 1..=grid.max_m {
+                search_cost(&grid.rules.start(m, grid.last_target(m)), measure, &solver)?;
+            }
+            if fits.is_err() || grid.values_up_to(grid.walked_m()) > MANY_VALUES && select.is_none()
+            {
+                solver.plan(&grid.hardest_walk().job(measure))?;
             }
         }
         fits?;
 
-        let openings = grid.openings();
-        let everything = openings.job(Measure::Outcome);
-        let mut run = Self {
-            probes: part.map_or(0..everything.probes.len(), |part| part(&everything)),
-            values: vec![vec![None; everything.probes.len()]; grid.measures().len()],
-            stretches: Vec::new(),
-            grid,
-            solver,
-            openings,
+        let games = Games::new(&grid);
+        let everything = || Selection {
+            walked_places: 0..games.walked.probe_count(),
+            searched: (0..games.searched.len()).collect(),
         };
-        run.plan_the_rest()?;
-        Ok(run)
+        let selection = select.map_or_else(everything, |select| select(&games));
+        let values = vec![vec![None; games.places]; grid.measures().len()];
+        let mut schedule = Self { grid, solver, games, selection, values, tasks: Vec::new() };
+        schedule.plan_the_rest()?;
+        Ok(schedule)
     }
 
-    /// Solves what is left. `save` gets each slack, with its place among all the grid's probes.
-    pub fn solve(
-        &mut self,
-        report: &dyn Fn(Progress),
-        save: &mut dyn FnMut(&Job, Piece) -> Result<(), SweepError>,
-    ) -> Result<(), SweepError> {
-        let total = self.stretches.iter().fold(0, |sum, it| it.plan.work().saturating_add(sum));
-        let mut before = 0;
-        for Stretch { measure_index, probes, plan } in std::mem::take(&mut self.stretches) {
-            let measure = self.grid.measures()[measure_index];
-            let report =
-                |progress: Progress| report(Progress { done: before + progress.done, total });
-            let job = job(&self.openings, measure, &probes);
-            self.solver.run((&job, &plan), &report, &mut |piece| {
-                let probes = probes.start + piece.probes.start..probes.start + piece.probes.end;
-                let places = self.values[measure_index][probes.clone()].iter_mut();
-                places.zip(&piece.values).for_each(|(place, &value)| *place = Some(value));
-                save(&self.openings.job(measure), Piece { probes, ..piece })
-            })?;
-            before += plan.work();
-        }
-        Ok(())
-    }
-
-    /// `None` while any probe is unsolved.
-    pub fn table(&self) -> Option<Table> {
-        self.grid.assemble(&self.openings, &self.values)
-    }
-
-    /// What is left to do, with `last` for what is made of it.
-    #[cfg(feature = "full")]
-    pub fn cost(&self, last: Cost) -> Cost {
-        let solves = self.stretches.iter().map(|it| it.plan.cost());
-        let work = solves.fold(last, Cost::then);
-        let listing = self.grid.listing_cost();
-        Cost { time: listing.time + work.time, bytes: listing.bytes + work.bytes }
-    }
-
-    /// Each measure counts its own.
-    #[cfg(feature = "full")]
-    pub fn slacks_left(&self) -> usize {
-        self.stretches.iter().map(|stretch| stretch.plan.slacks()).sum()
-    }
-
+    /// The measure that needs the most memory goes first, so that a refusal names enough.
     pub fn plan_the_rest(&mut self) -> Result<(), SolveError> {
-        self.stretches.clear();
-        for (measure_index, &measure) in self.grid.measures().iter().enumerate().rev() {
-            let (values, mut end) =
-                (&self.values[measure_index][self.probes.clone()], self.probes.start);
-            for alike in values.chunk_by(|a, b| a.is_some() == b.is_some()) {
-                let probes = end..end + alike.len();
-                end = probes.end;
+        self.tasks.clear();
+        for (index, &measure) in self.grid.measures().iter().enumerate().rev() {
+            let (values, walked) = (&self.values[index], &self.selection.walked_places);
+            let mut end = walked.start;
+            for alike in values[walked.clone()].chunk_by(|a, b| a.is_some() == b.is_some()) {
+                let places = end..end + alike.len();
+                end = places.end;
                 if alike[0].is_none() {
-                    let plan = self.solver.plan(&job(&self.openings, measure, &probes))?;
-                    self.stretches.push(Stretch { measure_index, probes, plan });
+                    let plan = self.solver.plan(&job(&self.games, measure, &places))?;
+                    let (cost, work) = (plan.cost(), Work::Walk(places, plan));
+                    self.tasks.push(Task { measure: index, cost, work });
+                }
+            }
+            for &at in &self.selection.searched {
+                let game = &self.games.searched[at];
+                if values[game.places.start].is_none() {
+                    let cost = search_cost(&game.board(&self.grid.rules), measure, &self.solver)?;
+                    self.tasks.push(Task { measure: index, cost, work: Work::Search(at) });
                 }
             }
         }
         Ok(())
     }
+
+    /// Solves what is left. `save` gets the values of each slack that is walked and of each game
+    /// that is searched, with the place of the first.
+    pub fn solve(
+        &mut self,
+        report: &dyn Fn(Progress),
+        save: &mut dyn FnMut(Measure, usize, &[Value]) -> Result<(), SweepError>,
+    ) -> Result<(), SweepError> {
+        let total = self.tasks.iter().map(|task| task.cost.time).sum();
+        let mut before = Duration::ZERO;
+        for Task { measure: index, cost, work } in std::mem::take(&mut self.tasks) {
+            let measure = self.grid.measures()[index];
+            let report = |own: Progress| report(own.within(before, cost.time, total));
+            let mut deliver = |first: usize, values: &[Value]| {
+                let places = self.values[index][first..].iter_mut();
+                places.zip(values).for_each(|(place, &value)| *place = Some(value));
+                save(measure, first, values)
+            };
+            match work {
+                Work::Walk(places, plan) => {
+                    let job = job(&self.games, measure, &places);
+                    self.solver.run((&job, &plan), &report, &mut |piece| {
+                        deliver(places.start + piece.probes.start, &piece.values)
+                    })?;
+                }
+                Work::Search(at) => {
+                    let game = &self.games.searched[at];
+                    let board = game.board(&self.grid.rules);
+                    let most = Cost { time: Duration::MAX, ..cost };
+                    let watch = Watch { cancel: self.solver.cancel(), report: &report };
+                    let picks = Vec::from_iter(board.picks());
+                    let mut values = Search::new(&board, measure)?.values(&picks, most, watch)?;
+                    values.insert(0, measure.value_before(&values));
+                    deliver(game.places.start, &values)?;
+                }
+            }
+            report(Progress::FINISHED);
+            before += cost.time;
+        }
+        Ok(())
+    }
+
+    /// Once every game of the grid is solved.
+    pub fn table(&self) -> Table {
+        self.grid.assemble(&self.games, &self.values).expect("every game is solved")
+    }
+
+    /// What is left to do, with `last` for what is made of it.
+    #[cfg(feature = "full")]
+    pub fn cost(&self, last: Cost) -> Cost {
+        let work = self.tasks.iter().map(|task| task.cost).fold(last, Cost::then);
+        let listing = self.grid.listing_cost();
+        Cost { time: listing.time + work.time, bytes: listing.bytes + work.bytes }
+    }
+
+    /// How many slacks are left to walk, and games to search. Each measure counts its own.
+    #[cfg(feature = "full")]
+    pub fn pieces_left(&self) -> usize {
+        let pieces = |task: &Task| match &task.work {
+            Work::Walk(_, plan) => plan.slacks(),
+            Work::Search(_) => 1,
+        };
+        self.tasks.iter().map(pieces).sum()
+    }
 }
 
-fn job<'a>(openings: &'a Openings, measure: Measure, probes: &Range<usize>) -> Job<'a> {
-    let job = openings.job(measure);
-    Job { probes: &job.probes[probes.clone()], ..job }
+fn job<'a>(games: &'a Games, measure: Measure, places: &Range<usize>) -> Job<'a> {
+    let job = games.walked.job(measure);
+    Job { probes: &job.probes[places.clone()], ..job }
+}
+
+fn search_cost(board: &Board, measure: Measure, solver: &Solver) -> Result<Cost, SolveError> {
+    let search = Search::new(board, measure)?;
+    solver.check_fits(search.least_bytes())?;
+    let cost = search.cost();
+    Ok(Cost { bytes: cost.bytes.min(solver.room()), ..cost })
 }

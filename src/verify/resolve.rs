@@ -112,7 +112,6 @@ fn differences(table: &Table, row: &Row, replies: &Replies) -> Vec<String> {
         .collect()
 }
 
-/// No sweep makes a larger pool, and its chances would take minutes.
 pub(super) fn has_checked_chance(table: &Table, m: u32) -> bool {
     (m * table.rules().copies()) as usize <= MAX_CHANCE_NUMBERS
 }

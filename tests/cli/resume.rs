@@ -75,15 +75,17 @@ fn checkpoints_of_other_options_are_neither_mixed_in_nor_removed() {
     sandbox.run("sweep --no-plots --out clean").ok();
     assert_eq!(sandbox.read("output/grid.csv"), sandbox.read("clean/grid.csv"));
     let resumed = sandbox.run("sweep --no-plots --rule exact");
-    assert!(resumed.err.contains("210 slacks done, 0 to go"), "{}", resumed.err);
+    assert!(resumed.err.contains("210 pieces done, 0 to go"), "{}", resumed.err);
     assert!(!sandbox.path("output/unfinished-sweep").exists());
 }
 
 #[test]
 fn shares_merge_into_the_bytes_of_a_single_run() {
-    for (options, count) in
-        [("--max-m 17 --measures plies,grundy", 3), ("--max-m 2 --rule exact --no-plots", 5)]
-    {
+    for (options, count) in [
+        ("--max-m 17 --measures plies,grundy", 3),
+        ("--max-m 2 --rule exact --no-plots", 5),
+        ("--max-m 70 --max-t 90 --no-plots", 2),
+    ] {
         let sandbox = Sandbox::new();
         for index in 1..=count {
             sandbox
@@ -156,7 +158,7 @@ fn the_division_into_shares_never_moves() {
     ] {
         for (index, slacks) in (1..).zip(counts) {
             let plan = sandbox.run(&format!("sweep {options} --shard {index}/5 --dry-run")).ok();
-            assert!(plan.contains(&format!("Slacks:  {slacks}\n")), "{plan}");
+            assert!(plan.contains(&format!("Pieces:  {slacks}\n")), "{plan}");
         }
     }
 }

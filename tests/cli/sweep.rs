@@ -72,12 +72,37 @@ fn a_small_max_t_gives_the_same_rows_and_reaches_far_larger_pools() {
 }
 
 #[test]
+fn games_that_the_walk_cannot_take_are_searched() {
+    let sandbox = Sandbox::new();
+    // Grundy values send every M past 31 to the search, and plies alone only those past 64.
+    let sweep = "sweep --max-m 67 --max-t 50 --no-plots --format csv";
+    sandbox.run(&format!("{sweep} --measures plies,grundy --out searched")).ok();
+    sandbox.run(&format!("{sweep} --out walked")).ok();
+    let [searched, walked] =
+        ["searched", "walked"].map(|it| sandbox.read(&format!("{it}/grid.csv")));
+    assert_eq!(searched.lines().count(), 1 + 67 * 51);
+    assert!(searched.lines().zip(walked.lines()).all(|(more, less)| more.starts_with(less)));
+    let report = sandbox.run("verify searched/grid.csv").ok();
+    assert!(report.contains("searched") && report.contains("random_win of every row"), "{report}");
+}
+
+#[test]
+fn a_hopeless_sweep_names_a_target_that_would_do() {
+    let (sandbox, sweep) = (Sandbox::new(), "sweep --max-m 100 --memory 200M --dry-run");
+    let refusal = sandbox.run(sweep).err;
+    let max_t = refusal.split("--max-t ").nth(1).unwrap().split([',', '\n']).next().unwrap();
+    sandbox.run(&format!("{sweep} --max-t {max_t}")).ok();
+    let more = max_t.parse::<u32>().unwrap() + 1;
+    sandbox.run(&format!("{sweep} --max-t {more}")).refused_with(&["cannot solve"]);
+}
+
+#[test]
 fn bad_options_are_refused_by_name_before_anything_is_written() {
     let sandbox = Sandbox::new();
     for (options, words) in [
-        ("--max-m 0", ["--max-m", "1 to 64"]),
-        ("--max-m -3", ["--max-m", "1 to 64"]),
-        ("--max-m 99999999999999999999", ["--max-m", "1 to 64"]),
+        ("--max-m 0", ["--max-m", "1 to 1000"]),
+        ("--max-m -3", ["--max-m", "1 to 1000"]),
+        ("--max-m 99999999999999999999", ["--max-m", "1 to 1000"]),
         ("--max-t 4000000000", ["--max-t", "100000"]),
         ("--format xlsx", ["--format", "csv, parquet"]),
         ("--measures luck", ["--measures", "grundy"]),
@@ -85,8 +110,9 @@ fn bad_options_are_refused_by_name_before_anything_is_written() {
         ("--memory lots", ["--memory", "512M"]),
         ("--shard 0/4", ["--shard", "from 1"]),
         ("--max-m 64", ["needs", "--max-m"]),
-        ("--max-m 32 --memory 200M", ["MiB of memory", "--memory"]),
-        ("--max-m 32 --measures grundy", ["at most 31", "--max-m"]),
+        ("--max-m 32 --memory 200M", ["MiB of memory", "fits with --measures outcome"]),
+        ("--max-m 32 --measures outcome --memory 60M", ["MiB of memory", "higher --memory"]),
+        ("--max-m 32 --measures grundy --memory 60M", ["too long for a search", "--max-t"]),
     ] {
         sandbox.run(&format!("sweep {options}")).refused_with(&words);
     }
@@ -106,7 +132,7 @@ fn an_unwritable_folder_is_found_before_the_solving() {
 fn a_dry_run_prints_the_plan_and_writes_nothing() {
     let sandbox = Sandbox::new();
     let plan = sandbox.run("sweep --max-m 36 --measures outcome --memory 2.5GiB --dry-run").ok();
-    assert!(["Memory:", "Slacks:  666", "Time:"].iter().all(|word| plan.contains(word)), "{plan}");
+    assert!(["Memory:", "Pieces:  666", "Time:"].iter().all(|word| plan.contains(word)), "{plan}");
     assert!(sandbox.files("").is_empty());
 }
 

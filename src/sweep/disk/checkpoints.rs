@@ -14,14 +14,14 @@ use super::{
 };
 use crate::sweep::{Grid, SweepError, run::Values};
 
-/// Slacks that are solved within this time share a file.
+/// Values that are solved within this time share a file.
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct Checkpoints {
     /// Ends the name of each file, so that even a damaged one shows whose it is.
     grid_id: String,
     unsaved: Part,
-    /// The name that the first unsaved slack gives its file.
+    /// The name that the first unsaved run gives its file.
     name: String,
     saved_at: Instant,
     /// The files to remove when the sweep is finished.
@@ -65,9 +65,9 @@ impl Checkpoints {
         Ok(())
     }
 
-    pub fn add(&mut self, folder: &Folder, slack: u32, run: StoredRun) -> Result<(), SweepError> {
+    pub fn add(&mut self, folder: &Folder, run: StoredRun) -> Result<(), SweepError> {
         if self.unsaved.runs.is_empty() {
-            self.name = format!("{}-slack-{slack}-{}", run.measure, self.grid_id);
+            self.name = format!("{}-from-{}-{}", run.measure, run.first, self.grid_id);
         }
         self.unsaved.runs.push(run);
         if self.saved_at.elapsed() < SAVE_INTERVAL { Ok(()) } else { self.save(folder) }

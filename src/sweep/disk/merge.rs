@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::{Outputs, Share, part::Part};
 use crate::{
     files,
-    game::Measure,
-    sweep::{Grid, SweepError},
+    sweep::{Grid, SweepError, games::Games},
     table::Table,
 };
 
@@ -62,9 +61,8 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError> {
     };
     let (grid, count) = (&model.part.grid, model.share.count);
 
-    let openings = grid.openings();
-    let mut values =
-        vec![vec![None; openings.job(Measure::Outcome).probes.len()]; grid.measures().len()];
+    let games = Games::new(grid);
+    let mut values = vec![vec![None; games.places]; grid.measures().len()];
     let mut missing: Vec<u32> = (1..=count).collect();
     let mut outputs = Outputs::default();
     for file in &shares {
@@ -98,7 +96,7 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError> {
             folder: model.path.parent().unwrap_or(&model.path).to_owned(),
         })));
     }
-    match grid.assemble(&openings, &values) {
+    match grid.assemble(&games, &values) {
         _ if !problems.is_empty() => Err(SweepError::Shares(problems)),
         Some(table) => Ok((table, outputs)),
         None => Err(SweepError::Shares(vec![

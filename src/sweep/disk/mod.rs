@@ -24,10 +24,10 @@ pub use self::{
     publish::{Format, Outputs, publish},
     share::Share,
 };
-use super::{Grid, SweepError, run::Schedule};
+use super::{Grid, SweepError, games::Games, run::Schedule};
 use crate::{
     limits::{Cost, Limits, Progress},
-    solver::{Job, Solver},
+    solver::Solver,
     table::Table,
 };
 
@@ -47,7 +47,7 @@ type Notify<'a> = &'a dyn Fn(Notice);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Sweep<'a> {
-    run: Schedule,
+    schedule: Schedule,
     share: Option<Share>,
     outputs: Outputs,
     writing: Cost,
@@ -69,7 +69,7 @@ impl<'a> Sweep<'a> {
     ///
     /// # Errors
     ///
-    /// If it cannot fit in memory.
+    /// If it cannot fit in memory, or has a game that is too large for the search.
     pub fn plan(
         grid: &Grid,
         share: Option<Share>,
@@ -77,20 +77,21 @@ impl<'a> Sweep<'a> {
         limits: &Limits<'a>,
     ) -> Result<Self, SweepError> {
         let writing = if share.is_none() { outputs.cost(grid) } else { Cost::default() };
-        let part = share.map(|share| move |job: &Job| share.probes(job));
-        let part = part.as_ref().map(|part| part as _);
-        let run = Schedule::plan(grid.clone(), part, writing.bytes, &Solver::for_call(limits))?;
-        Ok(Self { run, share, outputs, writing, report: limits.report() })
+        let select = share.map(|share| move |games: &Games| share.select(games));
+        let select = select.as_ref().map(|select| select as _);
+        let schedule =
+            Schedule::new(grid.clone(), select, writing.bytes, &Solver::for_call(limits))?;
+        Ok(Self { schedule, share, outputs, writing, report: limits.report() })
     }
 
     /// A rough time, and an upper bound on the memory of the whole process.
     pub fn cost(&self) -> Cost {
-        self.run.cost(self.writing)
+        self.schedule.cost(self.writing)
     }
 
-    /// How many slacks there are to solve. Each measure counts its own.
-    pub fn slacks(&self) -> usize {
-        self.run.slacks_left()
+    /// How many slacks there are to walk, and games to search. Each measure counts its own.
+    pub(crate) fn pieces(&self) -> usize {
+        self.schedule.pieces_left()
     }
 
     /// Goes on from any checkpoints in the folder `out`, solves the rest, and writes the files.
@@ -100,24 +101,23 @@ impl<'a> Sweep<'a> {
     /// If the folder is in use or cannot be written, or the solver stops. Finished slacks are saved.
     pub fn run(mut self, out: &Path, notify: &dyn Fn(Notice)) -> Result<Written, SweepError> {
         let folder = publish::claim(out, self.share, notify)?;
-        let mut checkpoints = Checkpoints::new(&self.run.grid);
-        checkpoints.load(&folder, &mut self.run.values, notify)?;
+        let mut checkpoints = Checkpoints::new(&self.schedule.grid);
+        checkpoints.load(&folder, &mut self.schedule.values, notify)?;
         if !checkpoints.paths.is_empty() {
-            let before = self.slacks();
-            self.run.plan_the_rest()?;
-            if self.slacks() < before {
-                notify(Notice::Resuming { done: before - self.slacks(), left: self.slacks() });
+            let before = self.pieces();
+            self.schedule.plan_the_rest()?;
+            if self.pieces() < before {
+                notify(Notice::Resuming { done: before - self.pieces(), left: self.pieces() });
             }
         }
-        let solved = self.run.solve(self.report, &mut |job, piece| {
-            let run = StoredRun::new(job.measure, piece.probes.start, piece.values.into_iter());
-            checkpoints.add(&folder, job.probes[piece.probes.start].slack, run)
+        let solved = self.schedule.solve(self.report, &mut |measure, first, values| {
+            checkpoints.add(&folder, StoredRun::new(measure, first, values.iter().copied()))
         });
         // What was delivered before a failure is sound.
         solved.and(checkpoints.save(&folder))?;
 
         let Some(share) = self.share else {
-            let table = self.run.table().expect("the run is solved");
+            let table = self.schedule.table();
             let paths = publish::write(&table, &self.outputs, folder, &checkpoints.paths, notify)?;
             return Ok(Written { table: Some(table), paths });
         };
@@ -131,9 +131,17 @@ impl<'a> Sweep<'a> {
     }
 
     fn into_part(self, share: Share) -> Part {
-        let Schedule { grid, probes, values, .. } = self.run;
-        let runs = grid.measures().iter().zip(values).map(|(&measure, values)| {
-            StoredRun::new(measure, probes.start, values[probes.clone()].iter().flatten().copied())
+        let Schedule { grid, games, selection, values, .. } = self.schedule;
+        let searched = selection.searched.iter().map(|&at| games.searched[at].places.clone());
+        let stretches = Vec::from_iter([selection.walked_places].into_iter().chain(searched));
+        let runs = grid.measures().iter().zip(&values).flat_map(|(&measure, values)| {
+            stretches.iter().map(move |places| {
+                StoredRun::new(
+                    measure,
+                    places.start,
+                    values[places.clone()].iter().flatten().copied(),
+                )
+            })
         });
         Part { runs: runs.collect(), grid, share: Some((share, self.outputs)) }
     }
@@ -142,6 +150,9 @@ impl<'a> Sweep<'a> {
 impl fmt::Debug for Sweep<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Sweep");
-        fields.field("grid", &self.run.grid).field("share", &self.share).finish_non_exhaustive()
+        fields
+            .field("grid", &self.schedule.grid)
+            .field("share", &self.share)
+            .finish_non_exhaustive()
     }
 }

@@ -25,7 +25,7 @@ impl fmt::Display for Notice {
             Self::DamagedCheckpoint(path) => {
                 write!(
                     f,
-                    "The checkpoint {} is damaged, so its slacks are solved again.",
+                    "The checkpoint {} is damaged, so its games are solved again.",
                     path.display()
                 )
             }
@@ -39,7 +39,7 @@ impl fmt::Display for Notice {
             Self::Resuming { done, left } => {
                 write!(
                     f,
-                    "Resuming from checkpoints: {done} slack{} done, {left} to go.",
+                    "Resuming from checkpoints: {done} piece{} done, {left} to go.",
                     plural(done)
                 )
             }

@@ -25,7 +25,7 @@ pub(super) struct Part {
     pub runs: Vec<StoredRun>,
 }
 
-/// The values of a run of probes, in the order of `Openings`.
+/// The values of a run of places, in the order of `Games`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredRun {
     pub measure: Measure,

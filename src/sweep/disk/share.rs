@@ -3,8 +3,9 @@ use std::{fmt, ops::Range, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    game::{self, EndRule},
+    game::{self, EndRule, Measure},
     solver::{Job, members},
+    sweep::{games::Games, run::Selection},
 };
 
 const MAX_SHARES: u32 = 10_000;
@@ -18,8 +19,15 @@ pub struct Share {
 }
 
 impl Share {
+    /// A run of the slacks that are walked, and every Nth of the games that are searched.
+    pub(super) fn select(self, games: &Games) -> Selection {
+        let searched = (self.index as usize - 1..games.searched.len()).step_by(self.count as usize);
+        let walked_places = self.probes(&games.walked.job(Measure::Outcome));
+        Selection { walked_places, searched: searched.collect() }
+    }
+
     /// This share's probes: whole slacks, with about as many positions in play as each other's.
-    pub(super) fn probes(self, job: &Job) -> Range<usize> {
+    fn probes(self, job: &Job) -> Range<usize> {
         let work = work_by_slack(job);
         let total: u128 = work.iter().map(|&(_, work)| u128::from(work)).sum();
         let first_probe_of = |share: u32| {
