@@ -106,7 +106,7 @@ fn each_kind_of_position_gets_its_plan() {
         (36, 400, &[], Want::Thorough, "Walk(Plies) BuiltIn"),
         (26, 200, &[1], Want::Usual, "Walk(Plies)"),
         (34, 400, &[1], Want::Usual, "Walk(Outcome)"),
-        (40, 170, &[1], outcome, "Search(Outcome) Walk(Outcome)"),
+        (60, 230, &[1], outcome, "Search(Outcome) Walk(Outcome)"),
         (100, 400, &[], Want::Quick, "Search(Outcome)"),
         (100, 330, &[2], plies, "Search(Plies)"),
         (100, 5040, &[], plies, "Counts"),

@@ -95,7 +95,7 @@ fn bad_pools_are_refused() {
         ("--numbers 2,3,2", "listed twice"),
         ("--numbers 2,3 --max-m 3", "only 2 numbers"),
         ("--copies 0", "1 to 1000"),
-        ("--copies 4", "at most 64"),
+        ("--copies 4", "too many numbers"),
         ("--copies 3", "memory"),
         ("--rule misere", "reach or exact"),
         ("--copies unlimited", "`query` or `batch`"),

@@ -151,7 +151,7 @@ fn the_frontier_table_is_built_in_whole_and_agrees_with_an_independent_solver() 
 fn verify_says_that_it_leaves_the_chances_of_a_huge_pool_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("grid.csv", "m,t,outcome,winning_moves,random_win\n1000,100000,loss,[],0.5\n");
-    assert!(sandbox.run("verify grid.csv").out.contains("random_win in pools of more than 64"));
+    assert!(sandbox.run("verify grid.csv").out.contains("random_win in pools of more than 200"));
 }
 
 #[cfg(unix)]
