@@ -16,7 +16,11 @@ const A_MOMENT: Duration = Duration::from_secs(3);
 
 /// `about 12 s and 1.9 GiB of memory`.
 pub(super) fn describe(cost: Cost) -> String {
-    format!("about {} and {} of memory", duration(cost.time), ByteSize(cost.bytes + PROGRAM_BYTES))
+    format!(
+        "about {} and {} of memory",
+        duration(cost.time),
+        ByteSize(cost.bytes.max(PROGRAM_BYTES))
+    )
 }
 
 /// Says what a long solve will take.

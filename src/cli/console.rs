@@ -1,15 +1,15 @@
-//! Results to standard output; messages and progress to standard error.
+//! Results to standard output, and messages to standard error.
 
 use std::{
     fmt::Display,
     io::{self, BufWriter, ErrorKind, StdoutLock, Write},
-    time::{Duration, Instant},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
 };
 
 use anyhow::Context;
-use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use crate::limits::Progress;
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 pub(super) type Out = BufWriter<StdoutLock<'static>>;
 
@@ -27,7 +27,23 @@ pub(super) fn json_line(out: &mut Out, value: &impl serde::Serialize) -> io::Res
     writeln!(out)
 }
 
+/// From now on, only errors are written to standard error.
+pub(super) fn be_quiet() {
+    IS_QUIET.store(true, Relaxed);
+}
+
+pub(super) fn is_quiet() -> bool {
+    IS_QUIET.load(Relaxed)
+}
+
 pub(super) fn note(message: impl Display) {
+    if !is_quiet() {
+        alert(message);
+    }
+}
+
+/// A message that is written even under `--quiet`.
+pub(super) fn alert(message: impl Display) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{message}");
 }
@@ -63,48 +79,5 @@ pub(super) fn duration(time: Duration) -> String {
         seconds @ ..120.0 => format!("{seconds:.0} s"),
         seconds @ ..7200.0 => format!("{:.1} min", seconds / 60.0),
         seconds => format!("{:.1} h", seconds / 3600.0),
-    }
-}
-
-/// A progress bar that shows only on a terminal, and only once the work has lasted a moment.
-pub(super) struct Bar {
-    bar: ProgressBar,
-    started: Instant,
-}
-
-impl Bar {
-    const LENGTH: u64 = 1 << 20;
-    const PATIENCE: Duration = Duration::from_millis(200);
-
-    pub fn new(activity: &'static str) -> Self {
-        // The work is counted exactly, so the mean rate so far predicts better than the recent one.
-        let time_left = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
-            let share = f64::from(state.fraction()).max(1e-6);
-            let _ =
-                write!(text, "{:#}", HumanDuration(state.elapsed().mul_f64((1.0 - share) / share)));
-        };
-        let style = ProgressStyle::with_template(
-            "{msg} {wide_bar} {percent:>3}%  {elapsed} gone, about {left} left",
-        )
-        .unwrap_or_else(|_| ProgressStyle::default_bar())
-        .with_key("left", time_left);
-        let bar = ProgressBar::with_draw_target(Some(Self::LENGTH), ProgressDrawTarget::stderr());
-        Self { bar: bar.with_style(style).with_message(activity), started: Instant::now() }
-    }
-
-    pub fn note(&self, message: impl Display) {
-        self.bar.suspend(|| note(message));
-    }
-
-    pub fn show(&self, Progress { done, total }: Progress) {
-        if done > 0 && self.started.elapsed() > Self::PATIENCE {
-            self.bar.set_position((done as f64 / total as f64 * Self::LENGTH as f64) as u64);
-        }
-    }
-}
-
-impl Drop for Bar {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
     }
 }

@@ -11,6 +11,7 @@ mod gather;
 mod merge;
 mod options;
 mod plot;
+mod progress;
 mod query;
 mod questions;
 mod serve;
@@ -23,7 +24,7 @@ use std::{io::Write, panic::PanicHookInfo, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::console::note;
+use self::console::alert;
 
 /// A tablebase for the game "Can I Win".
 ///
@@ -89,7 +90,7 @@ pub fn main() -> ExitCode {
         Ok(Ok(Finding::WrongValue)) => return ExitCode::from(1),
         Ok(Err(error)) => {
             let remedy = error.downcast_ref().map(advice::sweep_remedy).unwrap_or_default();
-            note(format!("error: {error:#}{remedy}"));
+            alert(format!("error: {error:#}{remedy}"));
         }
         Err(_) => {}
     }
@@ -102,7 +103,7 @@ fn report_panic(panic: &PanicHookInfo) {
     match tracing::enabled!(tracing::Level::ERROR) {
         true => tracing::error!(place, ?message, "a bug in can-i-win, worth reporting"),
         false => {
-            note(format!("error: a bug in can-i-win, worth reporting: {message} (at {place})"))
+            alert(format!("error: a bug in can-i-win, worth reporting: {message} (at {place})"))
         }
     }
 }

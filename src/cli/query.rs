@@ -2,9 +2,10 @@ use anyhow::{Context, anyhow};
 
 use super::{
     advice::{announce, unsolvable},
-    console::{self, Bar, json_line},
+    console::{self, json_line},
     explain::explain,
     options::{SourceArgs, within},
+    progress::Bar,
 };
 use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, lookup::Form, text};
 
@@ -51,7 +52,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let oracle = oracle.with_table(sources.table).map_err(anyhow::Error::msg)?;
     let answer = oracle.plan(&position, want, Form::Whole, &Limits::default()).and_then(|plan| {
         announce(plan.cost(), want == Want::Thorough && plan.finds_plies());
-        let bar = Bar::new("Solving");
+        let bar = Bar::new("Solving", None);
         let report = |progress| bar.show(progress);
         oracle.follow(&position, &plan, &Limits::default().reporting_to(&report))
     });

@@ -4,9 +4,9 @@ use std::{fmt::Display, path::PathBuf};
 
 use super::{
     advice::announce,
-    console::Bar,
     gather::{CaseFile, Gathered},
     options::SourceArgs,
+    progress::Bar,
 };
 use crate::{
     Limits, Oracle, Want,
@@ -65,7 +65,10 @@ impl Questions {
         form: Form,
         keep_going: bool,
     ) -> anyhow::Result<Batch<'_>> {
-        let bar = Bar::new("Solving");
+        let bar = Bar::new(
+            "Solving",
+            Some("Nothing is saved, so run it again, perhaps on fewer questions."),
+        );
         let report = |progress| bar.show(progress);
         let rows = self.cases().map(|(_, case)| (&case.position, want(case)));
         let mut batch = Batch::plan(&self.oracle, rows, form, &Limits::default())?;

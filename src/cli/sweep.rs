@@ -4,9 +4,10 @@ use anyhow::anyhow;
 use bytesize::ByteSize;
 
 use super::{
-    advice::smaller_sweeps,
-    console::{self, Bar, counted, duration},
+    advice::{announce, smaller_sweeps},
+    console::{self, counted, duration},
     options::{ResourceArgs, RuleArgs, within},
+    progress::Bar,
 };
 use crate::{
     Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Share, Sweep, Table,
@@ -64,7 +65,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         args.max_m.unwrap_or(rules.numbers().map_or(DEFAULT_MAX_M, |numbers| numbers.len() as u32));
     let grid = Grid::new(rules, max_m, args.max_t, &args.measures)?;
     let outputs = Outputs { formats: args.format.clone(), plots: !args.no_plots };
-    let bar = Bar::new("Solving");
+    let bar = Bar::new("Solving", Some("The same command goes on from its checkpoints."));
     let report = |progress| bar.show(progress);
     let limits = Limits::default().with_memory(memory).reporting_to(&report);
     let plan = |grid: &Grid| Sweep::plan(grid, args.share, outputs.clone(), &limits);
@@ -74,6 +75,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if args.dry_run {
         return print_plan(&grid, args.share, &sweep, memory);
     }
+    announce(sweep.cost(), false);
     let written = sweep.run(&args.out, &|notice| bar.note(notice))?;
     drop(bar);
     let share = || args.share.map(|share| format!("Share {share}")).unwrap_or_default();

@@ -2,8 +2,9 @@ use std::io::Write;
 
 use super::{
     Finding,
-    console::{self, Bar, counted},
+    console::{self, counted},
     options::TableArg,
+    progress::Bar,
 };
 use crate::{Table, verify};
 
@@ -17,7 +18,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let found = {
-        let bar = Bar::new("Solving again");
+        let bar = Bar::new("Verifying", Some("Nothing is saved, so run it again."));
         match args.table.is_frontier() {
             true => verify::table(Table::frontier(), &|progress| bar.show(progress)),
             false => verify::file(&args.table.0, &|progress| bar.show(progress))?,

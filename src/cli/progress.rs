@@ -1,0 +1,141 @@
+//! Long work, as a bar on a terminal and as lines in a log, and the signals that stop it.
+
+use std::{
+    fmt::Display,
+    io::IsTerminal,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    flag,
+};
+
+use super::console::{alert, duration, is_quiet, note};
+use crate::limits::Progress;
+
+const LENGTH: u64 = 1 << 20;
+const TICK: Duration = Duration::from_millis(100);
+/// Quicker work shows no bar, and quicker than the second logs nothing.
+const BEFORE_A_BAR: Duration = Duration::from_millis(200);
+const BEFORE_A_LOG: Duration = Duration::from_secs(3);
+const BETWEEN_LOG_LINES: Duration = Duration::from_secs(20);
+
+/// Shows the progress of some work until it is dropped, and says so if a signal ends the work.
+pub(super) struct Bar {
+    bar: ProgressBar,
+    /// Dropping the sender ends the thread.
+    watcher: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Bar {
+    /// `way_on` tells how to go on after a stop. Without it, the caller deals with signals.
+    pub fn new(activity: impl Into<String>, way_on: Option<&'static str>) -> Self {
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}");
+        let bar = ProgressBar::with_draw_target(Some(LENGTH), ProgressDrawTarget::hidden())
+            .with_style(style.expect("the template is valid"))
+            .with_prefix(activity.into());
+        let (sender, dropped) = mpsc::channel();
+        let (watched, signals) = (bar.clone(), way_on.map(|way_on| (HeldSignals::new(), way_on)));
+        let watch = move || {
+            let mut next_line = Duration::ZERO;
+            while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if let Some((_, way_on)) = signals.as_ref().filter(|(it, _)| it.has_come()) {
+                    watched.finish_and_clear();
+                    return alert(format!(
+                        "{}: stopped at {}. {way_on}",
+                        watched.prefix(),
+                        share(&watched)
+                    ));
+                }
+                draw(&watched, &mut next_line);
+            }
+        };
+        // Without the thread there is no bar, and nothing worse.
+        Self {
+            bar,
+            watcher: thread::Builder::new().spawn(watch).ok().map(|thread| (sender, thread)),
+        }
+    }
+
+    pub fn note(&self, message: impl Display) {
+        self.bar.suspend(|| note(message));
+    }
+
+    pub fn show(&self, Progress { done, total }: Progress) {
+        self.bar.set_position((done as f64 / total as f64 * LENGTH as f64) as u64);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.watcher.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
+        self.bar.finish_and_clear();
+    }
+}
+
+fn draw(bar: &ProgressBar, next_line: &mut Duration) {
+    let (elapsed, done) = (bar.elapsed(), bar.position());
+    // The work is counted, so the mean rate so far predicts better than the recent one.
+    let left =
+        (done > 0).then(|| elapsed.mul_f64(LENGTH.saturating_sub(done) as f64 / done as f64));
+    let left = left.map(|left| format!(", about {} left", duration(left))).unwrap_or_default();
+    let state = format!("{} after {}{left}", share(bar), duration(elapsed));
+    if std::io::stderr().is_terminal() {
+        if elapsed > BEFORE_A_BAR && bar.is_hidden() && !is_quiet() {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        bar.set_message(state);
+    } else if elapsed > BEFORE_A_LOG.max(*next_line) {
+        note(format!("{}: {state}", bar.prefix()));
+        *next_line = elapsed + BETWEEN_LOG_LINES;
+    }
+}
+
+fn share(bar: &ProgressBar) -> String {
+    format!("{}%", 100 * bar.position() / LENGTH)
+}
+
+/// While one lives, Ctrl-C and SIGTERM only leave a mark. They take effect when it is dropped.
+pub(super) struct HeldSignals;
+
+/// Whether signals take effect at once, and the one that has come.
+static SIGNALS: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
+    let (are_free, come) = (Arc::new(AtomicBool::new(true)), Arc::default());
+    for signal in [SIGINT, SIGTERM] {
+        // A signal that cannot be caught ends the process without a word, as it would have anyway.
+        let _ = flag::register_conditional_default(signal, Arc::clone(&are_free));
+        let _ = flag::register_usize(signal, Arc::clone(&come), signal as usize);
+    }
+    (are_free, come)
+});
+
+impl HeldSignals {
+    pub fn new() -> Self {
+        SIGNALS.0.store(false, SeqCst);
+        Self
+    }
+
+    pub fn has_come(&self) -> bool {
+        SIGNALS.1.load(SeqCst) != 0
+    }
+}
+
+impl Drop for HeldSignals {
+    fn drop(&mut self) {
+        SIGNALS.0.store(true, SeqCst);
+        if self.has_come() {
+            let _ = signal_hook::low_level::emulate_default_handler(SIGNALS.1.load(SeqCst) as i32);
+        }
+    }
+}
