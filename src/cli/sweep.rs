@@ -2,16 +2,18 @@ use std::{io::Write, path::PathBuf, time::Instant};
 
 use anyhow::anyhow;
 use bytesize::ByteSize;
+use serde_json::json;
 
 use super::{
     advice::{announce, smaller_sweeps},
-    console::{self, counted, duration},
+    console::{self, counted, duration, json_line},
     options::{ResourceArgs, RuleArgs, within},
     progress::Bar,
 };
 use crate::{
     Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Share, Sweep, Table,
     game::{MAX_T, POOL_LIMIT},
+    limits::Cost,
 };
 
 const DEFAULT_MAX_M: u32 = 20;
@@ -50,6 +52,14 @@ pub(super) struct Args {
     #[arg(long)]
     dry_run: bool,
 
+    /// With --dry-run, print one JSON object
+    #[arg(long, requires = "dry_run")]
+    json: bool,
+
+    /// Print nothing but errors
+    #[arg(long)]
+    quiet: bool,
+
     #[command(flatten)]
     rules: RuleArgs,
 
@@ -59,6 +69,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let started = Instant::now();
+    if args.quiet {
+        console::be_quiet();
+    }
     let memory = args.resources.start()?.memory();
     let rules = args.rules.over(Rules::default())?;
     let max_m =
@@ -72,12 +85,21 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let sweep = plan(&grid).map_err(|error| {
         anyhow!("{error}; {}", smaller_sweeps(&grid, &error, |it| plan(it).is_ok()))
     })?;
+    if args.json {
+        let Cost { time, bytes } = sweep.cost();
+        let plan =
+            json!({"cells": grid.cells(), "memory_bytes": bytes, "seconds": time.as_secs_f64()});
+        return console::print(|out| json_line(out, &plan));
+    }
     if args.dry_run {
         return print_plan(&grid, args.share, &sweep, memory);
     }
     announce(sweep.cost(), false);
     let written = sweep.run(&args.out, &|notice| bar.note(notice))?;
     drop(bar);
+    if args.quiet {
+        return Ok(());
+    }
     let share = || args.share.map(|share| format!("Share {share}")).unwrap_or_default();
     print_files(&written.table.as_ref().map_or_else(share, tally), &written.paths, started)
 }

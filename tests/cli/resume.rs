@@ -4,7 +4,9 @@
 
 use std::{
     fs,
-    process::{Command, Stdio},
+    io::{BufRead, BufReader},
+    os::unix::process::ExitStatusExt,
+    process::{Child, Command, Stdio},
     time::Duration,
 };
 
@@ -18,6 +20,12 @@ fn checkpoints(sandbox: &Sandbox) -> Vec<std::path::PathBuf> {
         .collect()
 }
 
+fn start(sandbox: &Sandbox, args: &str) -> Child {
+    let mut command = Command::new(BINARY);
+    command.args(args.split(' ')).current_dir(sandbox.path(""));
+    command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
 /// Leaves room for the checkpoints of a small sweep, but not for its table.
 fn sweep_onto_a_full_disk(sandbox: &Sandbox, options: &str) {
     let run = sandbox.shell(&format!("ulimit -f 200; \"$0\" sweep {options}"));
@@ -25,29 +33,38 @@ fn sweep_onto_a_full_disk(sandbox: &Sandbox, options: &str) {
 }
 
 #[test]
+fn without_a_terminal_a_long_sweep_logs_its_start_its_progress_and_its_stop() {
+    let sandbox = Sandbox::new();
+    let mut child =
+        start(&sandbox, "sweep --max-m 36 --measures outcome --threads 1 --memory 2GiB");
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(log.next().unwrap().contains("this will take about"));
+    assert!(log.next().unwrap().contains("% after"));
+    sandbox.shell(&format!("kill -TERM {}", child.id())).ok();
+    assert!(log.last().unwrap().contains("The same command goes on"));
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+}
+
+/// The sweep would take minutes, so it is killed long before its end on any machine.
+#[test]
 fn a_running_sweep_holds_its_folder_and_goes_on_after_a_kill() {
-    let (sandbox, sweep) = (Sandbox::new(), "sweep --max-m 25 --no-plots");
-    let mut command = Command::new(BINARY);
-    command
-        .args(sweep.split(' '))
-        .args(["--threads", "1"])
-        .current_dir(sandbox.path(""))
-        .stdout(Stdio::null());
-    let mut child = command.spawn().unwrap();
+    let (sandbox, sweep) = (Sandbox::new(), "sweep --max-m 35 --measures outcome --threads 1");
+    let mut first = start(&sandbox, sweep);
+    // Once a second checkpoint is there, the first is whole.
     while checkpoints(&sandbox).len() < 2 {
-        assert!(child.try_wait().unwrap().is_none());
+        assert!(first.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(1));
     }
-    sandbox.shell(&format!("kill -STOP {}", child.id())).ok();
-    let second = sandbox.run("sweep --max-m 5");
-    child.kill().unwrap();
-    child.wait().unwrap();
-    second.refused_with(&["another sweep", "--out"]);
+    let other = sandbox.run("sweep --max-m 5");
+    first.kill().unwrap();
+    first.wait().unwrap();
+    other.refused_with(&["another sweep", "--out"]);
 
-    let resumed = sandbox.run(&format!("{sweep} --memory 90M"));
-    assert!(resumed.err.contains("Resuming"), "{}", resumed.err);
-    sandbox.run(&format!("{sweep} --out unbroken")).ok();
-    assert!(sandbox.files("output") == sandbox.files("unbroken"));
+    let mut second = start(&sandbox, sweep);
+    let mut log = BufReader::new(second.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(log.any(|line| line.contains("Resuming")));
+    second.kill().unwrap();
+    second.wait().unwrap();
 }
 
 #[test]
@@ -77,6 +94,8 @@ fn checkpoints_of_other_options_are_neither_mixed_in_nor_removed() {
     let resumed = sandbox.run("sweep --no-plots --rule exact");
     assert!(resumed.err.contains("210 pieces done, 0 to go"), "{}", resumed.err);
     assert!(!sandbox.path("output/unfinished-sweep").exists());
+    sandbox.run("sweep --no-plots --rule exact --out unbroken").ok();
+    assert_eq!(sandbox.read("output/grid.csv"), sandbox.read("unbroken/grid.csv"));
 }
 
 #[test]

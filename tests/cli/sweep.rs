@@ -137,6 +137,18 @@ fn a_dry_run_prints_the_plan_and_writes_nothing() {
 }
 
 #[test]
+fn a_scheduler_gets_the_plan_as_json_and_a_quiet_run() {
+    let sandbox = Sandbox::new();
+    let plan = sandbox.run("sweep --max-m 30 --measures outcome --dry-run --json").json();
+    assert_eq!(plan["cells"], 30 * 466);
+    assert!(plan["memory_bytes"].as_u64() > Some(20 << 20) && plan["seconds"].as_f64() > Some(0.1));
+    sandbox.run("sweep --max-m 9").ok();
+    let run = sandbox.run("sweep --max-m 8 --quiet");
+    assert_eq!((run.err.clone(), run.ok()), (String::new(), String::new()));
+    sandbox.run("sweep --max-m 64 --quiet").refused_with(&["memory"]);
+}
+
+#[test]
 fn completions_come_from_the_binary() {
     assert!(Sandbox::new().run("completions bash").ok().contains("--max-m"));
 }
