@@ -65,7 +65,7 @@ pub use table::{Row, Table};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{
-        limits::Cost,
+        limits::{Cost, cores},
         lookup::{Batch, Form, Masks, Plan, Step, Variant},
         table::{Column, ColumnData, Datum},
     };

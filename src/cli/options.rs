@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 
 use crate::{
     game::{EndRule, POOL_LIMIT, Rules},
-    limits::PROGRAM_BYTES,
+    limits::{PROGRAM_BYTES, cores},
     solver::Solver,
     table::{Table, file::TableError},
     text,
@@ -69,7 +69,7 @@ impl RuleArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub(super) struct ResourceArgs {
-    /// Threads to solve on [default: one for each core]
+    /// The most threads to solve on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = within(1, MAX_THREADS), allow_negative_numbers = true)]
     threads: Option<u32>,
 
@@ -89,7 +89,7 @@ impl ResourceArgs {
 }
 
 pub(super) fn start_threads(threads: usize) -> anyhow::Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores()));
     pool.build_global().context("cannot start the threads; lower --threads")
 }
 

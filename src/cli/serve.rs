@@ -1,6 +1,5 @@
 use std::{
     net::{SocketAddr, TcpListener, ToSocketAddrs},
-    num::NonZero,
     time::Duration,
 };
 
@@ -12,7 +11,7 @@ use super::{
     options::{MAX_THREADS, TableArg, size, start_threads, within},
 };
 use crate::{
-    limits::spare_memory,
+    limits::{cores, spare_memory},
     server::{self, Service, Settings},
 };
 
@@ -57,8 +56,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         anyhow!("cannot listen on {}: {cause}; choose another address with --listen", args.listen)
     })?;
     start_log()?;
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = args.threads.map_or(cores.min(DEFAULT_MAX_THREADS), |threads| threads as usize);
+    let threads = args.threads.map_or(DEFAULT_MAX_THREADS, |threads| threads as usize).min(cores());
     start_threads(threads)?;
     let settings = Settings {
         memory: args.memory.unwrap_or_else(|| spare_memory().min(DEFAULT_MEMORY)),

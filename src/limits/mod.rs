@@ -24,11 +24,16 @@ pub(crate) const MAX_NUMBERS: usize = 64;
 /// A Grundy value is at most the count of different picks, and must be a bit of a 32-bit code.
 pub(crate) const MAX_GRUNDY_NUMBERS: usize = 31;
 
-/// How many threads may share some work: those of the current rayon pool, but no more than cores.
-pub(crate) fn threads() -> usize {
+/// More threads than this would only wait for each other.
+pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
-    rayon::current_num_threads().min(*CORES)
+    *CORES
+}
+
+/// How many threads may share some work: those of the current rayon pool, but no more than cores.
+pub(crate) fn threads() -> usize {
+    rayon::current_num_threads().min(cores())
 }
 
 /// The bounds of one call. The default has none but the memory that is free.
