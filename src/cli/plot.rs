@@ -2,7 +2,7 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::{Context, anyhow};
 
-use super::{console, options::TableArg};
+use super::{advice::describe, console, options::TableArg};
 use crate::{
     Grid, Limits, Measure, Outputs, Sweep, Table, files,
     plot::{self, ImageFormat, Parity, PlotError, Quantity, Size, Span, View, XAxis},
@@ -91,10 +91,11 @@ fn sweep_with(value: Quantity, table: &Table) -> String {
     let sizes = (1..=*table.m_range().end()).rev();
     let mut grids =
         sizes.filter_map(|m| Grid::new(table.rules().clone(), m, max_t, &measures).ok());
-    let fits =
-        |grid: &Grid| Sweep::plan(grid, None, Outputs::default(), &Limits::default()).is_ok();
-    let advice = |grid| format!("; `can-i-win sweep {grid}` makes one that has");
-    grids.find(fits).map(advice).unwrap_or_default()
+    let advice = |grid: Grid| {
+        let cost = Sweep::plan(&grid, None, Outputs::default(), &Limits::default()).ok()?.cost();
+        Some(format!("; `can-i-win sweep {grid}` makes one that has, in {}", describe(cost)))
+    };
+    grids.find_map(advice).unwrap_or_default()
 }
 
 fn title(text: &str) -> Result<String, &'static str> {
