@@ -112,24 +112,6 @@ pub(crate) fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, F
     Ok(paths)
 }
 
-/// The wanted files at any depth, by name. Hidden folders and those of build tools are left out.
-pub(crate) fn walk(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, FileError> {
-    let mut files = Vec::new();
-    for path in entries(folder)? {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with('.') || ["node_modules", "target", "__pycache__"].contains(&&*name) {
-            continue;
-        }
-        // A link to a folder may lead round in a circle.
-        if path.is_dir() && !path.is_symlink() {
-            files.extend(walk(&path, is_wanted)?);
-        } else if path.is_file() && is_wanted(&path) {
-            files.push(path);
-        }
-    }
-    Ok(files)
-}
-
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let entries = std::fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());

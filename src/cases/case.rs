@@ -1,14 +1,16 @@
-use std::{collections::BTreeSet, fmt};
+//! A case, from its fields.
 
-use bytesize::ByteSize;
+use std::fmt;
 
 use crate::{
     game::{Outcome, Position, Rules},
-    text::{LineError, quote},
+    text::{self, Field, Fields},
 };
 
+const CLAIMS: [Field; 3] = [Field::Expected, Field::Result, Field::Outcome];
+
 /// A question, and the answer that its file claims for it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct Case {
     pub line: u32,
     pub position: Position,
@@ -17,7 +19,7 @@ pub(crate) struct Case {
 }
 
 /// What a case claims beyond who wins.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Details {
     pub winning_moves: Option<Vec<u32>>,
     /// Whether `winning_moves` may leave some out.
@@ -26,7 +28,7 @@ pub(crate) struct Details {
     pub grundy: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(untagged)]
 pub(crate) enum Claim {
     CanWin(bool),
@@ -34,6 +36,22 @@ pub(crate) enum Claim {
 }
 
 impl Claim {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        text.parse().map(Self::Outcome).or_else(|_| text::boolean(text).map(Self::CanWin))
+    }
+
+    /// The claim among some fields, if they have one.
+    pub(super) fn among(fields: &Fields) -> Result<Option<Self>, String> {
+        let claim = fields.read(&CLAIMS, Self::parse)?;
+        // `win`, `loss` or `draw` under `outcome` counts even beside another claim.
+        match (claim, fields.get(Field::Outcome).and_then(|it| it.parse().ok())) {
+            (Some(claim), Some(outcome)) if claim != claim.corrected(outcome) => {
+                Err(format!("the expected value is given as both {claim} and {outcome}; keep one"))
+            }
+            (claim, outcome) => Ok(outcome.map(Self::Outcome).or(claim)),
+        }
+    }
+
     /// The right claim, in the same terms.
     pub fn corrected(self, outcome: Outcome) -> Self {
         match self {
@@ -52,9 +70,38 @@ impl fmt::Display for Claim {
     }
 }
 
+/// What a file is read for.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading<'a> {
+    /// Cases that name their own rules must agree with these, if any are given.
+    pub rules: Option<&'a Rules>,
+    pub needs_claims: bool,
+    /// Values without names count only in a file that the user has named.
+    pub takes_bare_values: bool,
+    /// The memory for the cases.
+    pub bytes: u64,
+}
+
 impl Case {
+    pub(super) fn new(fields: &Fields, line: usize, reading: Reading) -> Result<Self, String> {
+        let position = fields.position(reading.rules)?;
+        let mut case = Self { line: line as u32, position, claim: None, details: None };
+        if reading.needs_claims {
+            let missing = "this game has no expected value to check; add one under the name `expected`, or use `batch` to get the answers";
+            case.claim = Some(Claim::among(fields)?.ok_or(missing)?);
+            let details = Details {
+                winning_moves: fields.read(&[Field::WinningMoves], text::number_list)?,
+                is_partial: fields.read(&[Field::Complete], text::boolean)? == Some(false),
+                plies: fields.read(&[Field::Plies], text::whole_u32)?,
+                grundy: fields.read(&[Field::Grundy], text::whole_u32)?,
+            };
+            case.details = (details != Details::default()).then(|| Box::new(details));
+        }
+        Ok(case)
+    }
+
     /// The memory that it takes.
-    pub fn bytes(&self) -> u64 {
+    pub(super) fn bytes(&self) -> u64 {
         const ALLOCATION_BYTES: usize = 24;
         let list =
             |list: &[u32]| if list.is_empty() { 0 } else { ALLOCATION_BYTES + size_of_val(list) };
@@ -65,102 +112,5 @@ impl Case {
         });
         let numbers = self.position.game().rules().numbers().map_or(0, list);
         (size_of::<Self>() + list(self.position.picked()) + numbers + details) as u64
-    }
-}
-
-/// What a file is read for.
-#[derive(Clone, Copy)]
-pub(crate) struct Reading<'a> {
-    /// Cases that name their own rules must agree with these, if any are given.
-    pub rules: Option<&'a Rules>,
-    pub needs_claims: bool,
-    /// For the cases, and for whatever it takes to find them.
-    pub bytes: u64,
-}
-
-/// No more names of ignored columns and keys are noted.
-const MAX_IGNORED: usize = 30;
-
-/// All that a file holds.
-#[derive(Debug, Default)]
-pub(crate) struct Found {
-    pub cases: Vec<Case>,
-    /// What looks like a case, but could not be read.
-    pub unread: Vec<LineError>,
-    /// The columns and keys beside cases that mean nothing here, quoted.
-    pub ignored: BTreeSet<String>,
-    /// The function that was taken for the game's, if its name does not say so.
-    pub guessed_function: Option<String>,
-    /// The memory that it takes.
-    pub bytes: u64,
-}
-
-/// What has been found so far.
-pub(super) struct Cases<'a> {
-    pub reading: Reading<'a>,
-    pub found: Found,
-    /// How many lines of the file lie above the part that is being read.
-    pub lines_above: usize,
-}
-
-impl<'a> Cases<'a> {
-    pub fn new(reading: Reading<'a>) -> Self {
-        Self { reading, found: Found::default(), lines_above: 0 }
-    }
-
-    /// How many places have been met, read or not.
-    pub fn count(&self) -> usize {
-        self.found.cases.len() + self.found.unread.len()
-    }
-
-    /// Lists a place that could not be read, and goes on unless the memory is used up.
-    pub fn go_on(&mut self, read: Result<(), LineError>) -> Result<(), LineError> {
-        let Err(mut error) = read else { return Ok(()) };
-        error.line += self.lines_above;
-        self.found.bytes += 2 * (size_of::<LineError>() + error.problem.capacity()) as u64;
-        self.make_room(0, error.line)?;
-        self.found.unread.push(error);
-        Ok(())
-    }
-
-    pub fn ignore(&mut self, name: &str) {
-        if !name.is_empty() && self.found.ignored.len() < MAX_IGNORED {
-            self.found.ignored.insert(quote(name));
-        }
-    }
-
-    pub fn push(&mut self, mut case: Case) -> Result<(), LineError> {
-        self.found.bytes += case.bytes();
-        case.line += self.lines_above as u32;
-        let line = case.line as usize;
-        self.make_room(0, line)?;
-        // Doubling a long list would ask for more than it may ever need.
-        let list = &mut self.found.cases;
-        let more = if list.len() < list.capacity() { 0 } else { 16 + list.len() / 4 };
-        if list.try_reserve_exact(more).is_err() {
-            self.found.bytes = self.reading.bytes + 1;
-            return Err(self.too_large(line));
-        }
-        list.push(case);
-        Ok(())
-    }
-
-    /// Refuses to go on if the reader's own `bytes` do not fit beside the cases.
-    pub fn make_room(&self, bytes: u64, line: usize) -> Result<(), LineError> {
-        if self.found.bytes + bytes > self.reading.bytes {
-            Err(self.too_large(line))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn too_large(&self, line: usize) -> LineError {
-        let room = ByteSize(self.reading.bytes);
-        LineError::new(
-            line,
-            format!(
-                "the cases up to here fill the {room} of memory that is left for them; split the file, or raise --memory"
-            ),
-        )
     }
 }

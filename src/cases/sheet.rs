@@ -1,202 +1,148 @@
-//! Rows under a header, and bare rows.
+//! Rows under a header that names M and T, or bare rows of M, T and perhaps the claim.
 
-use super::{
-    case::Cases,
-    draft::{Draft, Field, is_claim_word},
-    statement,
-    words::{Token, bare_values, near_miss, resembles_a_case, tokenize},
-};
-use crate::text::{LineError, Sheet, plain_name, quote};
+use super::{case::Claim, found::Collector, statement};
+use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, Sheet, quote};
 
-fn find_header(text: &str) -> Option<Sheet<'_>> {
-    Sheet::find(text, |names| {
-        let has = |field| names.iter().any(|name| Field::named(name) == Some(field));
-        has(Field::M) && (has(Field::T) || has(Field::Total))
-    })
+const BARE_ORDER: [Field; 3] = [Field::M, Field::T, Field::Expected];
+
+pub(super) fn with_header(text: &str) -> Option<Sheet<'_>> {
+    Sheet::find(text, |names| names_a_game(names.iter().map(String::as_str)))
 }
 
-/// Whether a line names M and T in cells of their own, over rows that are not code.
-pub(super) fn has_header(text: &str) -> bool {
-    find_header(text).is_some_and(|sheet| {
-        let is_code =
-            |line: &str| line.trim_end().ends_with(['(', '[', '{', ':']) || line.contains("def ");
-        let is_in_code =
-            sheet.title.lines().next_back().is_some_and(|line| line.trim_end().ends_with('('));
-        !is_in_code && !sheet.header.contains(['[', '{']) && !is_code(sheet.header)
-    })
+fn names_a_game<'a>(names: impl Iterator<Item = &'a str>) -> bool {
+    let fields = Vec::from_iter(names.filter_map(Field::named));
+    fields.contains(&Field::M) && (fields.contains(&Field::T) || fields.contains(&Field::Total))
 }
 
-pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), LineError> {
-    let Some(sheet) = find_header(text) else {
-        return read_rows(text, cases);
-    };
-    // A title can be any text, but a case in it must not be lost.
-    if statement::has_fields(sheet.title) || statement::has_examples(sheet.title) {
-        statement::read(sheet.title, cases)?;
-    } else if sheet.title.lines().any(is_more_than_a_title) {
-        read_rows(sheet.title, cases)?;
+pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<(), LineError> {
+    cases.found.names_a_game = true;
+    for (line, number) in sheet.title.lines().zip(1..) {
+        if is_setting(line) {
+            return cases.leave_apart(number, 0);
+        }
+        if bare_values(line).is_some_and(|it| it.len() > 1) || statement::names_a_game(line) {
+            cases.leave_unread(number, "this lies above the header; move it below")?;
+        }
     }
-    let fields: Vec<Option<Field>> = sheet.names.iter().map(|name| Field::named(name)).collect();
-    for (name, _) in sheet.names.iter().zip(&fields).filter(|(_, field)| field.is_none()) {
-        cases.ignore(name);
-    }
+    let columns = Vec::from_iter(sheet.names.iter().map(|name| (Field::named(name), name)));
+    columns.iter().filter(|(field, _)| field.is_none()).for_each(|(_, name)| cases.ignore(name));
     sheet.for_each_row(|line, cells| {
-        let draft = cells.map_err(|problem| LineError::new(line, problem)).and_then(|cells| {
-            let mut draft = Draft::default();
-            for ((field, name), &cell) in fields.iter().zip(&sheet.names).zip(cells) {
-                field.map_or(Ok(()), |field| draft.set_named(field, name, cell, line))?;
-            }
-            match draft.is_empty()
-                && cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
-            {
-                true => Err(LineError::new(line, "this row has numbers, but none under M or T")),
-                false => Ok(draft),
-            }
-        });
-        match draft {
-            Ok(draft) if draft.is_empty() => Ok(()),
-            Ok(draft) => draft.finish(cases),
-            Err(error) => cases.go_on(Err(error)),
+        let cells = match cells {
+            Ok(cells) => cells,
+            Err(problem) => return cases.leave_unread(line, problem),
+        };
+        let mut fields = Fields::default();
+        for (&(field, name), &cell) in columns.iter().zip(cells) {
+            field.inspect(|&field| fields.set(field, name, cell));
         }
+        let unread = cases.found.unread.len();
+        cases.add(&fields, line)?;
+        if cases.found.unread.len() > unread && names_a_game(cells.iter().copied()) {
+            cases.found.unread.pop();
+            let problem = "a second header starts here; put its rows in a file of their own";
+            return Err(LineError::new(line, problem));
+        }
+        Ok(())
     })
 }
 
-fn is_more_than_a_title(line: &str) -> bool {
-    let mut tokens = Vec::new();
-    tokenize(line, &mut tokens);
-    bare_values(&tokens).is_some_and(|values| values.len() > 1)
-        || resembles_a_case(&tokens)
-        || setting(&tokens).is_some()
+/// The number of the first line of bare values, if it comes after no more than a title.
+pub(super) fn first_bare_line(text: &str) -> Option<usize> {
+    let mut lines = filled_lines(text).take(MAX_TITLE_LINES + 1);
+    lines.find(|(line, _)| bare_values(line).is_some()).map(|(_, number)| number)
 }
 
-/// A row such as `rule,exact`.
-fn setting<'a>(tokens: &[Token<'a>]) -> Option<(Field, &'a str)> {
-    let mut texts = tokens.iter().filter_map(|token| token.text());
-    let field = Field::named(&plain_name(texts.next()?)).filter(|field| field.is_setting())?;
-    Some((field, texts.next()?))
-        .filter(|_| tokens.iter().filter(|token| matches!(token, Token::Word(_))).count() <= 2)
+/// Every row must have as many values as the first. With one on each line, as the judge has them,
+/// a case is two or three lines.
+pub(super) fn read_bare_rows(
+    text: &str,
+    first: usize,
+    cases: &mut Collector,
+) -> Result<(), LineError> {
+    let rows = || filled_lines(text).skip_while(move |&(_, number)| number < first);
+    let width = rows().find_map(|(line, _)| bare_values(line)).map_or(0, |values| values.len());
+    for (line, number) in filled_lines(text).take_while(|&(_, number)| number < first) {
+        if is_setting(line) {
+            return cases.leave_apart(number, 0);
+        }
+        let cells =
+            line.split([',', ';', '\t', '|']).filter(|cell| !cell.trim().is_empty()).count();
+        let is_header =
+            width > 1 && (cells == width || number + 1 == first && words(line).count() == width);
+        if is_header {
+            let problem = "does not name M and T; call their columns m and t";
+            return cases.leave_unread(number, format!("{} {problem}", quote(line)));
+        }
+    }
+    if width == 1 {
+        return read_judge_lines(rows(), cases);
+    }
+    rows().try_for_each(|(line, number)| match bare_values(line) {
+        Some(values) if values.len() == width && width <= BARE_ORDER.len() => {
+            add_bare(&values, number, cases)
+        }
+        _ => cases.leave_unread(number, not_a_row(line)),
+    })
 }
 
-fn read_rows(text: &str, cases: &mut Cases) -> Result<(), LineError> {
-    let mut rows = Rows { cases, draft: Draft::default(), width: None, heading: None };
-    let mut tokens = Vec::new();
-    for (source, line) in text.lines().zip(1..) {
-        tokens.clear();
-        tokenize(source, &mut tokens);
-        for token in &mut tokens {
-            // These are too common in prose to be claims anywhere but in a row.
-            if let Token::Word(word) = *token
-                && is_claim_word(word)
-            {
-                *token = Token::Truth(word);
-            }
-        }
-        let read = match bare_values(&tokens).as_deref() {
-            Some([]) => Ok(()),
-            Some(values) => rows.read_row(source, values, line),
-            None => rows.read_other(source, &tokens, line),
-        };
-        rows.cases.go_on(read)?;
+fn read_judge_lines<'a>(
+    lines: impl Iterator<Item = (&'a str, usize)>,
+    cases: &mut Collector,
+) -> Result<(), LineError> {
+    let mut values = lines.map(|(line, number)| (line.trim(), number)).peekable();
+    while let Some((m, number)) = values.next() {
+        // 1 and 0 could be the next M, so only a word is a claim here.
+        let is_word = |(text, _): &(&str, usize)| text.starts_with(char::is_alphabetic);
+        let rest = [values.next(), values.next_if(is_word)];
+        let case = Vec::from_iter([m].into_iter().chain(rest.into_iter().flatten().map(|it| it.0)));
+        add_bare(&case, number, cases)?;
     }
-    rows.end_draft()
+    Ok(())
 }
 
-struct Rows<'a, 'c, 'r> {
-    cases: &'c mut Cases<'r>,
-    /// In the judge's layout, the values so far: one on each line.
-    draft: Draft<'a>,
-    /// How many values each row has.
-    width: Option<usize>,
-    /// The last line that held no case, and its number.
-    heading: Option<(&'a str, usize)>,
+pub(super) fn add_bare(
+    values: &[impl AsRef<str>],
+    line: usize,
+    cases: &mut Collector,
+) -> Result<(), LineError> {
+    let mut fields = Fields::default();
+    BARE_ORDER.iter().zip(values).for_each(|(&field, value)| fields.set(field, "", value.as_ref()));
+    match values.get(2).map(|claim| Claim::parse(claim.as_ref())) {
+        Some(Err(problem)) => cases.leave_unread(line, format!("the third value: {problem}")),
+        _ => cases.add(&fields, line),
+    }
 }
 
-impl<'a> Rows<'a, '_, '_> {
-    fn read_row(&mut self, source: &str, values: &[&'a str], line: usize) -> Result<(), LineError> {
-        if let (&[value], None) = (values, self.width) {
-            let field = match value.starts_with(char::is_alphabetic) {
-                true => Field::Expected,
-                false if self.draft.has(Field::M) && !self.draft.has_target() => Field::T,
-                false => Field::M,
-            };
-            if self.draft.has(field) {
-                self.end_draft()?;
-            }
-            return self.draft.set(field, value, line);
-        }
-        let row = source.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c));
-        let mixed = row.contains([';', '\t']) && row.contains(',') && !row.contains(",\t");
-        if mixed || row.contains(",,") || row.contains(";;") || row.contains(",00") {
-            return Err(LineError::new(
-                line,
-                format!("{} has an empty cell or a comma within a number", quote(row)),
-            ));
-        }
-        match self.width {
-            None => self.check_heading(values.len())?,
-            Some(width) if width == values.len() => {}
-            Some(width) => {
-                let problem =
-                    format!("the rows above have {width} values, but this has {}", values.len());
-                return Err(LineError::new(line, problem));
-            }
-        }
-        self.end_draft()?;
-        let draft = Draft::from_values(values, line)?;
-        self.width = Some(values.len());
-        draft.finish(self.cases)
-    }
+fn not_a_row(line: &str) -> String {
+    let form =
+        "each row has M, T and perhaps the expected value; for more, add a header that names them";
+    format!("{} is not read: {form}, as in m,t,expected", quote(line.trim()))
+}
 
-    fn read_other(
-        &mut self,
-        source: &'a str,
-        tokens: &[Token<'a>],
-        line: usize,
-    ) -> Result<(), LineError> {
-        if let Some((field, value)) = setting(tokens) {
-            let mut draft = Draft::default();
-            draft.set(field, value, line)?;
-            return Err(draft.apart());
-        }
-        let values = tokens.iter().filter(|token| token.value().is_some()).count();
-        let words = tokens.iter().filter(|token| matches!(token, Token::Word(_))).count();
-        let first = tokens.iter().find_map(|token| token.text()).unwrap_or_default();
-        let starts_with_digit = first.starts_with(|c: char| c.is_ascii_digit());
-        let is_a_row = match self.width {
-            Some(_) => values > 0 || starts_with_digit || tokens.contains(&Token::Separator),
-            None => {
-                words <= 1
-                    && (values >= 2 || starts_with_digit)
-                    && !tokens.contains(&Token::Compare)
-            }
-        };
-        if is_a_row || resembles_a_case(tokens) {
-            return Err(near_miss(source, line));
-        }
-        self.heading = Some((source, line));
-        Ok(())
-    }
+/// The lines that hold anything, without their comments, each with its number.
+fn filled_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let lines = text.lines().map(|line| line.split(['#']).next().unwrap_or(line));
+    let lines = lines.map(|line| line.split_once("//").map_or(line, |(code, _)| code));
+    lines.zip(1..).filter(|(line, _)| line.chars().any(char::is_alphanumeric))
+}
 
-    /// Columns under names that we do not know may be in any order, so they are not guessed at.
-    fn check_heading(&self, width: usize) -> Result<(), LineError> {
-        let Some((heading, line)) = self.heading else {
-            return Ok(());
-        };
-        let cells = heading.split([',', ';', '\t', '|']).filter(|cell| !cell.trim().is_empty());
-        let words: Vec<&str> = heading.split_whitespace().collect();
-        let names_a_field = words.iter().any(|word| Field::named(&plain_name(word)).is_some());
-        if cells.count() == width || words.len() == width && names_a_field {
-            let remedy = "does not name M and T; call the columns m, t and expected";
-            return Err(LineError::new(line, format!("the header {} {remedy}", quote(heading))));
-        }
-        Ok(())
-    }
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let is_mark = |c: char| c.is_whitespace() || ",;|()[]{}\"'".contains(c);
+    line.split(is_mark).filter(|word| !matches!(*word, "" | "->" | "=>"))
+}
 
-    fn end_draft(&mut self) -> Result<(), LineError> {
-        if self.draft.is_empty() {
-            Ok(())
-        } else {
-            std::mem::take(&mut self.draft).finish(self.cases)
-        }
-    }
+/// The values of a line that holds nothing else. An empty cell between two would shift them.
+fn bare_values(line: &str) -> Option<Vec<&str>> {
+    let is_value = |word: &&str| {
+        word.parse::<i64>().is_ok() || Claim::parse(word).is_ok() || text::decimal(word).is_ok()
+    };
+    let inner = line.trim_matches(|c: char| !c.is_alphanumeric());
+    let has_gap = inner.as_bytes().array_windows().any(|[a, b]| a == b && b",;".contains(a));
+    Some(Vec::from_iter(words(line))).filter(|values| !has_gap && values.iter().all(is_value))
+}
+
+/// Whether a line of a title gives picks or rules, as in `rule,exact`.
+fn is_setting(line: &str) -> bool {
+    let name = line.split([',', ';', '\t', '|', '=', ':']).next().unwrap_or(line);
+    Field::named(name).is_some_and(Field::is_setting) || statement::has_setting(line)
 }

@@ -1,357 +1,136 @@
-//! Inputs and outputs in prose: `name = value` pairs, and the values under `Input` and `Output`.
+//! Games in free text: M's name and number, then T's, and then perhaps the claim.
 
-use super::{
-    case::Cases,
-    draft::{Draft, Field},
-    markup::{self, BREAK},
-    words::{Token, bare_values, near_miss, resembles_a_case, tokenize},
-};
-use crate::{
-    game::EndRule,
-    text::{LineError, plain_name},
-};
+use std::{borrow::Cow, sync::LazyLock};
 
-/// No field's name is longer: `max choosable integer`.
-const MAX_NAME_WORDS: usize = 3;
+use regex::{Captures, Regex};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Heading {
-    Input,
-    Output,
-    Explanation,
+use super::found::Collector;
+use crate::text::{Field, Fields, LineError};
+
+const M: &str = r"(?:m|max[ _-]?choosable(?:[ _-]?int(?:eger)?)?)";
+const T: &str = r"(?:t|desired[ _-]?total|target|total)";
+const CLAIM: &str = r"(?:(?:expected[ _]?)?(?:output|answer|result)|expected|expect|want|can[ _]?(?:i[ _]?)?win|outcome|输出)";
+/// With any arithmetic that follows, so that `10^2` is refused and not taken for 10.
+const NUMBER: &str =
+    r"[-−]?[0-9](?:[0-9a-z]|[.,][0-9]{3}|\.[0-9]| *[-+/^] *[0-9]| [0-9]+ *(?:,|$))*";
+/// Any word but `true` and `false` could be the start of a sentence, so it must end its clause.
+const TRUTH: &str = r"(?:(?<truth>true|false)(?-u:\b)|(?<word>yes|no|win|loss|draw|0|1) *(?:$|[,;)|。]|\.(?:\s|$)))";
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?im){text}")).expect("the pattern is valid")
 }
 
-/// The heading that starts a run of tokens, and what follows it.
-fn heading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Heading, &'t [Token<'a>])> {
-    let [Token::Word(word), rest @ ..] = tokens else {
-        return None;
+static GAME: LazyLock<Regex> = LazyLock::new(|| {
+    let is = r"\s*[=:]\s*";
+    let claim = format!(r"[\s,;.:|)\]-]*(?:{CLAIM}(?: is)?|[-=]?>|==|→|⇒)[\s=:]*{TRUTH}");
+    pattern(&format!(
+        r"(?-u:\b){M}{is}(?<m>{NUMBER})[\s,;-]*(?:and\s+)?{T}{is}(?<t>{NUMBER})(?:{claim})?"
+    ))
+});
+
+/// Claims in a form that is not read: a call, a table's header, or T before M.
+static OTHER_FORM: LazyLock<Regex> = LazyLock::new(|| {
+    let call = r"can_?i_?win\w* *\( *(?:\w+ *[=:] *)?[0-9]";
+    let header = format!(r"(?:{M}[ \t|&,;]+{T}|{T}[ \t|&,;]+{M})[ \t|&,;]+{CLAIM}[ \t|&,;]*$");
+    let reversed = format!(r"{T} *[=:] *[0-9]+[ ,;]+{M} *[=:] *[0-9]+[\s,;:]*(?:{CLAIM}|[-=]>)");
+    pattern(&format!(r"(?-u:\b)(?:{call}|{header}|{reversed})"))
+});
+
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?<arrow>\\(?:to|rightarrow)(?-u:\b)|&gt;|&rarr;)|\\(?<bar>_)|</?[a-z][^<>\n]*>|&#?\w+;|\\[nrt](?:ext\w*)?|\\[a-z]+|[*`${}"'\\]"#,
+    )
+});
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([a-z_]+) *[=:]"));
+static RULE_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?-u:\b)(?:exact rule|rule exact|mis[eè]re|copies|already|after pick|with reuse)")
+});
+
+pub(super) fn read(text: &str, cases: &mut Collector) -> Result<(), LineError> {
+    for_each_game(text, |below| 1 + below, cases, |fields, line, cases| cases.add(&fields, line))
+}
+
+/// Gives each game to `visit`, with its claim if that comes right after it, and lists what cannot be
+/// read. `line_of` gives the file's line for a line of the text, counted from 0.
+pub(super) fn for_each_game(
+    text: &str,
+    line_of: impl Fn(usize) -> usize,
+    cases: &mut Collector,
+    mut visit: impl FnMut(Fields<'static>, usize, &mut Collector) -> Result<(), LineError>,
+) -> Result<(), LineError> {
+    let text = without_markup(text);
+    let mut line_at = line_counter(&text);
+    for found in GAME.captures_iter(&text) {
+        let span = found.get_match().range();
+        let line = line_of(line_at(span.start));
+        if has_setting_near(&text, span) {
+            let problem = "picks or rules stand beside this game; list such cases in a sheet, with the columns picked and rule";
+            cases.leave_unread(line, problem)?;
+            continue;
+        }
+        let mut fields = Fields::default();
+        let groups = [
+            ("m", Field::M),
+            ("t", Field::T),
+            ("truth", Field::Expected),
+            ("word", Field::Expected),
+        ];
+        for (group, field) in groups {
+            let value = found.name(group).map_or("", |it| it.as_str().trim_end_matches(','));
+            fields.set(field, group, value.to_owned());
+        }
+        visit(fields, line, cases)?;
+    }
+    let mut line_at = line_counter(&text);
+    OTHER_FORM.find_iter(&text).try_for_each(|found| {
+        let problem = "code, tables and T before M are not read in a text; list those cases in a sheet, or run the solution with `can-i-win judge`";
+        cases.leave_unread(line_of(line_at(found.start())), problem)
+    })
+}
+
+pub(super) fn names_a_game(text: &str) -> bool {
+    GAME.is_match(&without_markup(text))
+}
+
+/// Whether a text speaks of picks already made, or of other rules.
+pub(super) fn has_setting(text: &str) -> bool {
+    let is_setting = |name: Captures| Field::named(&name[1]).is_some_and(Field::is_setting);
+    RULE_WORDS.is_match(text) || NAME.captures_iter(text).any(is_setting)
+}
+
+/// On the lines of a game, or on a line next to them that has no other field.
+fn has_setting_near(text: &str, span: std::ops::Range<usize>) -> bool {
+    // A text without line breaks would otherwise be searched whole for each of its games.
+    const REACH: usize = 300;
+    let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
+    let mut before = text[start..span.start].rsplit('\n');
+    let mut after = text[span.end..text.floor_char_boundary(span.end + REACH)].split('\n');
+    let own = [before.next(), after.next()];
+    let is_one_field = |line: &&str| {
+        let name = line.split_once(['=', ':']).filter(|(_, value)| !value.contains(['=', ':']));
+        name.is_some_and(|(name, _)| Field::named(name).is_some_and(Field::is_setting))
     };
-    let is = |names: [&str; 2]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
-    let heading = match () {
-        () if is(["input", "输入"]) => Heading::Input,
-        () if is(["output", "输出"]) => Heading::Output,
-        () if is(["explanation", "解释"]) => return Some((Heading::Explanation, rest)),
-        () => return None,
+    own.into_iter().flatten().any(has_setting)
+        || [before.next(), after.next()].iter().flatten().any(is_one_field)
+}
+
+/// Tags and marks become spaces. Every line stays where it is.
+fn without_markup(text: &str) -> Cow<'_, str> {
+    let replacement = |found: &Captures| match () {
+        () if found.name("arrow").is_some() => ">",
+        () if found.name("bar").is_some() => "_",
+        () => " ",
     };
-    match rest {
-        [Token::Is, rest @ ..] => Some((heading, rest)),
-        [] | [Token::Truth(_) | Token::Bracket, ..] => Some((heading, rest)),
-        _ => None,
-    }
+    MARKUP.replace_all(text, replacement)
 }
 
-fn any_line(text: &str, test: impl Fn(&[Token]) -> bool) -> bool {
-    text.lines().filter(|line| line.contains(char::is_alphabetic)).take(10_000).any(|line| {
-        let (line, mut tokens) = (markup::plain(line), Vec::new());
-        tokenize(&line, &mut tokens);
-        test(&tokens)
-    })
-}
-
-/// Whether some line starts with `Input:` or `Output:`, or is a whole case by its names alone.
-pub(super) fn has_examples(text: &str) -> bool {
-    any_line(text, |tokens| {
-        let first_word = tokens.iter().position(|token| token.text().is_some()).unwrap_or(0);
-        let names = |field| {
-            (0..tokens.len()).any(|at| matches!(field_at(tokens, at), Some((it, _)) if it == field))
-        };
-        let has_truth = tokens.iter().any(|token| matches!(token, Token::Truth(_)));
-        heading(&tokens[first_word..]).is_some_and(|(heading, _)| heading != Heading::Explanation)
-            || has_truth && !tokens.contains(&Token::Bracket) && names(Field::M) && names(Field::T)
-    })
-}
-
-/// Whether some line gives a field by its name.
-pub(super) fn has_fields(text: &str) -> bool {
-    any_line(text, |tokens| (0..tokens.len()).any(|at| field_at(tokens, at).is_some()))
-}
-
-pub(super) fn read(text: &str, cases: &mut Cases) -> Result<(), LineError> {
-    drafts(text, 1, &mut |draft| match draft {
-        Ok(draft) => draft.finish(cases),
-        Err(error) => cases.go_on(Err(error)),
-    })
-}
-
-type Sink<'s> = &'s mut dyn FnMut(Result<Draft<'static>, LineError>) -> Result<(), LineError>;
-
-/// Passes each group of fields to `sink`, or else its fault. A group ends where one of its fields comes again.
-pub(super) fn drafts(text: &str, first_line: usize, sink: Sink) -> Result<(), LineError> {
-    let mut reader =
-        Reader { sink, draft: Draft::default(), is_loose: false, awaited: None, line: 0 };
-    for (source, line) in text.lines().zip(first_line..) {
-        reader.line = line;
-        for paragraph in markup::plain(source).split(BREAK) {
-            let mut tokens = Vec::new();
-            tokenize(paragraph, &mut tokens);
-            let mut rest = tokens.as_slice();
-            while !rest.is_empty() {
-                let next = (1..rest.len()).find(|&at| {
-                    heading(&rest[at..]).is_some_and(|(_, after)| {
-                        after.len() + 1 < rest.len() - at || !after.is_empty()
-                    })
-                });
-                let (clause, after) = rest.split_at(next.unwrap_or(rest.len()));
-                if let Err(error) = reader.read_clause(paragraph, clause) {
-                    // A case that is still open may have lost a field to the fault.
-                    if reader.draft.has_claim() {
-                        reader.end_draft()?;
-                    }
-                    reader.draft = Draft::default();
-                    (reader.sink)(Err(error))?;
-                }
-                rest = after;
-            }
-        }
+/// Gives the line of each of some rising offsets.
+fn line_counter(text: &str) -> impl FnMut(usize) -> usize {
+    let (mut counted, mut line) = (0, 0);
+    move |offset| {
+        line += text[counted..offset].matches('\n').count();
+        counted = offset;
+        line
     }
-    reader.end_draft()
-}
-
-struct Reader<'s> {
-    sink: Sink<'s>,
-    draft: Draft<'static>,
-    /// The draft is only numbers on lines of their own, which take a claim to become a case.
-    is_loose: bool,
-    /// A field whose value is in the next clause.
-    awaited: Option<Field>,
-    line: usize,
-}
-
-impl Reader<'_> {
-    fn read_clause(&mut self, source: &str, clause: &[Token]) -> Result<(), LineError> {
-        let tokens = match heading(clause) {
-            Some((Heading::Explanation, _)) => return Ok(()),
-            Some((heading, rest)) => {
-                self.awaited =
-                    Some(if heading == Heading::Input { Field::M } else { Field::Expected });
-                rest
-            }
-            None => clause,
-        };
-        let Some(first) =
-            tokens.iter().position(|token| token.text().is_some() || *token == Token::Not)
-        else {
-            return Ok(());
-        };
-        let asks = self.draft.has(Field::M) && !self.draft.has_claim();
-        match (self.awaited.take(), tokens[first], bare_values(tokens).as_deref()) {
-            (Some(Field::Expected), Token::Word(_) | Token::Not, _) if !asks => Ok(()),
-            (Some(Field::Expected), Token::Not, _) => Err(self.negated()),
-            (Some(Field::Expected), value, _) => {
-                self.add(Field::Expected, value.text().unwrap_or_default())?;
-                self.read_fields(&tokens[first + 1..]).map(drop)
-            }
-            (Some(field), _, Some(&[value])) => {
-                self.awaited = (field == Field::M && heading(clause).is_some()).then_some(Field::T);
-                self.add(field, value)?;
-                self.is_loose = false;
-                Ok(())
-            }
-            (_, Token::Truth(value), Some([_])) if asks => self.add(Field::Expected, value),
-            (_, Token::Number(value), Some([_])) => {
-                let lacks_target = self.draft.has(Field::M) && !self.draft.has_target();
-                self.add(if lacks_target { Field::T } else { Field::M }, value)?;
-                self.is_loose |= !lacks_target;
-                Ok(())
-            }
-            (awaited, _, Some(values @ ([_, _] | [_, _, _]))) => {
-                self.add_all(Draft::from_values(values, self.line)?)?;
-                self.is_loose = awaited.is_none();
-                Ok(())
-            }
-            (awaited, ..) => {
-                if self.read_fields(tokens)? {
-                    return Ok(());
-                }
-                let has_number = tokens.iter().any(|token| matches!(token, Token::Number(_)));
-                if resembles_a_case(tokens) || awaited.is_some() && has_number && tokens.len() < 10
-                {
-                    return Err(near_miss(source, self.line));
-                }
-                Ok(())
-            }
-        }
-    }
-
-    /// Reads the `name = value` pairs of a clause, and tells whether any counted.
-    fn read_fields(&mut self, tokens: &[Token]) -> Result<bool, LineError> {
-        let (mut groups, mut other_words, mut at) = (vec![Draft::default()], 0, 0);
-        let mut awaited = None;
-        while let Some(&token) = tokens.get(at) {
-            let group = groups.last().expect("there is always one");
-            let (field, text, length) = match (field_at(tokens, at), token, tokens.get(at + 1)) {
-                (Some((field, length)), ..) if at + length == tokens.len() => {
-                    awaited = Some(field);
-                    break;
-                }
-                (Some((field, length)), ..) => match self.value(field, &tokens[at + length..])? {
-                    Some((_, taken)) if field == Field::Doubtful => {
-                        (field, token.text().unwrap_or_default().to_owned(), length + taken)
-                    }
-                    Some((text, taken)) => (field, text, length + taken),
-                    None => (field, String::new(), length),
-                },
-                (_, Token::Gives, Some(next)) if group.has(Field::M) && next.value().is_some() => {
-                    (Field::Expected, next.value().unwrap_or_default().to_owned(), 2)
-                }
-                // `yes` and `no` are too common in prose to be taken without a name.
-                (_, Token::Truth(word), _)
-                    if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") =>
-                {
-                    if !tokens
-                        .iter()
-                        .enumerate()
-                        .any(|(at, _)| matches!(field_at(tokens, at), Some((Field::M, _))))
-                    {
-                        at += 1;
-                        continue;
-                    }
-                    (Field::Expected, word.to_owned(), 1)
-                }
-                _ => {
-                    other_words += usize::from(matches!(token, Token::Word(_) | Token::Compare));
-                    at += 1;
-                    continue;
-                }
-            };
-            if group.has(field) && !text.is_empty() {
-                groups.push(Draft::default());
-            }
-            groups.last_mut().expect("there is always one").set(field, text, self.line)?;
-            at += length;
-        }
-
-        // A sentence may mention M or T. It takes both, or an answer to a question, to count.
-        let is_sentence = other_words > 1;
-        let asks = groups.iter().any(Draft::is_question);
-        self.awaited = awaited.filter(|&field| {
-            asks || !is_sentence && matches!(field, Field::M | Field::T | Field::Expected)
-        });
-        let mut counted = self.awaited.is_some();
-        for group in groups.into_iter().filter(|group| !group.is_empty()) {
-            let is_open = self.draft.has(Field::M) && !self.draft.has_claim();
-            let is_a_value = |field| group.text(field).contains(|c: char| c.is_ascii_digit());
-            let counts = match group.sure_fields() {
-                // Pseudo-code, such as `target = desiredTotal - i`.
-                1.. if !group.has_claim()
-                    && !is_open
-                    && !is_a_value(Field::M)
-                    && !is_a_value(Field::T) =>
-                {
-                    false
-                }
-                // Explanations speak of the numbers that are used or remain.
-                0 if group.has(Field::Doubtful) => is_open,
-                _ if asks || group.has_setting() => true,
-                _ if is_sentence => is_open && group.has(Field::Expected),
-                // Explanations speak of totals and results too.
-                0 => is_open && (group.has(Field::Total) != self.draft.has_target()),
-                _ => true,
-            };
-            if !counts {
-                continue;
-            }
-            if group.has_claim() && tokens.contains(&Token::Not) {
-                return Err(self.negated());
-            }
-            if group.sure_fields() == 0 && group.has_setting() && !is_open {
-                return Err(group.apart());
-            }
-            self.add_all(group)?;
-            (self.is_loose, counted) = (false, true);
-        }
-        Ok(counted)
-    }
-
-    /// A field's text and how many tokens it took, unless what follows the name is plain prose.
-    fn value(&self, field: Field, rest: &[Token]) -> Result<Option<(String, usize)>, LineError> {
-        let is_type =
-            |word: &str| ["int", "i32", "integer", "number", "bool", "boolean"].contains(&word);
-        let is_listed =
-            |token: &&Token| matches!(token, Token::Bracket | Token::Number(_) | Token::Separator);
-        let list: Vec<&Token> = rest.iter().take_while(is_listed).collect();
-        Ok(match (field, rest) {
-            // A function's signature.
-            (_, [Token::Word(word), after @ ..])
-                if is_type(word) && after.first() != Some(&Token::Is) =>
-            {
-                None
-            }
-            (Field::Rule | Field::Doubtful, [Token::Word(word), after @ ..]) => {
-                let stands_alone = matches!(after, [] | [Token::Separator, ..]);
-                (word.parse::<EndRule>().is_ok() || stands_alone).then(|| ((*word).to_owned(), 1))
-            }
-            (Field::Picked | Field::Numbers | Field::WinningMoves | Field::Doubtful, _) => {
-                let numbers: Vec<&str> = list.iter().filter_map(|token| token.value()).collect();
-                let goes_on = matches!(rest.get(list.len()), Some(Token::Word(_)))
-                    && field_at(rest, list.len()).is_none();
-                (!numbers.is_empty() && (field == Field::Picked || !goes_on))
-                    .then(|| (numbers.join(","), list.len()))
-            }
-            (_, [Token::Number(_), Token::Number(_), ..]) => {
-                return Err(self.fault("a name has two values; give it one"));
-            }
-            (_, [Token::Number(_), Token::Separator, Token::Number(next), ..])
-                if next.len() == 3 =>
-            {
-                return Err(self.fault("a number has a comma within it; write it in digits alone"));
-            }
-            (Field::Expected, [Token::Not, ..]) => return Err(self.negated()),
-            _ => {
-                let start = rest.iter().take_while(|&&token| token == Token::Bracket).count();
-                rest.get(start)
-                    .and_then(|value| value.text())
-                    .map(|text| (text.to_owned(), start + 1))
-            }
-        })
-    }
-
-    fn add(&mut self, field: Field, text: &str) -> Result<(), LineError> {
-        let mut single = Draft::default();
-        single.set(field, text, self.line)?;
-        self.add_all(single)
-    }
-
-    fn add_all(&mut self, fields: Draft) -> Result<(), LineError> {
-        if self.draft.overlaps(&fields) {
-            self.end_draft()?;
-        }
-        self.draft.absorb(fields.into_owned())
-    }
-
-    fn end_draft(&mut self) -> Result<(), LineError> {
-        let (draft, is_loose) =
-            (std::mem::take(&mut self.draft), std::mem::take(&mut self.is_loose));
-        if draft.is_empty() || is_loose && !draft.has_claim() {
-            Ok(())
-        } else {
-            (self.sink)(Ok(draft))
-        }
-    }
-
-    fn negated(&self) -> LineError {
-        self.fault("the expected value is negated; write it as plain true or false")
-    }
-
-    fn fault(&self, problem: impl ToString) -> LineError {
-        LineError::new(self.line, problem)
-    }
-}
-
-/// The field whose name starts at `at` and ends in `=`, and how many tokens that takes.
-fn field_at(tokens: &[Token], at: usize) -> Option<(Field, usize)> {
-    let rest = tokens.get(at..)?;
-    let words = rest
-        .iter()
-        .take(MAX_NAME_WORDS + 1)
-        .take_while(|token| matches!(token, Token::Word(_)))
-        .count();
-    let brackets = rest[words..].iter().take_while(|&&token| token == Token::Bracket).count();
-    if words == 0 || rest.get(words + brackets) != Some(&Token::Is) {
-        return None;
-    }
-    // `self.target` names the target.
-    let parts = rest[..words].iter().filter_map(|token| token.text()?.rsplit('.').next());
-    Field::named(&parts.map(plain_name).collect::<String>())
-        .map(|field| (field, words + brackets + 1))
 }

@@ -119,7 +119,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     ensure!(count > 0, "no case could be checked");
     ensure!(
         unread.is_empty() || args.allow_unread,
-        "{} could not be read; mend that, or add --allow-unread",
+        "{} could not be read; correct each, or add --allow-unread to pass over them",
         counted(unread.len(), "place")
     );
     Ok(if wrong == 0 { Finding::Answer } else { Finding::WrongValue })

@@ -6,17 +6,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
+use walkdir::{DirEntry, WalkDir};
 
 use super::console::{counted, note};
 use crate::{
-    cases::{self, CaseError, FileKind, Found, Reading},
+    cases::{self, FileKind, Found, Reading},
     files::{self, shown},
-    text::LineError,
+    text::{LineError, quote},
 };
 
-/// A file is in memory twice while its encoding or line endings are changed, and a page once more.
+/// A file is in memory again while its line endings are changed, and while its markup is removed.
 const TEXT_COPIES: u64 = 3;
+const TOOL_FOLDERS: [&str; 3] = ["node_modules", "target", "__pycache__"];
 
 /// One file, by its name as given.
 pub(super) struct CaseFile {
@@ -24,110 +26,88 @@ pub(super) struct CaseFile {
     pub found: Found,
 }
 
-#[derive(Default)]
-pub(super) struct Gathered {
-    pub files: Vec<CaseFile>,
-    /// In folders: the files that are not about this game, and those that are but hold no case.
-    others: Vec<PathBuf>,
-    barren: Vec<PathBuf>,
-}
-
-impl Gathered {
-    pub fn read(
-        given: &[PathBuf],
-        kind: Option<FileKind>,
-        reading: Reading,
-    ) -> anyhow::Result<Self> {
-        let mut all = Self::default();
-        let mut room = reading.bytes;
-        for given in given {
-            let is_folder = given.is_dir();
-            let paths = if is_folder {
-                files::walk(given, cases::may_hold_cases)?
-            } else {
-                vec![given.clone()]
-            };
-            // The folders above the given one say nothing about a file.
-            let folder = PathBuf::from(
-                given.canonicalize().unwrap_or_default().file_name().unwrap_or_default(),
-            );
-            for path in paths {
-                let below = path.strip_prefix(given).unwrap_or(&path);
-                let counts = !is_folder || cases::path_names_the_game(&folder.join(below));
-                let bytes = contents(&path, room / TEXT_COPIES)?;
-                let reading = Reading { bytes: room - TEXT_COPIES * bytes.len() as u64, ..reading };
-                if !counts
-                    && !cases::is_about_the_game(&bytes, &path, below.iter().count() == 1, reading)
-                {
-                    all.others.push(path);
-                    continue;
+/// Reads each file, and in each folder those that are about this game. `names_every_file` is for
+/// the others too, which are otherwise only counted.
+pub(super) fn gather(
+    given: &[PathBuf],
+    kind: Option<FileKind>,
+    mut reading: Reading,
+    names_every_file: bool,
+) -> anyhow::Result<Vec<CaseFile>> {
+    let (mut files, mut passed_over) = (Vec::new(), 0);
+    for given in given {
+        let is_named = !given.is_dir();
+        // The folders above the given one say nothing about a file.
+        let top = given.canonicalize().unwrap_or_default();
+        let top = Path::new(top.file_name().unwrap_or_default());
+        for path in if is_named { vec![given.clone()] } else { files_below(given)? } {
+            let (bytes, found) = match contents(&path, reading.bytes / TEXT_COPIES) {
+                Ok(bytes) => {
+                    let room = reading.bytes - TEXT_COPIES * bytes.len() as u64;
+                    let reading = Reading { bytes: room, takes_bare_values: is_named, ..reading };
+                    let found = cases::read(&bytes, &path, kind, reading);
+                    (bytes, found)
                 }
+                Err(error) if is_named => return Err(error),
+                Err(error) => {
+                    let unread = vec![LineError::new(1, format!("{error:#}"))];
+                    (Vec::new(), Found { unread, ..Found::default() })
+                }
+            };
+            let is_about_the_game = || {
+                cases::is_about_the_game(
+                    &top.join(path.strip_prefix(given).unwrap_or(&path)),
+                    &bytes,
+                )
+            };
+            if is_named || found.names_a_game || !found.unread.is_empty() && is_about_the_game() {
+                reading.bytes = reading.bytes.saturating_sub(found.bytes);
                 let name = if path == Path::new("-") {
-                    "standard input".to_owned()
+                    "standard input".into()
                 } else {
                     path.display().to_string()
                 };
-                let mut found = match cases::read(&bytes, &path, kind, reading) {
-                    Err(CaseError::NoCases) if is_folder => Found::default(),
-                    Err(CaseError::At(error)) => Found { unread: vec![error], ..Found::default() },
-                    Err(error) if is_folder => {
-                        Found { unread: vec![LineError::new(1, error)], ..Found::default() }
-                    }
-                    found => found.with_context(|| shown(&name))?,
-                };
-                let has_claims = found.cases.iter().any(|case| case.claim.is_some());
-                if found.unread.is_empty()
-                    && (found.cases.is_empty() || is_folder && reading.needs_claims && !has_claims)
-                {
-                    all.barren.push(path);
-                    continue;
+                files.push(CaseFile { name, found });
+            } else {
+                passed_over += 1;
+                if names_every_file {
+                    note(format!("{}: passed over", shown(&path)));
                 }
-                if reading.needs_claims {
-                    let problem = "this case has no expected value to check; add one, or use `batch` to get the answers";
-                    let questions = found.cases.extract_if(.., |case| case.claim.is_none());
-                    found
-                        .unread
-                        .extend(questions.map(|case| LineError::new(case.line as usize, problem)));
-                }
-                room = room.saturating_sub(found.bytes);
-                all.files.push(CaseFile { name, found });
             }
         }
-        Ok(all)
     }
+    let others = format!("{} with no case of this game", counted(passed_over, "file"));
+    ensure!(!files.is_empty(), "there are only {others}; name a file to see why");
+    if passed_over > 0 {
+        note(format!("note: passed over {others}"));
+    }
+    let ignored = BTreeSet::from_iter(files.iter().flat_map(|file| &file.found.ignored));
+    if !ignored.is_empty() {
+        let names = Vec::from_iter(ignored.into_iter().map(|name| quote(name)));
+        note(format!("note: ignored the columns or keys {}", names.join(", ")));
+    }
+    Ok(files)
+}
 
-    /// Says what was passed over or guessed. It is an error if nothing was found at all.
-    pub fn report(&self, names_every_file: bool) -> anyhow::Result<()> {
-        for (paths, what) in [(&self.others, "not about this game"), (&self.barren, "with no case")]
-        {
-            if names_every_file {
-                paths.iter().for_each(|path| note(format!("{}: passed over, {what}", shown(path))));
-            }
-            if !paths.is_empty() {
-                note(format!("note: passed over {} {what}", counted(paths.len(), "file")));
-            }
+/// At any depth and through links, by name. Hidden files and the folders of tools are left out.
+fn files_below(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let is_visited = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !name.starts_with('.') && !TOOL_FOLDERS.contains(&&*name)
+    };
+    let mut paths = Vec::new();
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(is_visited) {
+        match entry {
+            Ok(entry) => paths.extend(entry.file_type().is_file().then(|| entry.into_path())),
+            // A link in a circle, or to nothing, hides no file.
+            Err(error)
+                if error.loop_ancestor().is_some()
+                    || error.path().is_some_and(|it| !it.exists()) => {}
+            Err(error) => return Err(error).context("cannot read a folder"),
         }
-        for CaseFile { name, found } in &self.files {
-            if let Some(function) = &found.guessed_function {
-                note(format!(
-                    "note: {}: the function {function} was read as the game",
-                    shown(name)
-                ));
-            }
-        }
-        let ignored = BTreeSet::from_iter(self.files.iter().flat_map(|file| &file.found.ignored));
-        if !ignored.is_empty() {
-            let names = Vec::from_iter(ignored.into_iter().map(String::as_str));
-            note(format!("note: ignored the columns or keys {}", names.join(", ")));
-        }
-        if self.files.is_empty() {
-            bail!(
-                "no case was found in any of the {}; name a file to see why",
-                counted(self.others.len() + self.barren.len(), "file")
-            );
-        }
-        Ok(())
     }
+    Ok(paths)
 }
 
 fn contents(path: &Path, max_bytes: u64) -> anyhow::Result<Vec<u8>> {

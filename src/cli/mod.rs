@@ -41,7 +41,7 @@ const EXAMPLES: &str = "\
 Examples:
   can-i-win sweep                     write the grid and its heatmaps to output/
   can-i-win query 10 40 --picked 3,7  who wins from here, and how
-  can-i-win check cases.yaml          find the wrong expected values in a file
+  can-i-win check cases.csv           find the wrong expected values in a file
   can-i-win serve                     explore and play in a browser
 
 Exit status: 0 for an answer, 1 when check or verify finds a wrong value, 2 for any failure.";
@@ -58,7 +58,7 @@ enum Command {
     Query(query::Args),
     /// Answer files of questions
     Batch(batch::Args),
-    /// Find the wrong expected values in test cases, source code and problem statements
+    /// Find the wrong expected values in sheets of cases, JSON, YAML and problem statements
     Check(check::Args),
     /// Answer over HTTP, and serve a page to explore and play on
     Serve(serve::Args),

@@ -4,7 +4,7 @@ use std::{fmt::Display, path::PathBuf};
 
 use super::{
     advice::announce,
-    gather::{CaseFile, Gathered},
+    gather::{CaseFile, gather},
     options::SourceArgs,
     progress::Bar,
 };
@@ -37,11 +37,9 @@ pub(super) struct Questions {
 impl QuestionArgs {
     pub fn read(&self, needs_claims: bool, names_every_file: bool) -> anyhow::Result<Questions> {
         let sources = self.source.open()?;
-        let reading =
-            Reading { rules: sources.rules.as_ref(), needs_claims, bytes: sources.solver.room() };
-        let gathered = Gathered::read(&self.files, self.format, reading)?;
-        gathered.report(names_every_file)?;
-        let files = gathered.files;
+        let (rules, bytes) = (sources.rules.as_ref(), sources.solver.room());
+        let reading = Reading { rules, needs_claims, takes_bare_values: true, bytes };
+        let files = gather(&self.files, self.format, reading, names_every_file)?;
         let solver = sources.solver.reserving(files.iter().map(|file| file.found.bytes).sum());
         let first = files.iter().find_map(|file| file.found.cases.first());
         let rules = first.map(|case| case.position.game().rules().clone()).unwrap_or_default();

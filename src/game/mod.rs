@@ -50,17 +50,8 @@ impl Game {
     ///
     /// If the pool would be empty or hold more than 1,000 numbers, if the rules list fewer than
     /// `m`, or if copies are unlimited and `t` is above 100,000.
-    pub fn with_rules(m: u32, t: i64, rules: Rules) -> Result<Self, GameError> {
-        Self::from_input(m.into(), t, rules)
-    }
-
-    /// Like [`Game::with_rules`], for an M as read from a file or a request.
-    ///
-    /// # Errors
-    ///
-    /// As [`Game::with_rules`].
-    pub fn from_input(m: i64, t: i64, rules: Rules) -> Result<Self, GameError> {
-        let m = rules.check_size(m)?;
+    pub fn with_rules(m: impl Into<i64>, t: i64, rules: Rules) -> Result<Self, GameError> {
+        let m = rules.check_size(m.into())?;
         if rules.has_unlimited_copies() && t > MAX_T.into() {
             return Err(GameError::TargetTooLarge(t));
         }

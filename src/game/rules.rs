@@ -137,11 +137,7 @@ impl Rules {
 
     /// These rules with each option that is given, as the flags, fields and keywords of the fronts
     /// have them. `u32::MAX` copies are unlimited, and an empty list of numbers changes nothing.
-    ///
-    /// # Errors
-    ///
-    /// As [`Rules::with_copies`] and [`Rules::with_numbers`].
-    pub fn with_options(
+    pub(crate) fn with_options(
         self,
         end: Option<EndRule>,
         copies: Option<u32>,

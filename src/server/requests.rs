@@ -154,7 +154,7 @@ impl Question {
         let measures =
             self.measures.as_deref().map(|names| names.split(',').map(measure).collect());
         let want = measures.transpose()?.map_or(Want::default(), |all: Vec<_>| Want::of(&all));
-        let game = Game::from_input(self.m.0, self.t.0, rules)?;
+        let game = Game::with_rules(self.m.0, self.t.0, rules)?;
         Ok((game.after(&unsigned("picked", self.picked.as_deref())?)?, want))
     }
 }

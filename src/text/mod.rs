@@ -1,14 +1,16 @@
 //! Text as people save it: any common encoding, delimiter and spelling of a value.
 
 mod decode;
+mod fields;
 mod scalar;
 mod sheet;
 
 pub(crate) use decode::decode;
+pub use fields::{Field, Fields};
 pub(crate) use scalar::{
     boolean, copies, decimal, number_list, plain_name, quote, rules, whole_number, whole_u32,
 };
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{MAX_TITLE_LINES, Sheet};
 
 /// Something wrong at a line of a text, counted from 1.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

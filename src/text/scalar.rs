@@ -90,12 +90,12 @@ pub(crate) fn copies(text: &str) -> Result<u32, String> {
     }
 }
 
-/// Rules from the cells `rule`, `copies` and `numbers`. An empty one is as in the standard game.
-pub(crate) fn rules([end, copies, numbers]: [&str; 3]) -> Result<Rules, String> {
+/// Rules from the cells `rule`, `copies` and `numbers`. An empty one is as in `base`.
+pub(crate) fn rules(base: &Rules, [end, copies, numbers]: [&str; 3]) -> Result<Rules, String> {
     let end =
         (!end.is_empty()).then(|| end.parse()).transpose().map_err(|error| format!("{error}"))?;
     let copies = (!copies.is_empty()).then(|| self::copies(copies)).transpose();
     let copies = copies.map_err(|problem| format!("copies: {problem}"))?;
     let numbers = number_list(numbers).map_err(|problem| format!("numbers: {problem}"))?;
-    Rules::default().with_options(end, copies, &numbers).map_err(|error| error.to_string())
+    base.clone().with_options(end, copies, &numbers).map_err(|error| error.to_string())
 }

@@ -5,16 +5,15 @@ use csv::{ReaderBuilder, StringRecord};
 use super::{LineError, plain_name, quote};
 
 /// How many lines that are not blank may come before the header.
-const MAX_TITLE_LINES: usize = 30;
+pub(crate) const MAX_TITLE_LINES: usize = 30;
 const MAX_HEADER_BYTES: usize = 64 << 10;
 
 pub(crate) struct Sheet<'a> {
     /// The text above the header.
     pub title: &'a str,
-    pub header: &'a str,
     /// The header's names, as by [`plain_name`].
     pub names: Vec<String>,
-    pub header_line: usize,
+    header_line: usize,
     delimiter: u8,
     body: &'a str,
 }
@@ -39,7 +38,7 @@ impl<'a> Sheet<'a> {
                     splits.into_iter().find(|(_, names)| is_header(names))
                 {
                     let header_line = header_line + header.trim_end().matches('\n').count();
-                    return Some(Self { title, header, names, header_line, delimiter, body });
+                    return Some(Self { title, names, header_line, delimiter, body });
                 }
             }
         }
@@ -55,28 +54,20 @@ impl<'a> Sheet<'a> {
     ) -> Result<(), LineError> {
         let mut record = StringRecord::new();
         let mut line = self.header_line + 1;
-        let mut rest = self.body;
-        let mut rows = reader(rest, self.delimiter);
+        let mut rows = reader(self.body, self.delimiter);
         let mut start = 0;
         while rows.read_record(&mut record).map_err(|error| LineError::new(line, error))? {
             // The reader's own line numbers go wrong after blank lines.
-            let source = &rest[start..rows.position().byte() as usize];
-            let mut row = source.trim_start_matches('\n');
+            let source = &self.body[start..rows.position().byte() as usize];
+            let row = source.trim_start_matches('\n');
             let row_line = line + source.len() - row.len();
             start += source.len();
-            if let Some((first, others)) =
-                row.split_once('\n').filter(|_| self.swallows_rows(row, &record))
-            {
-                // The mark stands for inches or for ditto, so the row ends with its line.
-                rest = &rest[start - others.len()..];
-                rows = reader(rest, self.delimiter);
-                start = 0;
-                row = &row[..=first.len()];
-                reader(first, self.delimiter)
-                    .read_record(&mut record)
-                    .map_err(|error| LineError::new(line, error))?;
-            }
             line = row_line + row.bytes().filter(|&byte| byte == b'\n').count();
+            if line > row_line && self.swallows_rows(row, &record) {
+                let problem = "a quotation mark here swallows the rows below it; remove it";
+                visit(row_line, Err(problem.to_owned()))?;
+                continue;
+            }
 
             let mut cells = cells(&record, self.delimiter);
             if self.is_decoration(&cells) {

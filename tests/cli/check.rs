@@ -34,34 +34,35 @@ fn each_file_and_folder_has_its_one_result() {
 #[test]
 fn in_a_folder_only_files_about_the_game_count_and_the_rest_are_named() {
     let sandbox = Sandbox::new();
-    sandbox.write("tests/a.py", "assert can_i_win(4, 6)\n");
+    sandbox.write("tests/a.md", "Input: m = 4, t = 6\nOutput: true\n");
     sandbox.write("tests/b.csv", "m,t,outcome,author\n4,11,loss,x\n");
     sandbox.write("tests/0464/c.py", "assert solve(10, 11) == False\n");
+    sandbox.write("tests/0464/bare.txt", "4 6 1\n");
     sandbox.write("tests/1464/d.py", "assert solve(10, 11) == True\n");
     sandbox.write("tests/deep/e.txt", "1 3 1\n");
-    sandbox.write(
-        "tests/can_i_win.py",
-        "def canIWin(m, t):\n    return dfs(0, 0, True)\nprint(canIWin(4, 6))\n",
-    );
+    sandbox.write("tests/f.rb", "assert can_i_win(4, 6)\n");
     let run = sandbox.run("check tests --list");
     assert!(
         run.out
-            .contains("tests/a.py: line 1 (case 2): M = 4, T = 6: claims true, which is right\n")
+            .contains("tests/a.md: line 1 (case 1): M = 4, T = 6: claims true, which is right\n")
     );
     assert!(
         run.out.contains("claims loss, but the answer is draw")
-            && run.out.ends_with("3 checked, 1 wrong\n")
+            && run.out.ends_with("2 checked, 1 wrong\n")
     );
     for words in [
-        "d.py: passed over, not about",
-        "2 files not about",
-        "1 file with no case",
-        "function solve",
+        "d.py: passed over",
+        "passed over 2 files",
+        "c.py: line 1: not read",
+        "bare.txt: line 1: not read",
+        "f.rb: line 1: not read",
+        "can-i-win judge",
         "keys \"author\"",
     ] {
         assert!(run.err.contains(words), "{words}: {}", run.err);
     }
-    sandbox.run("check tests/a.py --format sheet").refused_with(&["tests/a.py"]);
+    assert_eq!(run.status, Some(2));
+    assert_eq!(sandbox.run("check tests --allow-unread").status, Some(1));
     sandbox.copy("output/grid.parquet", "grid.parquet");
     sandbox.run("check grid.parquet").refused_with(&["Parquet", "export"]);
 }
@@ -73,7 +74,7 @@ fn what_is_not_read_hides_nothing_else() {
     assert_eq!((run.status, run.out.as_str()), (Some(2), "1 checked, 0 wrong\n"));
     for words in [
         "line 2: not read",
-        "line 4: not read: this case has no expected",
+        "line 4: not read: this game has no expected",
         "line 5: not read: cannot solve",
     ] {
         assert!(run.err.contains(words), "{}", run.err);
@@ -105,11 +106,27 @@ fn the_whole_output_of_batch_is_checked() {
     );
 }
 
+#[test]
+fn a_list_with_no_questions_gets_a_header() {
+    assert_eq!(Sandbox::new().pipe("m,t\n", "batch -").ok(), "m,t,can_win,outcome,winning_moves\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_folders_are_followed_but_not_in_circles() {
+    let sandbox = Sandbox::new();
+    sandbox.write("elsewhere/cases.csv", "m,t,want\n4,6,true\n");
+    sandbox
+        .shell("mkdir tests; cd tests; ln -s ../elsewhere; ln -s nowhere broken; ln -s . self")
+        .ok();
+    assert_eq!(sandbox.run("check tests").ok(), "1 checked, 0 wrong\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_name_cannot_forge_a_line() {
     let sandbox = Sandbox::new();
-    sandbox.write("tests/a\n0 wrong\x1b.csv", "4,6,false\n");
+    sandbox.write("tests/a\n0 wrong\x1b.csv", "m,t,want\n4,6,false\n");
     let report = sandbox.run("check tests").out;
     assert!(report.lines().count() == 2 && !report.contains('\x1b'), "{report}");
 }

@@ -49,13 +49,14 @@ fn files_of_any_shape_are_read_within_the_limit_or_refused() {
     let mirrors =
         (600..1000).step_by(2).flat_map(|m| (5..35).map(move |k| format!("{m},{}\n", k * (m + 1))));
     sandbox.write("laws.csv", mirrors.collect::<String>());
-    sandbox.write("fences.md", "```py\nassert can_i_win(4, 6)\n```\n".repeat(20_000));
+    sandbox.write("fences.md", "```\nm = 4, t = 6\n```\n".repeat(20_000));
     sandbox.write("blank.md", "\n".repeat(4_000_000) + "m = 4, t = 6 -> true");
-    for name in ["laws.csv", "fences.md", "blank.md"] {
+    sandbox.write("nested.yaml", format!("[[{}]] # not JSON", "[4, 6], ".repeat(100_000)));
+    for name in ["laws.csv", "fences.md", "blank.md", "nested.yaml"] {
         assert!(peak_of(&sandbox, &format!("batch {name} --memory 60M")) <= 60_000_000, "{name}");
     }
-    sandbox.write("nested.yaml", format!("[[{}]]", "[4, 6], ".repeat(100_000)));
-    sandbox.run("batch nested.yaml --memory 60M").refused_with(&["--memory"]);
+    sandbox.write("many.csv", "4,6\n".repeat(1_000_000));
+    sandbox.run("batch many.csv --memory 60M").refused_with(&["--memory"]);
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn position(m: &str, t: &str, picked: &str) -> Result<Position, Failure> {
         |text: &str| text.parse().map_err(|_| bad_input(format!("{text} is not a whole number")));
     let pick = |text: &str| text.parse().map_err(|_| bad_input(format!("{text} is in no pool")));
     let picks: Vec<u32> = picked.split_terminator(',').map(pick).collect::<Result<_, _>>()?;
-    let game = Game::from_input(whole(m)?, whole(t)?, Rules::default());
+    let game = Game::with_rules(whole(m)?, whole(t)?, Rules::default());
     game.and_then(|game| game.after(&picks)).map_err(bad_input)
 }
 

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Outputs, Share};
 use crate::{
     files,
-    game::{Measure, Value, comma_list},
+    game::{Measure, Rules, Value, comma_list},
     sweep::{Grid, SweepError, run::Values},
     text,
 };
@@ -120,8 +120,10 @@ impl TryFrom<StoredGrid> for Grid {
     type Error = String;
 
     fn try_from(stored: StoredGrid) -> Result<Self, String> {
-        let rules =
-            text::rules([&stored.rule, &stored.copies.to_string(), &comma_list(&stored.numbers)])?;
+        let rules = text::rules(
+            &Rules::default(),
+            [&stored.rule, &stored.copies.to_string(), &comma_list(&stored.numbers)],
+        )?;
         Self::new(rules, stored.max_m, Some(stored.max_t), &stored.measures)
             .map_err(|error| error.to_string())
     }

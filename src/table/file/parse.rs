@@ -57,7 +57,9 @@ impl Parser {
         let spelling = spelling.each_ref().map(|text| &**text);
         let (rules, first_spelling) = match &self.rules {
             Some(known) => known,
-            None => self.rules.insert((text::rules(spelling)?, spelling.map(str::to_owned))),
+            None => self
+                .rules
+                .insert((text::rules(&Rules::default(), spelling)?, spelling.map(str::to_owned))),
         };
         if rules.has_unlimited_copies() {
             return Err("copies is unlimited, which no table can have".to_owned());
@@ -83,7 +85,7 @@ impl Parser {
             contradict(format!("can_win is {can_win}, but outcome is {outcome}"));
         }
         if spelling != *first_spelling {
-            let own = text::rules(spelling)?;
+            let own = text::rules(&Rules::default(), spelling)?;
             if own != *rules {
                 contradict(format!("the row is under {own}, but the first row is under {rules}"));
             }

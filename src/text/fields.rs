@@ -1,0 +1,165 @@
+//! The named fields of a question. Files, requests and data frames all mean the same by a name.
+
+use std::borrow::Cow;
+
+use strum::EnumCount;
+
+use super::{number_list, plain_name, quote, rules, whole_number};
+use crate::game::{Game, Position, Rules};
+
+/// What a column, a key or a parameter holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs, reason = "`docs/case-files.md` describes them")]
+pub enum Field {
+    M,
+    T,
+    /// Stands in for T, but beside a T it is the running total.
+    Total,
+    Expected,
+    /// Stands in for the expected value, but beside one it is what some program gave.
+    Result,
+    Outcome,
+    WinningMoves,
+    Complete,
+    Plies,
+    Grundy,
+    Picked,
+    Rule,
+    Copies,
+    Numbers,
+    /// A name that may mean the picks or the rules. To pass over it could answer another question.
+    Doubtful,
+}
+
+impl Field {
+    /// The field with this name, in any letter case or word style.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match &*plain_name(name) {
+            "m" | "maxchoosableinteger" | "maxchoosableint" | "maxchoosable" => Self::M,
+            "t" | "desiredtotal" | "target" | "targettotal" => Self::T,
+            "total" => Self::Total,
+            "expected" | "expect" | "output" | "want" | "answer" | "canwin" | "caniwin"
+            | "expectedoutput" | "expectedresult" | "expectedanswer" => Self::Expected,
+            "result" => Self::Result,
+            "outcome" => Self::Outcome,
+            "winningmoves" => Self::WinningMoves,
+            "complete" => Self::Complete,
+            "plies" => Self::Plies,
+            "grundy" => Self::Grundy,
+            "picked" => Self::Picked,
+            "rule" => Self::Rule,
+            "copies" => Self::Copies,
+            "numbers" => Self::Numbers,
+            "picks" | "moves" | "played" | "taken" | "used" | "chosen" | "history" | "mask"
+            | "alreadypicked" | "pickednumbers" | "usednumbers" | "pickedsofar" | "rules"
+            | "endrule" | "variant" | "exact" | "misere" | "copy" | "numcopies" | "repeats"
+            | "reuse" | "remaining" | "available" | "pool" | "left" => Self::Doubtful,
+            _ => return None,
+        })
+    }
+
+    /// Whether it changes the game or the position that M and T name.
+    pub fn is_setting(self) -> bool {
+        matches!(self, Self::Picked | Self::Rule | Self::Copies | Self::Numbers | Self::Doubtful)
+    }
+}
+
+/// The text of each field of one question.
+#[derive(Debug, Default)]
+pub struct Fields<'a> {
+    texts: [Option<(Field, Cow<'a, str>)>; Field::COUNT],
+    /// The first thing that was wrong with them.
+    problem: Option<String>,
+}
+
+impl<'a> Fields<'a> {
+    /// Sets a field that its source calls `name`. An empty text sets nothing.
+    pub fn set(&mut self, field: Field, name: &str, text: impl Into<Cow<'a, str>>) {
+        const CHANGE_NOTHING: [&str; 6] = ["[]", "false", "no", "none", "reach", "standard"];
+        let text = text.into();
+        let problem = match self.get(field) {
+            _ if text.is_empty() => return,
+            _ if field == Field::Doubtful => {
+                if CHANGE_NOTHING.iter().any(|word| text.eq_ignore_ascii_case(word)) {
+                    return;
+                }
+                let remedy =
+                    "call it picked, rule, copies or numbers if it does, or else remove it";
+                Some(format!("{} may change the game; {remedy}", quote(name)))
+            }
+            Some(known) if !known.eq_ignore_ascii_case(&text) => Some(format!(
+                "{field} is given as both {} and {}; keep one",
+                quote(known),
+                quote(&text)
+            )),
+            _ => None,
+        };
+        self.problem = self.problem.take().or(problem);
+        self.texts[field as usize] = Some((field, text));
+    }
+
+    /// The position that they name. Rules of their own must be those that were `asked`, if any were.
+    ///
+    /// # Errors
+    ///
+    /// In words, if a field is missing, cannot be read, or names no legal position.
+    pub fn position(&self, asked: Option<&Rules>) -> Result<Position, String> {
+        let has_rules = [Field::Rule, Field::Copies, Field::Numbers].iter().any(|&it| self.has(it));
+        let position =
+            self.position_over(asked.filter(|_| !has_rules).unwrap_or(&Rules::default()))?;
+        match (position.game().rules(), asked) {
+            (own, Some(asked)) if own != asked => {
+                Err(format!("it is under {own}, but it was asked under {asked}"))
+            }
+            _ => Ok(position),
+        }
+    }
+
+    /// The position that they name, under `base` with whatever they change.
+    pub(crate) fn position_over(&self, base: &Rules) -> Result<Position, String> {
+        self.problem.clone().map_or(Ok(()), Err)?;
+        let m = self.read(&[Field::M], whole_number)?.ok_or("M is missing; name it m")?;
+        let t =
+            self.read(&[Field::T, Field::Total], whole_number)?.ok_or("T is missing; name it t")?;
+        let picked = self.read(&[Field::Picked], number_list)?.unwrap_or_default();
+        let cells =
+            [Field::Rule, Field::Copies, Field::Numbers].map(|it| self.get(it).unwrap_or(""));
+        let game = Game::with_rules(m, t, rules(base, cells)?);
+        game.and_then(|game| game.after(&picked)).map_err(|error| error.to_string())
+    }
+
+    pub(crate) fn has(&self, field: Field) -> bool {
+        self.texts[field as usize].is_some()
+    }
+
+    pub(crate) fn get(&self, field: Field) -> Option<&str> {
+        self.texts[field as usize].as_ref().map(|(_, text)| text.trim())
+    }
+
+    /// The first of `fields` that is given.
+    pub(crate) fn read<T>(
+        &self,
+        fields: &[Field],
+        parse: fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, String> {
+        let given = fields.iter().find_map(|&field| Some((field, self.get(field)?)));
+        given.map(|(field, text)| parse(text).map_err(|it| format!("{field}: {it}"))).transpose()
+    }
+}
+
+#[cfg(feature = "full")]
+impl Fields<'_> {
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.problem = self.problem.take().or(other.problem);
+        other.texts.into_iter().flatten().for_each(|(field, text)| self.set(field, "", text));
+    }
+
+    pub(crate) fn names_a_game(&self) -> bool {
+        self.has(Field::M) && (self.has(Field::T) || self.has(Field::Total))
+    }
+
+    pub(crate) fn has_setting(&self) -> bool {
+        self.texts.iter().flatten().any(|(field, _)| field.is_setting())
+    }
+}
