@@ -83,6 +83,8 @@ pub mod cli;
 pub mod explorer;
 #[cfg(feature = "full")]
 mod files;
+#[cfg(feature = "full")]
+mod judge;
 #[cfg(any(feature = "plot", feature = "explorer"))]
 pub mod plot;
 #[cfg(feature = "full")]

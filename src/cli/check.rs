@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::{
     Finding,
     advice::unsolvable,
-    console::{self, Out, counted, either, note},
+    console::{self, Out, counted, note},
+    explain::reason,
     questions::{QuestionArgs, at},
 };
 use crate::{
@@ -204,18 +205,12 @@ fn describe(out: &mut Out, checked: &Checked) -> io::Result<()> {
     if checked.rules.is_some() {
         write!(out, ", under {}", position.game().rules())?;
     }
-    let reason = match (checked.outcome, checked.winning_moves.as_slice()) {
-        _ if checked.right => return writeln!(out, ": claims {claim}, which is right"),
-        _ if claim == answer => {
-            return writeln!(out, ": claims {}", checked.wrong_details.join("; and "));
-        }
-        (Outcome::Draw, _) => "the whole pool falls short of the target".to_owned(),
-        (Outcome::Loss, _) if position.legal_picks().is_empty() => {
-            "there is no pick left to make".to_owned()
-        }
-        (Outcome::Loss, _) => "every pick loses".to_owned(),
-        (Outcome::Win, []) => "the target is reached before any pick".to_owned(),
-        (Outcome::Win, picks) => format!("picking {} wins", either(picks)),
-    };
+    if checked.right {
+        return writeln!(out, ": claims {claim}, which is right");
+    }
+    if claim == answer {
+        return writeln!(out, ": claims {}", checked.wrong_details.join("; and "));
+    }
+    let reason = reason(position, checked.outcome, &checked.winning_moves);
     writeln!(out, ": claims {claim}, but the answer is {answer}: {reason}")
 }

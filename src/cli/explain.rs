@@ -123,6 +123,18 @@ fn write_line(out: &mut Out, line: &[u32], mut total: u32) -> io::Result<()> {
     writeln!(out, "\nBest line, with the total after each pick:\n  {}", steps.join(", "))
 }
 
+/// Why a position has its outcome, as a clause.
+pub(super) fn reason(position: &Position, outcome: Outcome, winning_moves: &[u32]) -> String {
+    match (outcome, winning_moves) {
+        (Outcome::Draw, _) => "the whole pool falls short of the target",
+        (Outcome::Loss, _) if position.legal_picks().is_empty() => "there is no pick left to make",
+        (Outcome::Loss, _) => "every pick loses",
+        (Outcome::Win, []) => "the target is reached before any pick",
+        (Outcome::Win, picks) => return format!("picking {} wins", either(picks)),
+    }
+    .to_owned()
+}
+
 fn verdict(position: &Position, answer: &Answer) -> String {
     let (game, mover, other) = (position.game(), answer.to_move, answer.to_move.other());
     let length = within_picks(answer.plies);

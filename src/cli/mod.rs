@@ -8,6 +8,7 @@ mod console;
 mod explain;
 mod export;
 mod gather;
+mod judge;
 mod merge;
 mod options;
 mod plot;
@@ -42,9 +43,10 @@ Examples:
   can-i-win sweep                     write the grid and its heatmaps to output/
   can-i-win query 10 40 --picked 3,7  who wins from here, and how
   can-i-win check cases.csv           find the wrong expected values in a file
+  can-i-win judge solution.py         run a solution against every game
   can-i-win serve                     explore and play in a browser
 
-Exit status: 0 for an answer, 1 when check or verify finds a wrong value, 2 for any failure.";
+Exit status: 0 for an answer, 1 when check, judge or verify finds a wrong value, 2 for any failure.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -60,6 +62,8 @@ enum Command {
     Batch(batch::Args),
     /// Find the wrong expected values in sheets of cases, JSON, YAML and problem statements
     Check(check::Args),
+    /// Run a solution against every game, and find the smallest that it gets wrong
+    Judge(judge::Args),
     /// Answer over HTTP, and serve a page to explore and play on
     Serve(serve::Args),
     /// Draw a stored table as a heatmap
@@ -111,6 +115,7 @@ fn report_panic(panic: &PanicHookInfo) {
 fn run(command: Command) -> anyhow::Result<Finding> {
     let answered = match command {
         Command::Check(args) => return check::run(&args),
+        Command::Judge(args) => return judge::run(&args),
         Command::Verify(args) => return verify::run(&args),
         Command::Sweep(args) => sweep::run(&args),
         Command::Merge(args) => merge::run(&args),

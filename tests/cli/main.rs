@@ -1,6 +1,7 @@
 //! The binary, used as a user would.
 
 mod check;
+mod judge;
 mod lookups;
 mod memory;
 mod patterns;
