@@ -84,7 +84,7 @@ pub(super) fn sweep_remedy(error: &SweepError) -> String {
         SweepError::Solve(SolveError::SelfCheck { .. }) => {
             "that slack was not saved, so run the sweep again, and report it if it fails again"
         }
-        SweepError::UnwritableFolder(_) => "choose another --out",
+        SweepError::UnwritableFolder(_) | SweepError::OtherShare { .. } => "choose another --out",
         SweepError::FolderInUse(_) => "wait for it, or choose another --out",
         SweepError::MissingShares(missing) => return commands_for(missing),
         _ => return String::new(),

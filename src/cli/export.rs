@@ -13,6 +13,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    args.table.open()?.save(&args.out)?;
+    args.table.open()?.export(&args.out, Some(&args.table.0))?;
     console::print(|out| writeln!(out, "{}", args.out.display()))
 }

@@ -78,7 +78,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         PlotError::NothingToDraw(_) => anyhow!("{error}; widen --m, --t, --slack or --rows"),
         _ => error.into(),
     })?;
-    files::replace(&args.out, &figure.encode(format)?)?;
+    files::write_output(&args.out, &figure.encode(format)?, Some(&args.table.0))?;
     console::print(|out| writeln!(out, "{}", args.out.display()))
 }
 

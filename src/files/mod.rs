@@ -8,7 +8,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use self::write::{STAGED_EXTENSION, Staged, replace, sync_folder};
+pub use self::write::write_output;
+pub(crate) use self::write::{
+    STAGED_EXTENSION, Staged, is_plain_and_writable, keep_aside, sync_folder,
+};
 
 const MAX_INPUT_BYTES: u64 = 256 << 20;
 

@@ -1,7 +1,7 @@
-//! The one way in which a file is written: whole or not at all.
+//! The one way in which a file is written: whole or not at all, and never over a command's input.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -20,18 +20,17 @@ pub(crate) struct Staged {
 
 impl Staged {
     /// Writes `bytes` under a temporary name in `folder`, which is on the destination's disk.
-    ///
-    /// A link stays, and the file that it leads to is replaced. So do that file's permissions.
+    /// It gets the permissions of the file that it will replace.
     pub fn new(folder: &Path, destination: &Path, bytes: &[u8]) -> Result<Self, FileError> {
-        let linked = destination.is_symlink().then(|| destination.canonicalize().ok()).flatten();
-        let folder = linked.as_deref().and_then(Path::parent).unwrap_or(folder);
         let write = || {
             let suffix = format!(".{STAGED_EXTENSION}");
             let mut file = tempfile::Builder::new()
                 .suffix(&suffix)
                 .make_in(folder, |path| File::create_new(path))?;
             file.as_file_mut().write_all(bytes)?;
-            if let Ok(old) = destination.metadata() {
+            if let Ok(old) = destination.metadata()
+                && old.is_file()
+            {
                 // Some file systems have no permissions to set.
                 let _ = file.as_file().set_permissions(old.permissions());
             }
@@ -39,7 +38,7 @@ impl Staged {
             Ok(file)
         };
         let file = write().map_err(FileError::at("write", destination))?;
-        Ok(Self { file, destination: linked.unwrap_or(destination.to_owned()) })
+        Ok(Self { file, destination: destination.to_owned() })
     }
 
     pub fn commit(self) -> Result<(), FileError> {
@@ -66,16 +65,65 @@ fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
     })
 }
 
-/// Writes a file, and any folders above it. A kill or a full disk leaves the old file as it was.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+/// Writes the file that a user has named as the output, and any folders above it. A kill or a full
+/// disk leaves the old file as it was.
+///
+/// # Errors
+///
+/// If it is the same file as `input`, under any name, or may not or cannot be written.
+pub fn write_output(path: &Path, bytes: &[u8], input: Option<&Path>) -> Result<(), FileError> {
+    let refuse = |reason| Err(FileError::at("replace", path)(io::Error::other(reason)));
+    if path.is_file() {
+        if input.is_some_and(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
+            return refuse(
+                "it is the table that is being read; choose another name for the output",
+            );
+        }
+        if !is_writable(path) {
+            return refuse(
+                "it is read-only; choose another name for the output, or make it writable",
+            );
+        }
+    }
     // A pipe, a device or a link to nothing has no old contents to keep safe.
     if path.symlink_metadata().is_ok() && !path.is_file() {
-        return std::fs::write(path, bytes).map_err(FileError::at("write", path));
+        return fs::write(path, bytes).map_err(FileError::at("write", path));
     }
+    // A link stays, and the file that it leads to is replaced.
+    let linked = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+    let path = linked.as_deref().unwrap_or(path);
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder).map_err(FileError::at("create", folder))?;
+    fs::create_dir_all(folder).map_err(FileError::at("create", folder))?;
     Staged::new(folder, path, bytes)?.commit()
+}
+
+/// A rename needs only the folder to be writable, so the file's own permission is asked for here.
+fn is_writable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| !it.permissions().readonly())
+        && File::options().write(true).open(path).is_ok()
+}
+
+/// Whether a file may be replaced, and is no link to a file that is someone else's business.
+pub(crate) fn is_plain_and_writable(path: &Path) -> bool {
+    !path.is_symlink() && is_writable(path)
+}
+
+/// Moves some files of a folder into a new subfolder, and gives its path.
+pub(crate) fn keep_aside(folder: &Path, names: &[String]) -> Result<PathBuf, FileError> {
+    let mut choices = (1..).map(|number| folder.join(format!("kept-{number}")));
+    let kept = choices.find(|it| it.symlink_metadata().is_err()).expect("the names never end");
+    fs::create_dir(&kept).map_err(FileError::at("create", &kept))?;
+    for name in names {
+        let (from, to) = (folder.join(name), kept.join(name));
+        // A link that is moved may lead nowhere, so what it leads to is copied.
+        let moved = match from.is_symlink() && from.is_file() {
+            true => fs::copy(&from, to).and_then(|_| fs::remove_file(&from)),
+            false => fs::rename(&from, to),
+        };
+        moved.map_err(FileError::at("set aside", &from))?;
+    }
+    Ok(kept)
 }
 
 #[cfg(all(test, unix))]

@@ -29,6 +29,9 @@ pub enum SweepError {
     #[error("another sweep is writing to {}", .0.display())]
     FolderInUse(PathBuf),
     #[cfg(feature = "full")]
+    #[error("{} is a share of another sweep, `{grid}`", path.display())]
+    OtherShare { path: PathBuf, grid: Box<super::Grid> },
+    #[cfg(feature = "full")]
     #[error("{} has format version {found}, which is newer than this program reads; upgrade can-i-win", path.display())]
     NewerFormat { path: PathBuf, found: u32 },
     #[cfg(feature = "full")]

@@ -56,7 +56,7 @@ pub fn file(path: impl AsRef<Path>, report: Report) -> Result<Verification, Tabl
 }
 
 fn verify(inspection: Inspection, report: Report) -> Verification {
-    let Inspection { table, hash_matches, contradictions, .. } = inspection;
+    let Inspection { table, hash_matches, contradictions } = inspection;
     let (mut checks, mut unchecked) = (Vec::new(), Vec::new());
     let mut check = |name, scope: String, problems| checks.push(Check { name, scope, problems });
 

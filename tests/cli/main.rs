@@ -11,3 +11,4 @@ mod service;
 mod support;
 mod sweep;
 mod tables;
+mod writing;

@@ -152,24 +152,3 @@ fn a_scheduler_gets_the_plan_as_json_and_a_quiet_run() {
 fn completions_come_from_the_binary() {
     assert!(Sandbox::new().run("completions bash").ok().contains("--max-m"));
 }
-
-#[test]
-fn a_table_that_holds_more_than_its_replacement_is_kept_with_its_plots() {
-    for (first, second, is_kept) in [
-        ("--max-m 9", "--max-m 8", true),
-        ("--max-m 8 --format parquet", "--max-m 9 --max-t 299 --format csv", true),
-        ("--max-m 8", "--max-m 9 --measures outcome --no-plots", true),
-        ("--max-m 8 --rule exact", "--max-m 9", true),
-        ("--max-m 8", "--max-m 8", false),
-        ("--max-m 8", "--max-m 9 --measures plies,grundy", false),
-    ] {
-        let sandbox = Sandbox::new();
-        sandbox.run(&format!("sweep {first}")).ok();
-        let old = sandbox.files("output");
-        let run = sandbox.run(&format!("sweep {second}"));
-        assert_eq!(run.err.contains("kept in output/kept-1"), is_kept, "{second}: {}", run.err);
-        assert_eq!(sandbox.path("output/kept-1").exists(), is_kept);
-        assert!(!is_kept || sandbox.files("output/kept-1") == old);
-        run.ok();
-    }
-}

@@ -66,34 +66,24 @@ impl Folder {
 
     /// Puts the files in place, none before all are on disk, and then removes `checkpoints`.
     ///
-    /// The files named in `keep` first move to a new subfolder, which is returned.
+    /// The files named in `keep` first move to a new subfolder.
     pub fn finish(
         self,
         files: &[(String, Vec<u8>)],
-        keep: &[String],
+        keep: Vec<String>,
         checkpoints: &[PathBuf],
-    ) -> Result<Option<PathBuf>, FileError> {
+        notify: Notify,
+    ) -> Result<(), FileError> {
         let stage = |(name, bytes): &(String, Vec<u8>)| {
             Staged::new(&self.work, &self.out.join(name), bytes)
         };
         let staged: Vec<Staged> = files.par_iter().map(stage).collect::<Result<_, _>>()?;
-        let kept = (!keep.is_empty()).then(|| self.set_aside(keep)).transpose()?;
+        if !keep.is_empty() {
+            notify(Notice::SetAside { folder: files::keep_aside(&self.out, &keep)?, names: keep });
+        }
         staged.into_iter().try_for_each(Staged::commit)?;
         files::sync_folder(&self.out)?;
-        remove(checkpoints)?;
-        Ok(kept)
-    }
-
-    fn set_aside(&self, names: &[String]) -> Result<PathBuf, FileError> {
-        let mut folders = (1..).map(|number| self.out.join(format!("kept-{number}")));
-        let folder =
-            folders.find(|it| it.symlink_metadata().is_err()).expect("the names never end");
-        fs::create_dir(&folder).map_err(FileError::at("create", &folder))?;
-        for name in names {
-            let path = self.out.join(name);
-            fs::rename(&path, folder.join(name)).map_err(FileError::at("set aside", &path))?;
-        }
-        Ok(folder)
+        remove(checkpoints)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod folder;
+mod in_the_way;
 mod merge;
 mod notice;
 mod part;
@@ -16,6 +17,7 @@ use std::{
 pub(super) use self::part::StoredGrid;
 use self::{
     checkpoints::Checkpoints,
+    folder::Folder,
     part::{Part, StoredRun},
 };
 pub use self::{
@@ -101,6 +103,7 @@ impl<'a> Sweep<'a> {
     /// If the folder is in use or cannot be written, or the solver stops. Finished slacks are saved.
     pub fn run(mut self, out: &Path, notify: &dyn Fn(Notice)) -> Result<Written, SweepError> {
         let folder = publish::claim(out, self.share, notify)?;
+        let keep = self.share.map(|share| self.make_way_for(share, &folder)).transpose()?;
         let mut checkpoints = Checkpoints::new(&self.schedule.grid);
         checkpoints.load(&folder, &mut self.schedule.values, notify)?;
         if !checkpoints.paths.is_empty() {
@@ -122,12 +125,24 @@ impl<'a> Sweep<'a> {
             return Ok(Written { table: Some(table), paths });
         };
         let name = merge::share_name(share);
-        folder.finish(
-            &[(name.clone(), self.into_part(share).to_bytes())],
-            &[],
-            &checkpoints.paths,
-        )?;
+        let file = (name.clone(), self.into_part(share).to_bytes());
+        folder.finish(&[file], Vec::from_iter(keep.flatten()), &checkpoints.paths, notify)?;
         Ok(Written { table: None, paths: vec![out.join(name)] })
+    }
+
+    /// Refuses to take the place of another sweep's share. Anything else under the share's name,
+    /// but the same share, is to be kept aside, and then this gives that name.
+    fn make_way_for(&self, share: Share, folder: &Folder) -> Result<Option<String>, SweepError> {
+        let name = merge::share_name(share);
+        folder.check_free(&name)?;
+        let path = folder.path().join(&name);
+        match path.is_file().then(|| Part::read(&path)).transpose()?.flatten() {
+            Some(Part { grid, .. }) if grid != self.schedule.grid => {
+                Err(SweepError::OtherShare { path, grid: Box::new(grid) })
+            }
+            Some(Part { share: Some((same, _)), .. }) if same == share => Ok(None),
+            _ => Ok(path.symlink_metadata().is_ok().then_some(name)),
+        }
     }
 
     fn into_part(self, share: Share) -> Part {

@@ -10,7 +10,6 @@ pub enum Notice {
     ForeignCheckpoints(usize),
     Resuming { done: usize, left: usize },
     SetAside { folder: PathBuf, names: Vec<String> },
-    Stale(Vec<String>),
 }
 
 impl fmt::Display for Notice {
@@ -45,13 +44,8 @@ impl fmt::Display for Notice {
             }
             Self::SetAside { folder, names } => write!(
                 f,
-                "note: the table that was here holds something that the new one lacks, so it is kept in {}: {}",
+                "note: these were in the way, and are kept in {}: {}",
                 folder.display(),
-                names.join(", ")
-            ),
-            Self::Stale(names) => write!(
-                f,
-                "note: these are from an earlier sweep, and were left as they are: {}",
                 names.join(", ")
             ),
         }

@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Notice, Notify, Share, folder::Folder};
+use super::{Notice, Notify, Share, folder::Folder, in_the_way};
 use crate::{
     limits::Cost,
     plot::{self, ImageFormat, Quantity, View},
@@ -16,8 +16,7 @@ use crate::{
     table::Table,
 };
 
-const TABLE_NAMES: [(Format, &str); 2] =
-    [(Format::Csv, "grid.csv"), (Format::Parquet, "grid.parquet")];
+const FORMATS: [Format; 2] = [Format::Csv, Format::Parquet];
 /// Each is drawn where the table has it.
 const PLOTS: [Quantity; 5] = [
     Quantity::Outcome,
@@ -35,7 +34,7 @@ const PARQUET_CELL_TIME: u64 = 3_000;
 const PLOTS_TIME: u64 = 30_000_000;
 
 /// A file's name and contents.
-type NewFile = (String, Vec<u8>);
+pub(super) type NewFile = (String, Vec<u8>);
 
 /// A file format of the table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -58,7 +57,7 @@ pub struct Outputs {
 
 impl Outputs {
     pub(super) fn cost(&self, grid: &Grid) -> Cost {
-        let [csv, parquet] = TABLE_NAMES.map(|(it, _)| u64::from(self.formats.contains(&it)));
+        let [csv, parquet] = FORMATS.map(|it| u64::from(self.formats.contains(&it)));
         let plots = u64::from(self.plots);
         let cell_time = CSV_CELL_TIME * csv + PARQUET_CELL_TIME * parquet;
         Cost {
@@ -70,7 +69,7 @@ impl Outputs {
 
 /// Writes a table's files into the folder `out`, as a sweep does, and gives their paths.
 ///
-/// A table that is there already, and holds more, is moved to a subfolder.
+/// Whatever is in the way is moved to a subfolder, unless it is an earlier result that holds no more.
 ///
 /// # Errors
 ///
@@ -90,7 +89,7 @@ pub(super) fn claim(
     notify: Notify,
 ) -> Result<Folder, SweepError> {
     let folder = Folder::claim(out, share, notify)?;
-    all_names().try_for_each(|name| folder.check_free(&name))?;
+    Output::all().try_for_each(|output| folder.check_free(&output.name()))?;
     Ok(folder)
 }
 
@@ -101,76 +100,52 @@ pub(super) fn write(
     checkpoints: &[PathBuf],
     notify: Notify,
 ) -> Result<Vec<PathBuf>, SweepError> {
-    let (tables, plots) =
-        rayon::join(|| table_files(table, outputs), || plot_files(table, outputs));
-    let files: Vec<_> = tables?.into_iter().chain(plots?).collect();
-    let out = folder.path().to_owned();
-    let names = worth_keeping(table, &files, &out);
-    if let Some(folder) = folder.finish(&files, &names, checkpoints)? {
-        notify(Notice::SetAside { folder, names });
+    let is_wanted = |output: &Output| match output {
+        Output::Table(format) => outputs.formats.contains(format),
+        Output::Plot(..) => outputs.plots,
+    };
+    let encode = |output: Output| Ok(output.encode(table)?.map(|bytes| (output.name(), bytes)));
+    let wanted = Vec::from_iter(Output::all().filter(is_wanted));
+    let files = wanted.into_par_iter().with_max_len(1).map(encode).filter_map(Result::transpose);
+    let files: Vec<NewFile> = files.collect::<Result<_, SweepError>>()?;
+    let paths = files.iter().map(|(name, _)| folder.path().join(name)).collect();
+    let keep = in_the_way::names_to_keep(table, &files, folder.path());
+    folder.finish(&files, keep, checkpoints, notify)?;
+    Ok(paths)
+}
+
+/// One of the files that a sweep may write.
+#[derive(Clone, Copy)]
+pub(super) enum Output {
+    Table(Format),
+    Plot(Quantity, ImageFormat),
+}
+
+impl Output {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let plots =
+            PLOTS.into_iter().flat_map(|value| ImageFormat::ALL.map(|it| Self::Plot(value, it)));
+        FORMATS.map(Self::Table).into_iter().chain(plots)
     }
-    let is_stale =
-        |name: &String| files.iter().all(|(written, _)| written != name) && out.join(name).exists();
-    let stale: Vec<String> = all_names().filter(is_stale).collect();
-    if !stale.is_empty() {
-        notify(Notice::Stale(stale));
-    }
-    Ok(files.iter().map(|(name, _)| out.join(name)).collect())
-}
 
-fn plot_name(value: Quantity, format: ImageFormat) -> String {
-    format!("{value}.{}", format.extension())
-}
-
-/// Every name that a sweep may write.
-fn all_names() -> impl Iterator<Item = String> {
-    let plots =
-        PLOTS.into_iter().flat_map(|value| ImageFormat::ALL.map(|format| plot_name(value, format)));
-    TABLE_NAMES.into_iter().map(|(_, name)| name.to_owned()).chain(plots)
-}
-
-/// The files of the sweep that is in the folder, if the new files would cost some of its results.
-fn worth_keeping(table: &Table, files: &[NewFile], out: &Path) -> Vec<String> {
-    let present: Vec<String> = all_names().filter(|name| out.join(name).is_file()).collect();
-    let new_bytes = |name: &str| files.iter().find(|file| file.0 == name).map(|file| &file.1);
-    let holds_more = |name: &str| {
-        let path = out.join(name);
-        let old_size = path.metadata().map_or(0, |metadata| metadata.len());
-        match new_bytes(name) {
-            _ if old_size == 0 => false,
-            // A far larger table might not fit in this sweep's memory.
-            Some(new) if old_size > 2 * new.len() as u64 => true,
-            Some(new) if std::fs::read(&path).is_ok_and(|old| old == *new) => false,
-            _ => !table.covers(&path),
+    pub fn name(self) -> String {
+        match self {
+            Self::Table(Format::Csv) => "grid.csv".to_owned(),
+            Self::Table(Format::Parquet) => "grid.parquet".to_owned(),
+            Self::Plot(value, format) => format!("{value}.{}", format.extension()),
         }
-    };
-    let replaces_any = present.iter().any(|name| new_bytes(name).is_some());
-    let at_risk = replaces_any && TABLE_NAMES.iter().any(|(_, name)| holds_more(name));
-    if at_risk { present } else { Vec::new() }
-}
+    }
 
-fn table_files(table: &Table, outputs: &Outputs) -> Result<Vec<NewFile>, SweepError> {
-    let encode = |(format, name): (Format, &str)| match format {
-        Format::Csv => Ok((name.to_owned(), table.to_csv())),
-        Format::Parquet => Ok((name.to_owned(), table.to_parquet().map_err(encoding)?)),
-    };
-    TABLE_NAMES
-        .into_iter()
-        .filter(|(format, _)| outputs.formats.contains(format))
-        .map(encode)
-        .collect()
-}
-
-fn plot_files(table: &Table, outputs: &Outputs) -> Result<Vec<NewFile>, SweepError> {
-    let draw = |value| {
-        let figure = plot::heatmap(table, &View { value, ..View::default() })?;
-        let encode = |format| Ok((plot_name(value, format), figure.encode(format)?));
-        ImageFormat::ALL.into_iter().map(encode).collect::<Result<Vec<_>, plot::PlotError>>()
-    };
-    let wanted = PLOTS.into_par_iter().filter(|value| outputs.plots && value.check(table).is_ok());
-    Ok(wanted.map(draw).collect::<Result<Vec<_>, _>>().map_err(encoding)?.concat())
-}
-
-fn encoding(error: impl ToString) -> SweepError {
-    SweepError::Encoding(error.to_string())
+    /// `None` for a plot of something that the table lacks.
+    pub fn encode(self, table: &Table) -> Result<Option<Vec<u8>>, SweepError> {
+        let bytes = match self {
+            Self::Table(Format::Csv) => Ok(table.to_csv()),
+            Self::Table(Format::Parquet) => table.to_parquet().map_err(|it| it.to_string()),
+            Self::Plot(value, _) if value.check(table).is_err() => return Ok(None),
+            Self::Plot(value, format) => plot::heatmap(table, &View { value, ..View::default() })
+                .and_then(|figure| figure.encode(format))
+                .map_err(|it| it.to_string()),
+        };
+        bytes.map(Some).map_err(SweepError::Encoding)
+    }
 }

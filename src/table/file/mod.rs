@@ -11,7 +11,9 @@ use std::path::Path;
 
 pub use error::TableError;
 
-use super::{Column, Row, Table};
+use strum::VariantArray;
+
+use super::{Column, Datum, Row, Table};
 use crate::{files, game::MAX_T};
 
 /// A table as found in a file, whether or not it can be trusted.
@@ -21,15 +23,13 @@ pub(crate) struct Inspection {
     pub hash_matches: Option<bool>,
     /// Where the table disagrees with itself.
     pub contradictions: Vec<String>,
-    /// Whether the file has columns that are not ours.
-    pub has_other_columns: bool,
 }
 
 impl Inspection {
     /// For a table that came from no file.
     pub fn of(table: Table) -> Self {
         let contradictions = consistency::contradictions(&table);
-        Self { table, hash_matches: None, contradictions, has_other_columns: false }
+        Self { table, hash_matches: None, contradictions }
     }
 }
 
@@ -41,7 +41,7 @@ impl Table {
     /// If it cannot be read, is damaged, fails its hash, contradicts itself or has a newer format.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, TableError> {
         let path = path.as_ref();
-        let Inspection { table, hash_matches, contradictions, .. } = Self::inspect(path)?;
+        let Inspection { table, hash_matches, contradictions } = Self::inspect(path)?;
         if hash_matches == Some(false) {
             return Err(TableError::HashMismatch { path: path.to_owned() });
         }
@@ -65,14 +65,18 @@ impl Table {
         }
     }
 
-    /// Whether the file is a table with no cell and no column that this one lacks.
-    pub(crate) fn covers(&self, path: &Path) -> bool {
-        Self::inspect(path).is_ok_and(|Inspection { table, has_other_columns, .. }| {
-            !has_other_columns
-                && table.rules == self.rules
-                && table.extras.iter().all(|&column| self.has(column))
-                && table.rows.iter().all(|row| self.get(row.m, row.t).is_some())
-        })
+    /// Whether this table has every value that another has.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        let has = |old: &Row| {
+            self.get(old.m, old.t).is_some_and(|new| {
+                let holds = |&column: &Column| {
+                    let old = column.of_row(&other.rules, old);
+                    old == Datum::Empty || old == column.of_row(&self.rules, new)
+                };
+                Column::VARIANTS.iter().all(holds)
+            })
+        };
+        other.rows.iter().all(has)
     }
 
     /// The table as a Parquet file, with its format version and content hash.
@@ -90,13 +94,17 @@ impl Table {
     ///
     /// For any other extension, or if the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), TableError> {
-        let path = path.as_ref();
+        self.export(path.as_ref(), None)
+    }
+
+    /// Like [`Table::save`], but never over the file `input`.
+    pub(crate) fn export(&self, path: &Path, input: Option<&Path>) -> Result<(), TableError> {
         let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => self.to_csv(),
             Some("parquet") => self.to_parquet()?,
             _ => return Err(TableError::UnknownExtension(path.to_owned())),
         };
-        Ok(files::replace(path, &bytes)?)
+        Ok(files::write_output(path, &bytes, input)?)
     }
 
     /// An upper bound on the memory that it takes, and that reading it has left behind.

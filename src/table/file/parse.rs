@@ -22,16 +22,13 @@ pub(super) struct Parser {
     rules: Option<(Rules, [String; 3])>,
     rows: Vec<Row>,
     contradictions: Vec<String>,
-    has_other_columns: bool,
 }
 
 impl Parser {
     /// Takes the file's columns in order, with `None` for those that are not ours.
     pub fn new(header: impl Iterator<Item = Option<Column>>) -> Result<Self, String> {
         let mut places = [None; Column::VARIANTS.len()];
-        let mut has_other_columns = false;
         for (place, column) in header.enumerate() {
-            has_other_columns |= column.is_none();
             if let Some(column) = column
                 && places[column as usize].replace(place).is_some()
             {
@@ -42,13 +39,7 @@ impl Parser {
         if let Some(column) = needed.into_iter().find(|&column| places[column as usize].is_none()) {
             return Err(format!("it lacks the column {column}"));
         }
-        Ok(Self {
-            places,
-            rules: None,
-            rows: Vec::new(),
-            contradictions: Vec::new(),
-            has_other_columns,
-        })
+        Ok(Self { places, rules: None, rows: Vec::new(), contradictions: Vec::new() })
     }
 
     pub fn add(&mut self, cells: &[Cell]) -> Result<(), String> {
@@ -95,7 +86,7 @@ impl Parser {
     }
 
     pub fn finish(self) -> Result<Inspection, String> {
-        let Self { places, rules, mut rows, mut contradictions, has_other_columns } = self;
+        let Self { places, rules, mut rows, mut contradictions } = self;
         let (rules, _) = rules.ok_or("it has no rows")?;
         rows.sort_unstable_by_key(|row| (row.m, row.t));
         rows.dedup_by(|later, first| {
@@ -108,7 +99,7 @@ impl Parser {
         let extras = Column::EXTRAS.into_iter().filter(|&column| places[column as usize].is_some());
         let table = Table::new(rules, extras.collect(), rows);
         contradictions.extend(consistency::contradictions(&table));
-        Ok(Inspection { table, hash_matches: None, contradictions, has_other_columns })
+        Ok(Inspection { table, hash_matches: None, contradictions })
     }
 }
 
