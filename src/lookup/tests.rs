@@ -112,8 +112,8 @@ fn each_kind_of_position_gets_its_plan() {
         (100, 5040, &[], plies, "Counts"),
         (1000, 100_100, &[], Want::Thorough, "Law"),
         // A law proves these two won, but by only some of their winning picks.
-        (33, 297, &[1, 32], Want::Quick, "Law"),
-        (33, 297, &[1, 32], Want::Usual, "Walk(Outcome)"),
+        (37, 370, &[1, 36], Want::Quick, "Law"),
+        (37, 370, &[1, 36], Want::Usual, "Walk(Outcome)"),
         (40, 400, &[1], plies, "OutOfMemory"),
         (100, 900, &[], Want::Winner, "TooLarge"),
     ] {

@@ -142,7 +142,7 @@ impl WalkPlan {
     /// The quickest plan within `memory`, or else the smallest that there is.
     pub(super) fn new(job: &Job, solver: &Solver) -> Self {
         let Solver { level, column_numbers, .. } = *solver;
-        let (memory, threads) = (solver.room(), threads());
+        let (memory, threads) = (solver.room(), rayon::current_num_threads());
         let mut steps: Vec<SlackPlan> =
             job.slacks().map(|at| SlackPlan { at, walk: None }).collect();
         let uses = SLACKS_PER_ORDER.min(steps.len() as u64);
@@ -200,7 +200,7 @@ impl WalkPlan {
 
     /// About how long it takes, and the solver's peak memory.
     pub fn cost(&self) -> Cost {
-        let sharing = (self.walkers * self.threads) as u64;
+        let sharing = (self.walkers * self.threads).min(threads()) as u64;
         let time = Duration::from_nanos(self.work().saturating_mul(slowness(self.level)) / sharing);
         Cost { time, bytes: self.walker_bytes.saturating_mul(self.walkers as u64) }
     }

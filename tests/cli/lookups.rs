@@ -157,7 +157,7 @@ fn plain_words_name_the_law_the_replies_and_the_way_to_more() {
 
 #[test]
 fn the_memory_that_a_refusal_names_is_enough() {
-    let (sandbox, question) = (Sandbox::new(), "query 31 300 --picked 1 --json --memory");
+    let (sandbox, question) = (Sandbox::new(), "query 31 310 --picked 1 --json --memory");
     let refusal = sandbox.run(&format!("{question} 30M")).err;
     let needed = refusal.split("needs ").nth(1).unwrap().split(" of memory").next().unwrap();
     sandbox.run(&format!("{question} {}", needed.replace(' ', ""))).ok();

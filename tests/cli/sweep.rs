@@ -38,7 +38,7 @@ fn the_losses_up_to_28_match_an_independent_solver() {
 #[test]
 fn threads_and_memory_do_not_change_a_byte() {
     let sandbox = Sandbox::new();
-    let (roomy, tight) = ("sweep --max-m 25 --format csv --no-plots", "--memory 36M --threads 3");
+    let (roomy, tight) = ("sweep --max-m 25 --format csv --no-plots", "--memory 32M --threads 2");
     let memory = |options: &str| {
         let plan = sandbox.run(&format!("{roomy} {options} --dry-run")).ok();
         plan.lines()
@@ -49,7 +49,7 @@ fn threads_and_memory_do_not_change_a_byte() {
             .unwrap()
             .to_owned()
     };
-    assert_ne!(memory("--threads 3"), memory(tight));
+    assert_ne!(memory("--threads 2"), memory(tight));
     sandbox.run(&format!("{roomy} --threads 1 --out a")).ok();
     sandbox.run(&format!("{roomy} {tight} --out b")).ok();
     assert!(sandbox.files("a") == sandbox.files("b"));
