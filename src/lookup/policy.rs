@@ -12,18 +12,19 @@ use super::{
 use crate::{
     game::{Board, Measure, Position},
     laws::{self, Ruling},
-    limits::{Cost, SolveError},
+    limits::{Cost, SolveError, threads},
     search::{Counts, Search},
     solver::Solver,
     table::Table,
 };
 
+// These three are times of one core, so that an answer does not depend on the count of threads.
 /// What a walk may take, to find something that is welcome but not needed.
 const CHEAP: Cost = Cost { time: Duration::from_secs(1), bytes: 64 << 20 };
 /// What a search or a count may take for that. Their estimates are rougher than a walk's.
-const BRIEF: Duration = Duration::from_millis(100);
+const BRIEF: Duration = Duration::from_millis(150);
 /// What they may take where the question asks for as much as the limits allow.
-const PATIENT: Duration = Duration::from_secs(2);
+const PATIENT: Duration = Duration::from_secs(4);
 /// A search gives up at this many times its estimate.
 const SEARCH_MARGIN: u32 = 10;
 /// Work that is quicker than this is not worth a search that tries to beat it.
@@ -90,8 +91,9 @@ impl Planner<'_> {
         if let Some(step) = self.small() {
             return Ok(vec![step]);
         }
-        let cheap = self.allowance(CHEAP, BRIEF);
-        let patient = self.allowance(Cost::ANY, PATIENT);
+        let threads = threads() as u32;
+        let cheap = self.allowance(Cost { time: CHEAP.time / threads, ..CHEAP }, BRIEF / threads);
+        let patient = self.allowance(Cost::ANY, PATIENT / threads);
         let for_plies = match want {
             Want::Winner | Want::Measures { .. } => None,
             // A table is there to save time, so its games are not solved again at length.
