@@ -64,10 +64,14 @@ pub use table::{Row, Table};
 /// What the Python package and the WebAssembly module need. It may change with any release.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "csv")]
+    pub use crate::text::{Field, Fields};
+    #[cfg(feature = "explorer")]
+    pub use crate::{explorer::Explorer, lookup::question};
     pub use crate::{
         limits::{Cost, cores},
         lookup::{Batch, Form, Masks, Plan, Step, Variant},
-        table::{Column, ColumnData, Datum},
+        table::{BuiltIn, Column, ColumnData, Datum},
     };
 }
 
@@ -79,8 +83,7 @@ mod cases;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "explorer")]
-#[doc(hidden)]
-pub mod explorer;
+mod explorer;
 #[cfg(feature = "full")]
 mod files;
 #[cfg(feature = "full")]
@@ -89,7 +92,7 @@ mod judge;
 pub mod plot;
 #[cfg(feature = "full")]
 mod server;
-#[cfg(feature = "full")]
+#[cfg(feature = "csv")]
 mod text;
 #[cfg(feature = "full")]
 pub mod verify;

@@ -9,7 +9,7 @@ use crate::{
     game::{EndRule, POOL_LIMIT, Rules},
     limits::{PROGRAM_BYTES, cores},
     solver::Solver,
-    table::{Table, file::TableError},
+    table::{BuiltIn, Table, file::TableError},
     text,
 };
 
@@ -17,7 +17,7 @@ pub(super) const MAX_THREADS: u32 = 1024;
 /// Holds the table of every position of a small pool, and what it takes to solve it.
 const LEAST_WORKING_BYTES: u64 = 2 << 20;
 
-/// A table's file, or `@frontier`.
+/// A table's file, or `@` and the name of a built-in one.
 #[derive(Clone)]
 pub(super) struct TableArg(pub PathBuf);
 
@@ -28,12 +28,12 @@ impl From<OsString> for TableArg {
 }
 
 impl TableArg {
-    pub fn is_frontier(&self) -> bool {
-        self.0.as_os_str() == "@frontier"
+    pub fn built_in(&self) -> Option<Table> {
+        self.0.to_str()?.strip_prefix('@')?.parse().ok().map(BuiltIn::make)
     }
 
     pub fn open(&self) -> Result<Table, TableError> {
-        if self.is_frontier() { Ok(Table::frontier()) } else { Table::open(&self.0) }
+        self.built_in().map_or_else(|| Table::open(&self.0), Ok)
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     options::TableArg,
     progress::Bar,
 };
-use crate::{Table, verify};
+use crate::verify;
 
 const SHOWN_PROBLEMS: usize = 20;
 
@@ -19,9 +19,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let found = {
         let bar = Bar::new("Verifying", Some("Nothing is saved, so run it again."));
-        match args.table.is_frontier() {
-            true => verify::table(Table::frontier(), &|progress| bar.show(progress)),
-            false => verify::file(&args.table.0, &|progress| bar.show(progress))?,
+        match args.table.built_in() {
+            Some(table) => verify::table(table, &|progress| bar.show(progress)),
+            None => verify::file(&args.table.0, &|progress| bar.show(progress))?,
         }
     };
     let problems: usize = found.checks.iter().map(|check| check.problems.len()).sum();

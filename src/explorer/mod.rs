@@ -1,7 +1,78 @@
-//! What the explorer's page asks of a back end, as JSON. It may change with any release.
+//! What the explorer's page asks of a back end, as JSON. The service and the single file's Worker
+//! both hand it the routes below `explorer/`.
 
 mod atlas;
 mod playable;
 
-pub use atlas::Atlas;
-pub use playable::{is_playable, playable_m};
+use std::sync::{Arc, OnceLock};
+
+use serde_json::json;
+use strum::VariantArray;
+
+use crate::{
+    game::Rules,
+    laws::Ruling,
+    limits::Limits,
+    lookup::{Oracle, Variant, question},
+    plot::Quantity,
+    table::{BuiltIn, Table},
+};
+
+/// The back end of one page.
+#[derive(Debug)]
+pub struct Explorer {
+    oracle: Oracle,
+    /// Shown in place of the built-in tables, under the name `grid`.
+    given: Option<Arc<Table>>,
+    rules: Rules,
+    playable_m: OnceLock<u32>,
+}
+
+impl Explorer {
+    /// For the oracle that answers its games.
+    pub fn new(oracle: Oracle, given: Option<Arc<Table>>) -> Self {
+        let rules = given.as_ref().map(|table| table.rules().clone()).unwrap_or_default();
+        Self { oracle, given, rules, playable_m: OnceLock::new() }
+    }
+
+    /// Up to this M, every game can be played to its end. The limits are always the same.
+    pub fn playable_m(&self, limits: &Limits) -> u32 {
+        *self.playable_m.get_or_init(|| playable::playable_m(&self.oracle, &self.rules, limits))
+    }
+
+    /// `None` for a route that does not exist. No route solves a game.
+    pub fn reply(&self, route: &str, limits: &Limits) -> Option<String> {
+        Some(match *route.split('/').collect::<Vec<_>>() {
+            ["about"] => {
+                let built_in = BuiltIn::VARIANTS.iter().map(<&str>::from);
+                let tables = if self.given.is_some() { vec!["grid"] } else { built_in.collect() };
+                let (rules, playable_m) = (Variant::of(&self.rules), self.playable_m(limits));
+                json!({"tables": tables, "rules": rules, "playable_m": playable_m}).to_string()
+            }
+            ["cells", table] => atlas::cells(self.table(table)?),
+            ["views", table, value] => {
+                let value = Quantity::VARIANTS.iter().find(|it| it.to_string() == value)?;
+                atlas::view(self.table(table)?, *value)?
+            }
+            ["games", m, t] => {
+                let (start, _) = question([("m", m), ("t", t)], &self.rules).ok()?;
+                let board = start.lawful_board();
+                let ruling = board.as_ref().and_then(Ruling::of);
+                json!({
+                    "playable": playable::is_playable(&self.oracle, &start, limits),
+                    "law": ruling.map(|ruling| ruling.law.name),
+                    "strategy": ruling.zip(board).and_then(|(ruling, board)| ruling.strategy(&board)),
+                })
+                .to_string()
+            }
+            _ => return None,
+        })
+    }
+
+    fn table(&self, name: &str) -> Option<&Table> {
+        match &self.given {
+            Some(table) => (name == "grid").then_some(table),
+            None => name.parse().ok().map(BuiltIn::table),
+        }
+    }
+}

@@ -8,14 +8,14 @@ use crate::{
 };
 
 /// Whether the position and all that follow it can be answered within the limits.
-pub fn is_playable(oracle: &Oracle, position: &Position, limits: &Limits) -> bool {
+pub(super) fn is_playable(oracle: &Oracle, position: &Position, limits: &Limits) -> bool {
     // A law has a reply to every pick.
     let has_law = position.lawful_board().is_some_and(|board| Ruling::of(&board).is_some());
     has_law || can_solve_after_any_pick(oracle, position, limits)
 }
 
 /// Up to this M, every game under `rules` is playable.
-pub fn playable_m(oracle: &Oracle, rules: &Rules, limits: &Limits) -> u32 {
+pub(super) fn playable_m(oracle: &Oracle, rules: &Rules, limits: &Limits) -> u32 {
     let is_playable = |&m: &u32| {
         // Games are dearest at a slack just above their largest number.
         let game = rules.check_size(m.into()).and_then(|m| {

@@ -10,6 +10,8 @@ mod kept;
 mod oracle;
 mod plan;
 mod policy;
+#[cfg(feature = "explorer")]
+mod request;
 mod sources;
 mod stored;
 mod tablebase;
@@ -19,6 +21,8 @@ mod want;
 
 #[cfg(feature = "full")]
 pub(crate) use self::answer::copies_schema;
+#[cfg(feature = "explorer")]
+pub use self::request::question;
 pub use self::{
     answer::{Answer, Move, Source, Variant},
     batch::Batch,

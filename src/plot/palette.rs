@@ -13,6 +13,12 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Rgb(pub u8, pub u8, pub u8);
 
+impl std::fmt::Display for Rgb {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "#{:06x}", u32::from_be_bytes([0, self.0, self.1, self.2]))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Swatch(pub &'static str, pub Rgb);
 
@@ -224,4 +230,38 @@ fn paint_of(value: Quantity, rules: &Rules, row: &Row) -> Paint {
         Quantity::Advantage => return Paint::OnWins(row.advantage),
         Quantity::Grundy => return Paint::OnWins(row.grundy.unwrap_or(1).into()),
     })
+}
+
+#[cfg(feature = "serde")]
+mod json {
+    use serde::{Serialize, Serializer};
+
+    use super::{Key, Rgb, Swatch};
+
+    impl Serialize for Rgb {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_str(self)
+        }
+    }
+
+    /// A swatch has one colour and no ticks.
+    impl Serialize for Key {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            #[derive(Serialize)]
+            struct Entry {
+                label: &'static str,
+                colours: Vec<Rgb>,
+                ticks: Vec<(f64, f64)>,
+            }
+            match *self {
+                Self::Swatch(Swatch(label, colour)) => {
+                    Entry { label, colours: vec![colour], ticks: Vec::new() }
+                }
+                Self::Bar(scale) => {
+                    Entry { label: scale.caption, colours: scale.colours(), ticks: scale.ticks() }
+                }
+            }
+            .serialize(serializer)
+        }
+    }
 }

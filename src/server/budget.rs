@@ -4,6 +4,11 @@ use std::time::Duration;
 
 use crate::limits::shortfall;
 
+pub(super) const MAX_QUESTIONS: usize = 20_000;
+pub(super) const MAX_BODY_BYTES: usize = 4 << 20;
+/// How long a client may take over a request's body.
+pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+
 /// The program with its Parquet encoder, the built-in tables in all their forms, and connections.
 const BASE_BYTES: u64 = 96 << 20;
 /// A given table is also kept as CSV, as Parquet and as the explorer's JSON.
@@ -34,11 +39,14 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub fn divide(memory: u64, table_bytes: u64) -> Result<Self, String> {
+    pub fn divide(memory: u64, table_bytes: u64) -> anyhow::Result<Self> {
         let fixed = BASE_BYTES + TABLE_FORMS * table_bytes;
         let spare = memory.checked_sub(fixed).filter(|&spare| spare >= LEAST_SPARE_BYTES);
         let spare = spare.ok_or_else(|| {
-            format!("the service {}; raise --memory", shortfall(fixed + LEAST_SPARE_BYTES, memory))
+            anyhow::anyhow!(
+                "the service {}; raise --memory",
+                shortfall(fixed + LEAST_SPARE_BYTES, memory)
+            )
         })?;
         let part = |divisor: u64, most_mebibytes: u64| (spare / divisor).min(most_mebibytes << 20);
         let (kept, batches, recent) = (part(3, 212), part(6, 128), part(32, 16));

@@ -28,9 +28,7 @@ use tokio::{
 };
 use tokio_io_timeout::TimeoutStream;
 
-/// How long a client may take over a request's body.
-pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-/// How long it may leave a reply unread.
+/// How long a client may leave a reply unread.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long it still gets replies after it has closed its side.
 const HALF_CLOSE_GRACE: Duration = Duration::from_millis(500);

@@ -6,15 +6,13 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{GameError, SolveError, Want};
+use crate::{SolveError, Want};
 
 /// Every way in which a request fails.
 #[derive(Debug, Clone, thiserror::Error)]
 pub(super) enum ApiError {
     #[error("{0}")]
     BadRequest(String),
-    #[error(transparent)]
-    Game(#[from] GameError),
     #[error("there is no such route; /docs lists them")]
     NotFound,
     #[error("this route does not take that method; the Allow header lists those that it does")]
@@ -80,7 +78,7 @@ impl ApiError {
 
     fn status(&self) -> StatusCode {
         match self {
-            Self::BadRequest(_) | Self::Game(_) => StatusCode::BAD_REQUEST,
+            Self::BadRequest(_) => StatusCode::BAD_REQUEST,
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::Timeout => StatusCode::REQUEST_TIMEOUT,

@@ -4,8 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    batch::{MAX_BODY_BYTES, MAX_QUESTIONS},
-    budget::Settings,
+    budget::{MAX_BODY_BYTES, MAX_QUESTIONS, Settings},
     lane::{MAX_QUEUED, QUEUE_TIMEOUT},
 };
 use crate::{game::Rules, lookup::Variant, table::Table};
@@ -17,12 +16,12 @@ pub(super) struct Info {
     /// Those of a request that names none.
     rules: Variant,
     tables: Vec<TableInfo>,
-    pub limits: Limits,
+    pub limits: LimitsInForce,
 }
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct TableInfo {
-    /// `frontier` is built in. The grid routes serve the other: `given` or `default`.
+    /// The grid routes serve the first, `given` or `default`. The others are built in.
     name: &'static str,
     cells: usize,
     max_m: u32,
@@ -31,7 +30,7 @@ pub(super) struct TableInfo {
 }
 
 #[derive(Serialize, ToSchema)]
-pub(super) struct Limits {
+pub(super) struct LimitsInForce {
     /// For the whole process.
     memory_bytes: u64,
     threads: usize,
@@ -55,7 +54,7 @@ impl Info {
         kept_m: u32,
         playable_m: u32,
     ) -> Self {
-        let limits = Limits {
+        let limits = LimitsInForce {
             memory_bytes: settings.memory,
             threads: settings.threads,
             kept_m,

@@ -2,21 +2,45 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde_json::{Value, to_string};
 
-/// A request's path and body, and the reply.
-pub(super) struct Sample {
-    pub route: &'static str,
-    pub path: &'static str,
-    pub body: Option<&'static str>,
-    pub reply: Option<String>,
+use super::service::Service;
+use crate::{Game, Want};
+
+/// A request's path and body, and the reply that it really gets.
+struct Sample<'a> {
+    route: &'a str,
+    path: &'a str,
+    body: Option<&'a str>,
+    reply: Option<String>,
 }
 
-pub(super) fn page(document: &Value, samples: &[Sample]) -> String {
+fn sample<'a>(route: &'a str, service: &Service) -> Sample<'a> {
+    let answer = |m: u32, t| {
+        let start = Game::with_rules(m, t, service.rules.clone()).ok()?.start();
+        service.solves.oracle.ask(&start, Want::Usual, &service.solves.limits()).ok()
+    };
+    let (path, body, reply) = match route {
+        "/v1/games/{m}/{t}" => ("/v1/games/4/6", None, answer(4, 6).map(|it| to_string(&it))),
+        "/v1/batch" => {
+            let answers = answer(2, 3).zip(answer(3, 4));
+            (route, Some(r#"[{"m":2,"t":3},{"m":3,"t":4}]"#), answers.map(|it| to_string(&it)))
+        }
+        "/v1/info" => (route, None, Some(to_string(&service.info))),
+        _ => (route, None, None),
+    };
+    Sample { route, path, body, reply: reply.and_then(Result::ok) }
+}
+
+pub(super) fn page(document: &Value, service: &Service) -> String {
     let mut html = String::new();
-    for sample in samples {
-        for (method, operation) in entries(&document["paths"][sample.route]) {
-            route(&mut html, (method, operation), sample).expect("a string takes any text");
+    let mut paths = Vec::from_iter(entries(&document["paths"]));
+    paths.sort_by_key(|(path, _)| {
+        (!path.contains("/games/"), !path.starts_with("/v1"), path.contains('.'))
+    });
+    for (path, operations) in paths {
+        for operation in entries(operations) {
+            route(&mut html, operation, &sample(path, service)).expect("a string takes any text");
         }
     }
     html += "<h2>Objects</h2>";

@@ -18,10 +18,10 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 use super::solves::Solves;
 use crate::lookup::Source;
 
-/// Every label comes from a fixed list, never from a request.
+/// Every label comes from a fixed list, such as that of the routes, and never from a request.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, EncodeLabelSet)]
 struct Labels {
-    route: &'static str,
+    route: String,
     status: u16,
     source: &'static str,
 }
@@ -29,7 +29,7 @@ struct Labels {
 pub(super) struct Metrics {
     registry: Registry,
     requests: Family<Labels, Counter>,
-    latency: Family<[(&'static str, &'static str); 1], Histogram>,
+    latency: Family<[(&'static str, String); 1], Histogram>,
     resident: Gauge,
     recent: Gauge,
 }
@@ -57,48 +57,30 @@ impl Metrics {
         registry.register("memory_limit_bytes", "The limit on it", limit);
 
         let (counts, recent) = (&solves.counts, Gauge::default());
-        registry.register(
-            "cache_hits",
-            "Questions that a recent solve answered",
-            counts.hits.clone(),
-        );
         registry.register("cache_bytes", "The size of the recent solves", recent.clone());
-        registry.register("solves", "Questions that started a solve", counts.started.clone());
-        registry.register(
-            "solves_shared",
-            "Questions that joined a solve in flight",
-            counts.shared.clone(),
-        );
-        registry.register(
-            "solves_abandoned",
-            "Solves that were stopped when their clients had gone",
-            counts.abandoned.clone(),
-        );
+        for (name, help, counter) in [
+            ("cache_hits", "Questions that a recent solve answered", &counts.hits),
+            ("solves", "Questions that started a solve", &counts.started),
+            ("solves_shared", "Questions that joined a solve in flight", &counts.shared),
+            ("solves_abandoned", "Solves that lost all their clients", &counts.abandoned),
+        ] {
+            registry.register(name, help, counter.clone());
+        }
         for lane in &solves.lanes {
-            registry.register(
-                format!("queue_{}_waiting", lane.name),
-                "Solves that wait in this lane",
-                lane.waiting.clone(),
-            );
-            registry.register(
-                format!("queue_{}_running", lane.name),
-                "Solves that run in this lane",
-                lane.running.clone(),
-            );
+            for (state, gauge) in [("waiting", &lane.waiting), ("running", &lane.running)] {
+                let help = format!("Solves that are {state} in this lane");
+                registry.register(format!("queue_{}_{state}", lane.name), help, gauge.clone());
+            }
         }
         Self { registry, requests, latency, resident, recent }
     }
 
-    pub fn record(
-        &self,
-        route: &'static str,
-        status: StatusCode,
-        source: Option<Source>,
-        time: Duration,
-    ) {
+    pub fn record(&self, route: &str, status: StatusCode, source: Option<Source>, time: Duration) {
         let source = source.map_or("none", Into::into);
-        self.requests.get_or_create(&Labels { route, status: status.as_u16(), source }).inc();
-        self.latency.get_or_create(&[("route", route)]).observe(time.as_secs_f64());
+        self.requests
+            .get_or_create(&Labels { route: route.to_owned(), status: status.as_u16(), source })
+            .inc();
+        self.latency.get_or_create(&[("route", route.to_owned())]).observe(time.as_secs_f64());
     }
 
     pub fn text(&self, solves: &Solves) -> String {

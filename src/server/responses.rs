@@ -1,40 +1,22 @@
-//! Replies, with their cache headers.
+//! Replies, with their cache headers, ranges and compression.
+
+use std::{io::Write, ops::Bound};
 
 use axum::{
     body::{Body, Bytes},
-    http::{HeaderMap, HeaderValue, StatusCode, header},
+    http::{HeaderValue, Method, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
-use serde::Serialize;
-use utoipa::ToSchema;
+use flate2::{Compression, write::GzEncoder};
+use headers::{ETag, HeaderMapExt, IfMatch, IfNoneMatch, IfRange, Range};
 
-use super::error::{ApiError, Failure};
-use crate::lookup::Answer;
+use super::error::ApiError;
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const CSV: &str = "text/csv; charset=utf-8";
 pub(super) const PARQUET: &str = "application/vnd.apache.parquet";
 /// A smaller reply fits one packet anyway.
-pub(super) const LEAST_COMPRESSED_BYTES: u16 = 1400;
-
-/// An answer, or what is wrong with its question.
-#[derive(Serialize, ToSchema)]
-#[serde(untagged)]
-pub(super) enum BatchItem {
-    Answer(Answer),
-    Failure(Failure),
-}
-
-/// The service is up.
-#[derive(Serialize, ToSchema)]
-pub(super) struct Health {
-    #[schema(example = "ok")]
-    status: &'static str,
-}
-
-impl Health {
-    pub const OK: Self = Self { status: "ok" };
-}
+const LEAST_COMPRESSED_BYTES: usize = 1400;
 
 /// A body tagged with its hash. It changes with the rules, the table and the version, so a client
 /// may keep it, but asks each time whether it has.
@@ -42,85 +24,116 @@ impl Health {
 pub(super) struct Cached {
     content_type: &'static str,
     body: Bytes,
+    /// Made beforehand for a file, so that no client's download holds a compressor.
+    gzip: Option<Bytes>,
     etag: HeaderValue,
 }
 
 impl Cached {
-    pub fn answer(answer: &Answer) -> Self {
-        let mut body = Vec::with_capacity(1024);
-        serde_json::to_writer(&mut body, answer).expect("an answer is plain data");
-        Self::file(JSON, body)
-    }
-
-    pub fn file(content_type: &'static str, body: impl Into<Bytes>) -> Self {
+    /// For one reply.
+    pub fn new(content_type: &'static str, body: impl Into<Bytes>) -> Self {
         let body = body.into();
         let etag = format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(&body));
         let etag = HeaderValue::try_from(etag).expect("digits are a valid header");
-        Self { content_type, body, etag }
+        Self { content_type, body, gzip: None, etag }
     }
 
-    /// Like [`Cached::reply_to`], and gives one range of bytes if asked.
-    pub fn reply_in_parts(self, request: &HeaderMap) -> Response {
-        let body = self.body.clone();
-        let is_current = request.get(header::IF_RANGE).is_none_or(|tag| tag == self.etag);
-        let ranges = request.get(header::RANGE).filter(|_| is_current);
-        let ranges = ranges
-            .and_then(|range| http_range_header::parse_range_header(range.to_str().ok()?).ok());
-        let ranges = ranges.filter(|it| it.len() == 1).map(|it| it.validate(body.len() as u64));
-        let mut whole = self.reply(request, ranges.is_some());
-        whole.headers_mut().insert(header::ACCEPT_RANGES, HeaderValue::from_static("bytes"));
-        let content_range =
-            |range: String| [(header::CONTENT_RANGE, format!("bytes {range}/{}", body.len()))];
-        match ranges.filter(|_| whole.status() == StatusCode::OK) {
-            None => whole,
-            Some(Err(_)) => (content_range("*".to_owned()), ApiError::BadRange).into_response(),
-            Some(Ok(ranges)) => {
-                let (first, last) = (*ranges[0].start() as usize, *ranges[0].end() as usize);
-                let part = whole.map(|_| Body::from(body.slice(first..=last)));
-                (StatusCode::PARTIAL_CONTENT, content_range(format!("{first}-{last}")), part)
-                    .into_response()
+    /// For many.
+    pub fn file(content_type: &'static str, body: impl Into<Bytes>) -> Self {
+        let file = Self::new(content_type, body);
+        Self { gzip: file.compressed(), ..file }
+    }
+
+    pub fn reply_to(mut self, request: &Parts) -> Result<Response, ApiError> {
+        let asked = &request.headers;
+        let etag = || {
+            self.etag.to_str().ok().and_then(|tag| tag.parse::<ETag>().ok()).expect("it is a tag")
+        };
+        if asked.typed_get::<IfMatch>().is_some_and(|it| !it.precondition_passes(&etag())) {
+            return Err(ApiError::Changed);
+        }
+        let is_unchanged =
+            asked.typed_get::<IfNoneMatch>().is_some_and(|it| !it.precondition_passes(&etag()));
+        let is_current =
+            || asked.typed_get::<IfRange>().is_none_or(|it| !it.is_modified(Some(&etag()), None));
+        let range =
+            asked.typed_get::<Range>().filter(|_| request.method == Method::GET && is_current());
+        let range = range.and_then(|range| only_range(&range, self.body.len()));
+
+        let mut response = Response::default();
+        if let Some(range) = range.filter(|_| !is_unchanged) {
+            let size = self.body.len();
+            if range.is_empty() {
+                let whole = [(header::CONTENT_RANGE, format!("bytes */{size}"))];
+                return Ok((whole, ApiError::BadRange).into_response());
             }
-        }
-    }
-
-    pub fn reply_to(self, request: &HeaderMap) -> Response {
-        self.reply(request, false)
-    }
-
-    fn reply(self, request: &HeaderMap, is_for_a_range: bool) -> Response {
-        let lists = |name, tag: &dyn Fn(&str) -> bool| {
-            let lines = request.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
-            lines
-                .flat_map(|line| line.split(','))
-                .any(|it| it.trim().starts_with('*') || tag(it.trim()))
-        };
-        if request.contains_key(header::IF_MATCH)
-            && !lists(header::IF_MATCH, &|tag| tag == self.etag)
+            let part = [(
+                header::CONTENT_RANGE,
+                format!("bytes {}-{}/{size}", range.start, range.end - 1),
+            )];
+            response = (StatusCode::PARTIAL_CONTENT, part).into_response();
+            self.body = self.body.slice(range);
+        } else if wants_gzip(request)?
+            && let Some(gzip) = self.gzip.take().or_else(|| self.compressed())
         {
-            return ApiError::Changed.into_response();
+            // A strong tag stands for exact bytes, and those are the plain ones.
+            self.etag = HeaderValue::from_bytes(&[b"W/", self.etag.as_bytes()].concat())
+                .expect("it was valid");
+            self.body = gzip;
+            response
+                .headers_mut()
+                .insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
         }
-        let unchanged =
-            lists(header::IF_NONE_MATCH, &|tag| tag.trim_start_matches("W/") == self.etag);
-        // A strong tag stands for exact bytes, so a body that may yet be compressed gets a weak one.
-        let may_be_compressed = self.body.len() >= LEAST_COMPRESSED_BYTES.into()
-            && self.content_type != PARQUET
-            && !is_for_a_range
-            && lists(header::ACCEPT_ENCODING, &|coding| coding.to_lowercase().contains("gzip"));
-        let etag = match may_be_compressed {
-            true => HeaderValue::from_bytes(&[b"W/", self.etag.as_bytes()].concat())
-                .expect("it was valid"),
-            false => self.etag,
-        };
-        let mut response = Response::new(if unchanged { Body::empty() } else { self.body.into() });
-        *response.status_mut() = if unchanged { StatusCode::NOT_MODIFIED } else { StatusCode::OK };
         let headers = response.headers_mut();
+        headers.insert(header::ETAG, self.etag);
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(self.content_type));
         headers.insert(
             header::CACHE_CONTROL,
             HeaderValue::from_static("public, max-age=0, must-revalidate"),
         );
         headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
-        headers.insert(header::ETAG, etag);
-        response
+        match is_unchanged {
+            true => *response.status_mut() = StatusCode::NOT_MODIFIED,
+            false => *response.body_mut() = Body::from(self.body),
+        }
+        Ok(response)
+    }
+
+    fn compressed(&self) -> Option<Bytes> {
+        let is_worth_it = self.body.len() >= LEAST_COMPRESSED_BYTES && self.content_type != PARQUET;
+        let mut encoder = is_worth_it.then(compressor)?;
+        encoder.write_all(&self.body).and_then(|()| encoder.finish()).ok().map(Bytes::from)
+    }
+}
+
+pub(super) fn compressor() -> GzEncoder<Vec<u8>> {
+    GzEncoder::new(Vec::new(), Compression::new(2))
+}
+
+/// Empty if it lies outside the file. A request for several ranges gets the whole file.
+fn only_range(range: &Range, size: usize) -> Option<std::ops::Range<usize>> {
+    match *Vec::from_iter(range.satisfiable_ranges(size as u64)) {
+        [(Bound::Included(first), Bound::Included(last))] => {
+            Some(first as usize..size.min((last as usize).saturating_add(1)))
+        }
+        [(Bound::Included(first), Bound::Unbounded)] => Some(first as usize..size),
+        _ => None,
+    }
+}
+
+pub(super) fn wants_gzip(request: &Parts) -> Result<bool, ApiError> {
+    let Some(Ok(list)) = request.headers.get(header::ACCEPT_ENCODING).map(HeaderValue::to_str)
+    else {
+        return Ok(false);
+    };
+    let accepts = |coding: &str| {
+        let mut entries = list.split(',').map(|entry| entry.split_once(';').unwrap_or((entry, "")));
+        let (_, weight) = entries.find(|(name, _)| name.trim().eq_ignore_ascii_case(coding))?;
+        Some(weight.split_once('=').is_none_or(|(_, weight)| weight.trim().parse() != Ok(0.0)))
+    };
+    match (accepts("gzip").or(accepts("*")), accepts("identity").or(accepts("*"))) {
+        (Some(true), _) => Ok(true),
+        (_, Some(false)) => Err(ApiError::NoEncoding),
+        _ => Ok(false),
     }
 }

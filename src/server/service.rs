@@ -1,41 +1,34 @@
 //! What the service knows.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{collections::HashMap, sync::Arc};
 
-use anyhow::anyhow;
 use axum::http::HeaderValue;
-use tokio::sync::Semaphore;
+use strum::VariantArray;
+use tokio::sync::{Mutex, Semaphore};
 
 use super::{
     budget::{Budget, Settings},
     error::ApiError,
     info::{Info, TableInfo},
     metrics::Metrics,
-    responses::{CSV, Cached, PARQUET},
+    responses::Cached,
     solves::Solves,
 };
-use crate::{
-    Grid, Measure, Oracle, Rules, Solver, Table,
-    explorer::{Atlas, playable_m},
-};
+use crate::{Grid, Measure, Oracle, Rules, Solver, Table, explorer::Explorer, table::BuiltIn};
 
 /// The grid that is served when none is given.
 const DEFAULT_MAX_M: u32 = 20;
 
 pub(crate) struct Service {
     pub(super) settings: Settings,
-    rules: Rules,
+    pub(super) rules: Rules,
+    pub(super) grid: Arc<Table>,
     pub(super) solves: Arc<Solves>,
-    /// A permit for each kibibyte.
+    /// A permit for each kibibyte that the batches in flight may take.
     pub(super) batch_room: Arc<Semaphore>,
-    pub(super) csv: Cached,
-    pub(super) parquet: Cached,
-    pub(super) atlas: Atlas,
-    /// The large replies that few clients want, by name.
-    made: Mutex<HashMap<String, Cached>>,
+    pub(super) explorer: Explorer,
+    /// The large replies, by path, and the turn to make one more.
+    files: (std::sync::RwLock<HashMap<String, Cached>>, Arc<Mutex<()>>),
     pub(super) info: Info,
     /// A hash of the version and the table.
     pub(super) edition: HeaderValue,
@@ -45,70 +38,64 @@ pub(crate) struct Service {
 impl Service {
     /// Precomputes every position of the small games, and the default grid unless given a table.
     pub fn prepare(given: Option<Table>, settings: Settings) -> anyhow::Result<Self> {
-        let budget = Budget::divide(settings.memory, given.as_ref().map_or(0, Table::bytes))
-            .map_err(|it| anyhow!(it))?;
-        let is_given = given.is_some();
-        let table = Arc::new(match given {
-            Some(table) => table,
-            None => Grid::new(Rules::default(), DEFAULT_MAX_M, None, &[Measure::Plies])?
-                .solve(&Solver::with_memory(settings.memory))?,
-        });
-        let rules = table.rules().clone();
-        let oracle = Oracle::keeping(budget.kept, Solver::with_memory(settings.memory), &rules);
-        let oracle =
-            oracle.with_table(is_given.then(|| table.clone())).map_err(anyhow::Error::msg)?;
-        let (parquet, ()) = rayon::join(
-            || table.to_parquet(),
-            || oracle.kept.solve_all(&Solver::with_memory(budget.kept)),
-        );
+        let budget = Budget::divide(settings.memory, given.as_ref().map_or(0, Table::bytes))?;
+        let (given, solver) = (given.map(Arc::new), Solver::with_memory(settings.memory));
+        let grid = match &given {
+            Some(table) => table.clone(),
+            None => Arc::new(
+                Grid::new(Rules::default(), DEFAULT_MAX_M, None, &[Measure::Plies])?
+                    .solve(&solver)?,
+            ),
+        };
+        let rules = grid.rules().clone();
+        let oracle = Oracle::keeping(budget.kept, solver.clone(), &rules);
+        let oracle = oracle.with_table(given.clone()).map_err(anyhow::Error::msg)?;
+        oracle.kept.solve_all(&solver);
 
         let solves = Arc::new(Solves::new(oracle.clone(), budget, settings)?);
-        let tables = vec![
-            TableInfo::of(if is_given { "given" } else { "default" }, &table),
-            TableInfo::of("frontier", &Table::frontier()),
-        ];
-        let batch_room = Arc::new(Semaphore::new((budget.batches >> 10) as usize));
-        let csv = table.to_csv();
-        let edition = [env!("CARGO_PKG_VERSION").as_bytes(), &[is_given.into()], &csv].concat();
+        let own = TableInfo::of(if given.is_some() { "given" } else { "default" }, &grid);
+        let built_in = BuiltIn::VARIANTS.iter().map(|&it| TableInfo::of(it.into(), it.table()));
+        let tables = [own].into_iter().chain(built_in).collect();
+        let csv = given.as_deref().map(Table::to_csv).unwrap_or_default();
+        let edition =
+            xxhash_rust::xxh3::xxh3_64(&[env!("CARGO_PKG_VERSION").as_bytes(), &csv].concat());
+        let explorer = Explorer::new(oracle.clone(), given);
+        let playable_m = explorer.playable_m(&solves.limits());
         Ok(Self {
-            edition: xxhash_rust::xxh3::xxh3_64(&edition).into(),
-            csv: Cached::file(CSV, csv),
-            parquet: Cached::file(PARQUET, parquet?),
-            atlas: if is_given { Atlas::new(table) } else { Atlas::frontier(&table) },
-            made: Mutex::default(),
-            info: Info::new(
-                &rules,
-                tables,
-                settings,
-                oracle.kept.max_m(),
-                playable_m(&oracle, &rules, &solves.limits()),
-            ),
+            info: Info::new(&rules, tables, settings, oracle.kept.max_m(), playable_m),
             metrics: Metrics::new(&solves, settings.memory),
+            batch_room: Arc::new(Semaphore::new((budget.batches >> 10) as usize)),
+            files: Default::default(),
+            edition: edition.into(),
             settings,
             rules,
+            grid,
             solves,
-            batch_room,
+            explorer,
         })
     }
 
-    pub(super) fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    /// A reply that is made when it is first asked for, apart from the threads that serve requests.
-    pub(super) async fn made_once(
+    /// A file that is made when it is first asked for, apart from the threads that serve requests.
+    pub(super) async fn file(
         self: Arc<Self>,
-        name: String,
+        path: &str,
         make: impl FnOnce(&Self) -> Result<Cached, ApiError> + Send + 'static,
     ) -> Result<Cached, ApiError> {
-        let find = move || {
-            // Holding the lock makes one at a time, which bounds their memory.
-            let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
-            if !made.contains_key(&name) {
-                made.insert(name.clone(), make(&self)?);
-            }
-            Ok(made[&name].clone())
+        if let Some(file) = self.made(path) {
+            return Ok(file);
+        }
+        // One at a time, which bounds the memory of their making.
+        let (turn, path) = (self.files.1.clone().lock_owned().await, path.to_owned());
+        let make = move || {
+            let file = self.made(&path).map_or_else(|| make(&self), Ok)?;
+            self.files.0.write().map_err(|_| ApiError::Internal)?.insert(path, file.clone());
+            drop(turn);
+            Ok(file)
         };
-        tokio::task::spawn_blocking(find).await.map_err(|_| ApiError::Internal)?
+        tokio::task::spawn_blocking(make).await.map_err(|_| ApiError::Internal)?
+    }
+
+    fn made(&self, path: &str) -> Option<Cached> {
+        self.files.0.read().ok()?.get(path).cloned()
     }
 }

@@ -1,5 +1,6 @@
 //! The answer grid. `docs/table.md` describes its columns.
 
+mod built_in;
 mod column;
 #[cfg(feature = "csv")]
 mod csv_text;
@@ -8,12 +9,10 @@ pub(crate) mod file;
 
 use std::ops::RangeInclusive;
 
+pub use built_in::BuiltIn;
 pub use column::{Column, ColumnData, Datum};
 
-use crate::{
-    frontier,
-    game::{self, Game, MAX_T, Outcome, Rules},
-};
+use crate::game::{Game, MAX_T, Outcome, Rules};
 
 /// The start of one game. Every value is from the first player's view.
 #[derive(Debug, Clone, PartialEq)]
@@ -83,25 +82,6 @@ impl Table {
         Self { rules, extras, rows }
     }
 
-    /// The built-in table of the standard game: outcomes and winning moves, but no plies.
-    pub fn frontier() -> Self {
-        let rules = Rules::default();
-        let mut rows = Vec::new();
-        let max_t = rules.sum(frontier::MAX_M);
-        for m in 1..=frontier::MAX_M {
-            let chances = game::random_wins(&rules.pool(m), max_t);
-            rows.extend((0..=max_t).map(|t| {
-                let outcome = frontier::built_in(m, t.into()).expect("this M is built in");
-                let winning_moves = frontier::winning_moves(m, t).unwrap_or_default();
-                Row {
-                    random_win: Some(chances[t as usize]),
-                    ..Row::new(&rules, m, t, outcome, winning_moves)
-                }
-            }));
-        }
-        Self::new(rules, vec![Column::RandomWin], rows)
-    }
-
     /// The rules of its games.
     pub fn rules(&self) -> &Rules {
         &self.rules
@@ -121,14 +101,6 @@ impl Table {
     /// The row of a game under the table's rules.
     pub(crate) fn start_of(&self, game: &Game) -> Option<&Row> {
         self.get(game.m(), game.t().max(0).try_into().ok()?).filter(|_| self.rules == *game.rules())
-    }
-
-    /// With the plies that `known` gives. It is for showing, since a stored table has all or none.
-    #[cfg(feature = "explorer")]
-    pub(crate) fn with_plies(mut self, known: impl Fn(&Row) -> Option<u32>) -> Self {
-        self.rows.iter_mut().for_each(|row| row.plies = known(row));
-        self.extras.push(Column::Plies);
-        self
     }
 
     /// The rows of each M.

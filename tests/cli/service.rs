@@ -133,6 +133,8 @@ fn answers_are_those_of_query_and_can_be_cached_from_anywhere() {
     let first = server.send("GET", "/v1/games/4/6", &[("origin", "https://example.org")], "");
     assert_eq!(first.headers()["access-control-allow-origin"], "*");
     assert!(first.headers()["cache-control"].to_str().unwrap().contains("max-age"));
+    let private = server.send("GET", "/metrics", &[("origin", "https://example.org")], "");
+    assert_eq!(private.headers().get("access-control-allow-origin"), None);
     let known = [("if-none-match", first.headers()["etag"].to_str().unwrap())];
     assert_eq!(server.send("GET", "/v1/games/4/6", &known, "").status(), 304);
     assert_eq!(server.send("GET", "/v1/games/4/7", &known, "").status(), 200);
@@ -208,6 +210,9 @@ fn every_reply_has_the_right_status_and_fits_the_openapi_document() {
         (&standard, game, "/v1/games/4/6?picked=1,1", "", 400),
         (&standard, game, "/v1/games/4/6?pick=1", "", 400),
         (&standard, batch, batch, r#"[{"m":4,"t":6},{"m":4}]"#, 200),
+        (&standard, "/v1/frontier.csv", "/v1/frontier.csv?rule=exact", "", 400),
+        (&standard, "/v1/info", "/v1/info?x", "", 400),
+        (&standard, batch, "/v1/batch?rule=exact", "[]", 400),
         (&standard, batch, batch, "[{", 400),
         (&standard, batch, batch, too_many.as_str(), 413),
         (&standard, batch, batch, too_long.as_str(), 413),
@@ -221,6 +226,8 @@ fn every_reply_has_the_right_status_and_fits_the_openapi_document() {
             "{path}: {reply}"
         );
     }
+    let file = &document["paths"]["/v1/frontier.parquet"]["get"]["responses"]["200"]["content"];
+    assert_eq!(file["application/vnd.apache.parquet"]["schema"]["format"], "binary");
     assert!(!validator(game, "get", 200).is_valid(&json!({"m": 4, "t": 6})));
     for (method, path, status) in
         [("GET", "/nowhere", 404), ("POST", "/v1/games/4/6", 405), ("GET", batch, 405)]
@@ -286,6 +293,7 @@ fn files_come_in_ranges_or_compressed_and_with_the_right_headers() {
     let size = whole.body().len();
     assert_eq!((tail.status().as_u16(), &tail.body()[..]), (206, &whole.body()[size - 8..]));
     assert_eq!(tail.headers()["content-range"], format!("bytes {}-{}/{size}", size - 8, size - 1));
+    assert_eq!(send("HEAD", &[("range", "bytes=-8")]).status(), 200);
     assert_eq!(send("GET", &[("range", "bytes=9999999-")]).status(), 416);
     assert_eq!(send("GET", &[("range", "bytes=0-1"), ("if-range", "\"old\"")]).status(), 200);
     assert!(send("GET", &[("accept-encoding", "gzip")]).body().len() < size / 4);
@@ -350,6 +358,26 @@ fn slow_readers_of_large_batches_share_one_bound() {
     let statuses = Vec::from_iter(readers.iter_mut().map(|it| it.lines().next().unwrap().unwrap()));
     assert!(statuses[0].contains("200") && statuses[39].contains("503"), "{statuses:?}");
     assert!(crate::support::peak_bytes(server.child.id()).unwrap() < 300_000_000);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn clients_that_ask_for_gzip_and_do_not_read_stay_within_the_memory() {
+    let server = Server::start(&["--memory", "160MiB"]);
+    let get = "GET /v1/frontier.csv HTTP/1.1\r\nhost: x\r\naccept-encoding: gzip\r\n\r\n";
+    let mut clients = Vec::from_iter((0..500).map(|_| server.connect(get)));
+    clients.iter_mut().for_each(|client| client.read_exact(&mut [0]).unwrap());
+    assert!(crate::support::peak_bytes(server.child.id()).unwrap() < 160 << 20);
+}
+
+#[test]
+fn a_compressed_batch_is_the_plain_one() {
+    let (server, body) =
+        (Server::start(&[]), json!(vec![json!({"m": 20, "t": 99}); 300]).to_string());
+    let packed =
+        server.send("POST", "/v1/batch", &[("accept-encoding", "gzip")], &body).into_body();
+    let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap();
+    assert!(unpacked.as_bytes() == server.send("POST", "/v1/batch", &[], &body).body());
 }
 
 #[test]

@@ -4,36 +4,29 @@
 
 #![deny(unsafe_code)]
 
-use std::sync::{LazyLock, Mutex};
+use std::{
+    sync::{LazyLock, Mutex},
+    time::Duration,
+};
 
 use can_i_win::{
-    Answer, Game, Grid, Limits, Measure, Oracle, Position, Rules, SolveError, Solver, Table, Want,
-    explorer::{Atlas, is_playable, playable_m},
+    Limits, Oracle, Rules, SolveError, Solver,
+    internal::{BuiltIn, Explorer, Form, question},
 };
 use serde_json::json;
 
 /// For one solve. A phone's browser gives a page little more.
 const MEMORY: u64 = 200 << 20;
-/// The grid shows the plies of the games up to this M.
-const MAX_M_WITH_PLIES: u32 = 20;
+/// Work that is expected to take longer is refused. There is no clock here to stop it by.
+const TIME: Duration = Duration::from_secs(30);
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static ORACLE: LazyLock<Oracle> =
     LazyLock::new(|| Oracle::keeping(0, Solver::with_memory(MEMORY), &Rules::default()));
-static PLAYABLE_M: LazyLock<u32> =
-    LazyLock::new(|| playable_m(&ORACLE, &Rules::default(), &Limits::default()));
-static ATLAS: LazyLock<Atlas> = LazyLock::new(|| {
-    let grid = Grid::new(Rules::default(), MAX_M_WITH_PLIES, None, &[Measure::Plies]);
-    let table = grid.and_then(|grid| grid.solve(&Solver::with_memory(MEMORY)));
-    Atlas::frontier(&table.expect("the small games fit"))
-});
+static EXPLORER: LazyLock<Explorer> = LazyLock::new(|| Explorer::new(ORACLE.clone(), None));
 
 /// A kind, as the service has them, and a message.
 struct Failure(&'static str, String);
-
-fn bad_input(problem: impl ToString) -> Failure {
-    Failure("bad_input", problem.to_string())
-}
 
 /// Gives the buffer this length, and tells where it is.
 #[allow(unsafe_code, reason = "JavaScript calls it by this name, which nothing else has")]
@@ -57,37 +50,32 @@ pub extern "C" fn respond() -> usize {
 }
 
 fn reply(route: &str) -> Result<Vec<u8>, Failure> {
-    let (path, picked) = route.split_once("?picked=").unwrap_or((route, ""));
-    let text = match *path.split('/').collect::<Vec<_>>() {
-        ["v1", "frontier.csv"] => return Ok(Table::frontier().to_csv()),
-        ["v1", "games", m, t] => serde_json::to_string(&answer(&position(m, t, picked)?)?)
-            .expect("an answer is plain data"),
-        ["explorer", "cells"] => ATLAS.cells(),
-        ["explorer", "views", name] => {
-            let view = ATLAS.views().find(|view| view.to_string() == name);
-            ATLAS.view(view.ok_or_else(|| bad_input("there is no such view"))?)
+    let limits = Limits::default().with_time(TIME);
+    let (path, query) = route.split_once('?').unwrap_or((route, ""));
+    let reply = match *path.splitn(2, '/').collect::<Vec<_>>() {
+        ["explorer", below] => EXPLORER.reply(below, &limits).map(String::into_bytes),
+        ["v1", file] if let Some(name) = file.strip_suffix(".csv") => {
+            name.parse().ok().map(|table: BuiltIn| table.table().to_csv())
         }
-        ["explorer", "playable", m, t] => {
-            let playable = is_playable(&ORACLE, &position(m, t, "")?, &Limits::default());
-            json!({"playable": playable, "playable_m": *PLAYABLE_M}).to_string()
+        ["v1", below]
+            if let Some((m, t)) =
+                below.strip_prefix("games/").and_then(|it| it.split_once('/')) =>
+        {
+            let pairs = [("m", m), ("t", t)]
+                .into_iter()
+                .chain(query.split('&').filter_map(|it| it.split_once('=')));
+            let (position, want) =
+                question(pairs, &Rules::default()).map_err(|it| Failure("bad_input", it))?;
+            let plan = ORACLE.plan(&position, want, Form::Whole, &limits);
+            let answer = plan.and_then(|plan| ORACLE.follow(&position, &plan, &Limits::default()));
+            serde_json::to_vec(&answer.map_err(unsolvable)?).ok()
         }
-        _ => return Err(bad_input("there is no such route")),
+        _ => None,
     };
-    Ok(text.into())
+    reply.ok_or_else(|| Failure("not_found", "there is no such route".to_owned()))
 }
 
-fn position(m: &str, t: &str, picked: &str) -> Result<Position, Failure> {
-    let whole =
-        |text: &str| text.parse().map_err(|_| bad_input(format!("{text} is not a whole number")));
-    let pick = |text: &str| text.parse().map_err(|_| bad_input(format!("{text} is in no pool")));
-    let picks: Vec<u32> = picked.split_terminator(',').map(pick).collect::<Result<_, _>>()?;
-    let game = Game::with_rules(whole(m)?, whole(t)?, Rules::default());
-    game.and_then(|game| game.after(&picks)).map_err(bad_input)
-}
-
-fn answer(position: &Position) -> Result<Answer, Failure> {
-    ORACLE.ask(position, Want::Usual, &Limits::default()).map_err(|error| match error {
-        SolveError::SelfCheck { .. } => Failure("internal", error.to_string()),
-        _ => Failure("too_large", error.to_string()),
-    })
+fn unsolvable(error: SolveError) -> Failure {
+    let is_a_fault = matches!(error, SolveError::SelfCheck { .. });
+    Failure(if is_a_fault { "internal" } else { "too_large" }, error.to_string())
 }
