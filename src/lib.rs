@@ -64,6 +64,8 @@ pub use table::{Row, Table};
 /// What the Python package and the WebAssembly module need. It may change with any release.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "files")]
+    pub use crate::files::{FileError, write_output};
     #[cfg(feature = "csv")]
     pub use crate::text::{Field, Fields};
     #[cfg(feature = "explorer")]
@@ -84,7 +86,7 @@ mod cases;
 pub mod cli;
 #[cfg(feature = "explorer")]
 mod explorer;
-#[cfg(feature = "full")]
+#[cfg(feature = "files")]
 mod files;
 #[cfg(feature = "full")]
 mod judge;
@@ -98,11 +100,9 @@ mod text;
 pub mod verify;
 
 #[cfg(feature = "full")]
-pub use {
-    files::FileError,
-    sweep::disk::{Format, MissingShares, Notice, Outputs, Share, Sweep, Written, merge, publish},
-    table::file::TableError,
-};
+pub use sweep::disk::{Format, Outputs, Sweep};
+#[cfg(feature = "files")]
+pub use table::file::TableError;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 
 use super::console::{duration, note};
 use crate::{
-    Format, Grid, Measure, MissingShares, SweepError, Want,
+    Grid, Measure, SweepError, Want,
     game::Position,
     limits::{Cost, PROGRAM_BYTES, SolveError, machine_could_spare},
 };
@@ -73,39 +73,4 @@ pub(super) fn smaller_sweeps(
         remedies if remedies.is_empty() => "lower both --max-m and --max-t".to_owned(),
         remedies => format!("it would run with {}", remedies.join(", or with ")),
     }
-}
-
-/// What to add to the error's message.
-pub(super) fn sweep_remedy(error: &SweepError) -> String {
-    let remedy = match error {
-        SweepError::Size(_) => "change --max-m",
-        SweepError::TargetTooLarge(_) => "lower --max-t",
-        SweepError::UnlimitedCopies => "give --copies a count, or ask `query` or `batch`",
-        SweepError::Solve(SolveError::SelfCheck { .. }) => {
-            "that slack was not saved, so run the sweep again, and report it if it fails again"
-        }
-        SweepError::UnwritableFolder(_) | SweepError::OtherShare { .. } => "choose another --out",
-        SweepError::FolderInUse(_) => "wait for it, or choose another --out",
-        SweepError::MissingShares(missing) => return commands_for(missing),
-        _ => return String::new(),
-    };
-    format!("; {remedy}")
-}
-
-/// Each share should join the others, and ask for the same files as they do.
-fn commands_for(MissingShares { shares, grid, outputs, folder, .. }: &MissingShares) -> String {
-    let format = match outputs.formats[..] {
-        [Format::Csv] => " --format csv",
-        [Format::Parquet] => " --format parquet",
-        _ => "",
-    };
-    let plots = if outputs.plots { "" } else { " --no-plots" };
-    let mut folder = folder.to_string_lossy().into_owned();
-    if !folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        folder = format!("'{}'", folder.replace('\'', r"'\''"));
-    }
-    let command = |share| {
-        format!("\nRun `can-i-win sweep {grid}{format}{plots} --shard {share} --out {folder}`")
-    };
-    shares.iter().map(command).collect()
 }

@@ -4,7 +4,7 @@ use super::{
     console::note,
     sweep::{print_files, tally},
 };
-use crate::{Format, Outputs, merge, publish};
+use crate::sweep::disk::{Format, Outputs, merge, publish};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

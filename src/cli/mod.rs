@@ -21,7 +21,7 @@ mod sweep;
 mod ulimits;
 mod verify;
 
-use std::{io::Write, panic::PanicHookInfo, process::ExitCode};
+use std::{io::Write, panic::PanicHookInfo, process::ExitCode, sync::Mutex};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -88,28 +88,27 @@ pub fn main() -> ExitCode {
     #[cfg(unix)]
     ulimits::adapt();
     let command = Cli::parse().command;
-    std::panic::set_hook(Box::new(report_panic));
+    std::panic::set_hook(Box::new(note_panic));
     match std::panic::catch_unwind(|| run(command)) {
         Ok(Ok(Finding::Answer)) => return ExitCode::SUCCESS,
         Ok(Ok(Finding::WrongValue)) => return ExitCode::from(1),
-        Ok(Err(error)) => {
-            let remedy = error.downcast_ref().map(advice::sweep_remedy).unwrap_or_default();
-            alert(format!("error: {error:#}{remedy}"));
+        Ok(Err(error)) => alert(format!("error: {error:#}")),
+        Err(_) => {
+            let panic = LAST_PANIC.lock().map(|it| it.clone()).unwrap_or_default();
+            alert(format!("error: a bug in can-i-win, worth reporting: {panic}"));
         }
-        Err(_) => {}
     }
     ExitCode::from(2)
 }
 
-fn report_panic(panic: &PanicHookInfo) {
-    let (message, place) = (panic.payload_as_str().unwrap_or("no details"), panic.location());
-    let place = place.map(ToString::to_string).unwrap_or_default();
-    match tracing::enabled!(tracing::Level::ERROR) {
-        true => tracing::error!(place, ?message, "a bug in can-i-win, worth reporting"),
-        false => {
-            alert(format!("error: a bug in can-i-win, worth reporting: {message} (at {place})"))
-        }
-    }
+/// A panic is reported only if nothing catches it, since polars panics on some damaged files.
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+
+fn note_panic(panic: &PanicHookInfo) {
+    let message = panic.to_string().replace('\n', " ");
+    // The service outlives a panic, so its log gets each one.
+    tracing::error!(panic = message, "a panic");
+    let _ = LAST_PANIC.lock().map(|mut last| *last = message);
 }
 
 fn run(command: Command) -> anyhow::Result<Finding> {

@@ -11,9 +11,10 @@ use super::{
     progress::Bar,
 };
 use crate::{
-    Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Share, Sweep, Table,
+    Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Sweep, Table,
     game::{MAX_T, POOL_LIMIT},
     limits::Cost,
+    sweep::disk::Share,
 };
 
 const DEFAULT_MAX_M: u32 = 20;

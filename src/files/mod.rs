@@ -9,6 +9,7 @@ use std::{
 };
 
 pub use self::write::write_output;
+#[cfg(feature = "full")]
 pub(crate) use self::write::{
     STAGED_EXTENSION, Staged, is_plain_and_writable, keep_aside, sync_folder,
 };
@@ -39,22 +40,18 @@ pub(crate) fn shown(path: impl AsRef<Path>) -> String {
 }
 
 /// The files in `folder` with one of these extensions, by name.
+#[cfg(feature = "full")]
 pub(crate) fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
-    let mut paths = entries(folder)?;
+    let entries =
+        std::fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(FileError::at("read", folder))?;
+    paths.sort();
     // On foreign disks and in archives, macOS puts `._NAME` beside each file.
     paths
         .retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"._"));
     paths.retain(|path| {
         path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
     });
-    Ok(paths)
-}
-
-fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let entries = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.map_err(FileError::at("read", folder))?;
-    paths.sort();
     Ok(paths)
 }
 

@@ -7,7 +7,7 @@ mod outcome;
 mod position;
 mod rules;
 pub(crate) use board::{Board, merge_large_numbers};
-#[cfg(feature = "full")]
+#[cfg(feature = "files")]
 pub(crate) use chance::MAX_CHANCE_NUMBERS;
 pub(crate) use chance::random_wins;
 pub use error::GameError;

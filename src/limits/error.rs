@@ -18,7 +18,7 @@ pub enum SolveError {
     #[error("the solve was cancelled")]
     Cancelled,
     #[error(
-        "the self-check failed at slack {slack}: a position's value does not follow from its moves, which points to faulty memory or to a bug"
+        "the self-check failed at slack {slack}: a position's value does not follow from its moves, which points to faulty memory or to a bug. That slack was not saved"
     )]
     SelfCheck { slack: u32 },
 }

@@ -95,8 +95,8 @@ impl Download {
         refuse_parameters(&request)?;
         let make = move |service: &Service| {
             let table = self.0.map_or(&*service.grid, |it| it.table());
-            let bytes = if self.1 == CSV { Ok(table.to_csv()) } else { table.to_parquet() };
-            Ok(Cached::file(self.1, bytes.map_err(|_| ApiError::Internal)?))
+            let bytes = if self.1 == CSV { table.to_csv() } else { table.to_parquet() };
+            Ok(Cached::file(self.1, bytes))
         };
         let mut response = service.file(&self.path(), make).await?.reply_to(&request)?;
         response.headers_mut().insert(header::ACCEPT_RANGES, HeaderValue::from_static("bytes"));

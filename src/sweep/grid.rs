@@ -47,9 +47,11 @@ impl Grid {
         measures: &[Measure],
     ) -> Result<Self, SweepError> {
         if rules.has_unlimited_copies() {
-            return Err(SweepError::UnlimitedCopies);
+            return Err(SweepError::Grid(
+                "a table needs a count of copies; give one, or look up single games".to_owned(),
+            ));
         }
-        rules.check_size(max_m.into()).map_err(SweepError::Size)?;
+        rules.check_size(max_m.into()).map_err(|error| SweepError::Grid(error.to_string()))?;
         let mut measures = measures.to_vec();
         measures.retain(|&measure| column_of(measure).is_some());
         measures.sort_unstable();
@@ -58,7 +60,9 @@ impl Grid {
             measures.push(Measure::Outcome);
         }
         match max_t.unwrap_or(rules.sum(max_m).max(DEFAULT_MAX_T)) {
-            max_t if max_t > MAX_T => Err(SweepError::TargetTooLarge(max_t)),
+            max_t if max_t > MAX_T => Err(SweepError::Grid(format!(
+                "a table holds targets up to {MAX_T}, and not {max_t}; ask for a smaller one"
+            ))),
             max_t => Ok(Self { rules, max_m, max_t, measures }),
         }
     }

@@ -4,7 +4,7 @@ mod built_in;
 mod column;
 #[cfg(feature = "csv")]
 mod csv_text;
-#[cfg(feature = "full")]
+#[cfg(feature = "files")]
 pub(crate) mod file;
 
 use std::ops::RangeInclusive;

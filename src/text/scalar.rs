@@ -54,6 +54,7 @@ pub(crate) fn whole_u32(text: &str) -> Result<u32, String> {
         .map_err(|_| format!("{number} is {}", if number < 0 { "negative" } else { "too large" }))
 }
 
+#[cfg(feature = "files")]
 pub(crate) fn boolean(text: &str) -> Result<bool, String> {
     let is = |words: [&str; 2]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
     if is(["true", "yes"]) {
@@ -68,17 +69,22 @@ pub(crate) fn boolean(text: &str) -> Result<bool, String> {
     }
 }
 
-/// `3,7`, `[3, 7]`, or `[3 7]` as NumPy prints it.
+/// `3,7` or `[3, 7]`, and as NumPy prints a list, `[3 7]` or `[np.int32(3), np.int32(7)]`.
 pub(crate) fn number_list(text: &str) -> Result<Vec<u32>, String> {
     let inner =
         text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text).trim();
     if inner.is_empty() {
         return Ok(Vec::new());
     }
+    let item = |word: &str| {
+        let call =
+            word.trim().strip_prefix("np.").and_then(|it| it.strip_suffix(')')?.split_once('('));
+        whole_u32(call.map_or(word.trim(), |(_, number)| number))
+    };
     if inner.contains([',', ';']) {
-        inner.split([',', ';']).map(|word| whole_u32(word.trim())).collect()
+        inner.split([',', ';']).map(item).collect()
     } else {
-        inner.split_whitespace().map(whole_u32).collect()
+        inner.split_whitespace().map(item).collect()
     }
 }
 

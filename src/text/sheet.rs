@@ -2,14 +2,29 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{LineError, plain_name, quote};
+use super::{plain_name, quote};
 
 /// How many lines that are not blank may come before the header.
 pub(crate) const MAX_TITLE_LINES: usize = 30;
 const MAX_HEADER_BYTES: usize = 64 << 10;
 
+/// Something wrong at a line of a text, counted from 1.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {problem}")]
+pub(crate) struct LineError {
+    pub line: usize,
+    pub problem: String,
+}
+
+impl LineError {
+    pub fn new(line: usize, problem: impl ToString) -> Self {
+        Self { line, problem: problem.to_string() }
+    }
+}
+
 pub(crate) struct Sheet<'a> {
     /// The text above the header.
+    #[cfg_attr(not(feature = "full"), expect(dead_code, reason = "only case files read it"))]
     pub title: &'a str,
     /// The header's names, as by [`plain_name`].
     pub names: Vec<String>,

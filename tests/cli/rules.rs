@@ -98,7 +98,7 @@ fn bad_pools_are_refused() {
         ("--copies 4", "too many numbers"),
         ("--copies 3", "memory"),
         ("--rule misere", "reach or exact"),
-        ("--copies unlimited", "`query` or `batch`"),
+        ("--copies unlimited", "count of copies"),
     ] {
         Sandbox::new().run(&format!("sweep {options}")).refused_with(&[words]);
     }

@@ -65,6 +65,17 @@ fn a_table_that_cannot_be_trusted_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_list_as_numpy_prints_it_is_read_and_a_lost_index_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "m,t,outcome,winning_moves\n4,7,win,\"[np.int32(1), np.int32(2)]\"\n");
+    sandbox.run("export a.csv --out b.csv").ok();
+    assert!(sandbox.read("b.csv").contains("4,7,true,win,\"[1,2]\""));
+    let parquet = replaced(&small_parquet(), b"winning_moves", b"something_new");
+    sandbox.write("c.parquet", parquet);
+    sandbox.run("export c.parquet --out d.csv").refused_with(&["lacks the column", "reset_index"]);
+}
+
+#[test]
 fn no_changed_byte_of_a_parquet_file_changes_a_value_unnoticed() {
     let (sandbox, parquet) = (Sandbox::new(), small_parquet());
     let mut refused = 0;

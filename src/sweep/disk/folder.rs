@@ -28,9 +28,12 @@ impl Folder {
     /// Creates and locks the folder, which also shows that it can be written.
     pub fn claim(out: &Path, share: Option<Share>, notify: Notify) -> Result<Self, SweepError> {
         let work = work_folder(out, share);
-        let lock = lock(&work).map_err(FileError::at("write to the folder", out));
-        let lock = lock.map_err(SweepError::UnwritableFolder)?;
-        let (lock, lock_failure) = lock.ok_or_else(|| SweepError::FolderInUse(out.to_owned()))?;
+        let refusal = |problem| SweepError::Folder(format!("{problem}; choose another --out"));
+        let name = files::shown(out);
+        let lock = lock(&work)
+            .map_err(|it| refusal(format!("cannot write to the folder {name}: {it}")))?;
+        let (lock, lock_failure) =
+            lock.ok_or_else(|| refusal(format!("another sweep is writing to {name}")))?;
         if let Some(failure) = lock_failure {
             notify(Notice::NotLocked(out.to_owned(), failure));
         }

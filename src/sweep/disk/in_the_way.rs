@@ -25,8 +25,7 @@ pub(super) fn names_to_keep(table: &Table, new_files: &[NewFile], out: &Path) ->
     });
     let is_in_the_way = |&output: &Output| {
         let (name, old) = (output.name(), contents(output));
-        let is_made_from =
-            |table: &Table| old.is_some() && output.encode(table).ok().flatten() == old;
+        let is_made_from = |table: &Table| old.is_some() && output.encode(table) == old;
         let is_ours = || earlier.as_ref().is_some_and(is_made_from);
         match new_files.iter().find(|file| file.0 == name) {
             Some((_, new)) if old.as_ref() == Some(new) => false,

@@ -1,8 +1,8 @@
 //! Joins the shares of a sweep.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Outputs, Share, part::Part};
+use super::{Format, Outputs, Share, part::Part};
 use crate::{
     files,
     sweep::{Grid, SweepError, games::Games},
@@ -17,22 +17,6 @@ pub(super) fn share_name(share: Share) -> String {
     format!("grid-{}.{SHARE_EXTENSION}", share.label())
 }
 
-/// What stops a merge, with what it takes to run the shares that are missing.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct MissingShares {
-    /// Everything that is wrong, in words.
-    pub problems: Vec<String>,
-    /// The first few that are missing.
-    pub shares: Vec<Share>,
-    /// The sweep that the others belong to.
-    pub grid: Grid,
-    /// The files that they ask for.
-    pub outputs: Outputs,
-    /// Where they are.
-    pub folder: PathBuf,
-}
-
 struct Finished {
     path: PathBuf,
     share: Share,
@@ -44,6 +28,22 @@ impl Finished {
     fn is_sibling(&self, other: &Self) -> bool {
         self.part.grid == other.part.grid && self.share.count == other.share.count
     }
+
+    /// Makes another share beside this one, which asks for the same files.
+    fn command_for(&self, share: Share) -> String {
+        let format = match self.outputs.formats[..] {
+            [Format::Csv] => " --format csv",
+            [Format::Parquet] => " --format parquet",
+            _ => "",
+        };
+        let plots = if self.outputs.plots { "" } else { " --no-plots" };
+        let mut folder =
+            self.path.parent().unwrap_or(Path::new(".")).to_string_lossy().into_owned();
+        if !folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+            folder = format!("'{}'", folder.replace('\'', r"'\''"));
+        }
+        format!("can-i-win sweep {}{format}{plots} --shard {share} --out {folder}", self.part.grid)
+    }
 }
 
 /// The table of the shares in `folders`, and the files that any of them was asked to lead to.
@@ -51,13 +51,13 @@ impl Finished {
 /// # Errors
 ///
 /// If any share is missing, damaged or from another sweep. The error names them all.
-pub fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError> {
+pub(crate) fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError> {
     let mut problems = Vec::new();
     let shares = read_shares(folders, &mut problems)?;
     // The sweep is the one that most shares belong to; on a tie, the first given.
     let siblings = |file: &&Finished| shares.iter().filter(|other| file.is_sibling(other)).count();
     let Some(model) = shares.iter().rev().max_by_key(siblings) else {
-        return Err(SweepError::Shares(problems));
+        return Err(refusal(&problems));
     };
     let (grid, count) = (&model.part.grid, model.share.count);
 
@@ -81,28 +81,24 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError> {
             problems.push(format!("{path} is damaged; run that share again"));
         }
     }
-    let shares: Vec<Share> =
-        missing.iter().take(NAMED_MISSING).map(|&index| Share { index, count }).collect();
-    problems.extend(shares.iter().map(|share| format!("share {share} is missing")));
+    let named = missing.iter().take(NAMED_MISSING).map(|&index| Share { index, count });
+    problems.extend(
+        named.map(|share| format!("share {share} is missing; run `{}`", model.command_for(share))),
+    );
     if missing.len() > NAMED_MISSING {
         problems.push(format!("and {} more shares are missing", missing.len() - NAMED_MISSING));
     }
-    if !shares.is_empty() {
-        return Err(SweepError::MissingShares(Box::new(MissingShares {
-            problems,
-            shares,
-            grid: grid.clone(),
-            outputs: model.outputs.clone(),
-            folder: model.path.parent().unwrap_or(&model.path).to_owned(),
-        })));
-    }
     match grid.assemble(&games, &values) {
-        _ if !problems.is_empty() => Err(SweepError::Shares(problems)),
+        _ if !problems.is_empty() => Err(refusal(&problems)),
         Some(table) => Ok((table, outputs)),
-        None => Err(SweepError::Shares(vec![
+        None => Err(refusal(&[
             "the shares leave a gap; make them all with one version of can-i-win".to_owned(),
         ])),
     }
+}
+
+fn refusal(problems: &[String]) -> SweepError {
+    SweepError::Folder(format!("cannot merge:\n  {}", problems.join("\n  ")))
 }
 
 fn read_shares(

@@ -20,10 +20,10 @@ use self::{
     folder::Folder,
     part::{Part, StoredRun},
 };
+pub(crate) use self::{merge::merge, publish::publish};
 pub use self::{
-    merge::{MissingShares, merge},
     notice::Notice,
-    publish::{Format, Outputs, publish},
+    publish::{Format, Outputs},
     share::Share,
 };
 use super::{Grid, SweepError, games::Games, run::Schedule};
@@ -67,7 +67,7 @@ pub struct Written {
 }
 
 impl<'a> Sweep<'a> {
-    /// Plans a whole grid, or one share of it for [`merge`] to join. Its time limit starts now.
+    /// Plans a whole grid, or one share of it for `can-i-win merge` to join. Its time limit starts now.
     ///
     /// # Errors
     ///
@@ -138,7 +138,10 @@ impl<'a> Sweep<'a> {
         let path = folder.path().join(&name);
         match path.is_file().then(|| Part::read(&path)).transpose()?.flatten() {
             Some(Part { grid, .. }) if grid != self.schedule.grid => {
-                Err(SweepError::OtherShare { path, grid: Box::new(grid) })
+                Err(SweepError::Folder(format!(
+                    "{} is a share of another sweep, `{grid}`; choose another --out",
+                    path.display()
+                )))
             }
             Some(Part { share: Some((same, _)), .. }) if same == share => Ok(None),
             _ => Ok(path.symlink_metadata().is_ok().then_some(name)),

@@ -51,9 +51,10 @@ impl Part {
     pub fn read(path: &Path) -> Result<Option<Self>, SweepError> {
         let bytes = files::read(path)?;
         match unwrap_body(&bytes) {
-            Some((found, _)) if found > FORMAT_VERSION => {
-                Err(SweepError::NewerFormat { path: path.to_owned(), found })
-            }
+            Some((found, _)) if found > FORMAT_VERSION => Err(SweepError::Folder(format!(
+                "{} has format version {found}, which is newer than this program reads; upgrade can-i-win",
+                files::shown(path)
+            ))),
             Some((_, body)) => Ok(serde_json::from_str(body).ok()),
             None => Ok(None),
         }

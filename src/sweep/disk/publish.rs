@@ -74,7 +74,7 @@ impl Outputs {
 /// # Errors
 ///
 /// If the folder cannot be written, or a sweep is using it.
-pub fn publish(
+pub(crate) fn publish(
     table: &Table,
     outputs: &Outputs,
     out: &Path,
@@ -104,10 +104,9 @@ pub(super) fn write(
         Output::Table(format) => outputs.formats.contains(format),
         Output::Plot(..) => outputs.plots,
     };
-    let encode = |output: Output| Ok(output.encode(table)?.map(|bytes| (output.name(), bytes)));
+    let encode = |output: Output| Some((output.name(), output.encode(table)?));
     let wanted = Vec::from_iter(Output::all().filter(is_wanted));
-    let files = wanted.into_par_iter().with_max_len(1).map(encode).filter_map(Result::transpose);
-    let files: Vec<NewFile> = files.collect::<Result<_, SweepError>>()?;
+    let files: Vec<NewFile> = wanted.into_par_iter().with_max_len(1).filter_map(encode).collect();
     let paths = files.iter().map(|(name, _)| folder.path().join(name)).collect();
     let keep = in_the_way::names_to_keep(table, &files, folder.path());
     folder.finish(&files, keep, checkpoints, notify)?;
@@ -137,15 +136,14 @@ impl Output {
     }
 
     /// `None` for a plot of something that the table lacks.
-    pub fn encode(self, table: &Table) -> Result<Option<Vec<u8>>, SweepError> {
-        let bytes = match self {
-            Self::Table(Format::Csv) => Ok(table.to_csv()),
-            Self::Table(Format::Parquet) => table.to_parquet().map_err(|it| it.to_string()),
-            Self::Plot(value, _) if value.check(table).is_err() => return Ok(None),
-            Self::Plot(value, format) => plot::heatmap(table, &View { value, ..View::default() })
-                .and_then(|figure| figure.encode(format))
-                .map_err(|it| it.to_string()),
-        };
-        bytes.map(Some).map_err(SweepError::Encoding)
+    pub fn encode(self, table: &Table) -> Option<Vec<u8>> {
+        match self {
+            Self::Table(Format::Csv) => Some(table.to_csv()),
+            Self::Table(Format::Parquet) => Some(table.to_parquet()),
+            Self::Plot(value, format) => {
+                let figure = plot::heatmap(table, &View { value, ..View::default() }).ok()?;
+                Some(figure.encode(format).expect("the font has every letter of our own titles"))
+            }
+        }
     }
 }

@@ -1,12 +1,13 @@
-use super::{Column, Inspection, cell::Cell, parse::Parser};
+use super::{Column, Inspection, cell::Cell, error::damaged, parse::Parser};
 use crate::text::{self, LineError, Sheet};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
     let text = text::decode(bytes)?;
     let has =
         |names: &[String], column: Column| names.iter().any(|name| *name == column.to_string());
-    let sheet = Sheet::find(&text, |names| has(names, Column::M) && has(names, Column::T))
-        .ok_or("it is not Parquet, and it has no CSV header with the columns m and t")?;
+    let sheet = Sheet::find(&text, |names| has(names, Column::M) && has(names, Column::T)).ok_or(
+        "it is not a table: it is not Parquet, and has no CSV header with the columns m and t",
+    )?;
     let mut parser = Parser::new(sheet.names.iter().map(|name| Column::named(name)))?;
     sheet
         .for_each_row(|line, cells| {
@@ -16,6 +17,6 @@ pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
                 .and_then(|cells| parser.add(&cells))
                 .map_err(|problem| LineError::new(line, problem))
         })
-        .map_err(|error| error.to_string())?;
-    parser.finish()
+        .map_err(damaged)?;
+    parser.finish(None)
 }

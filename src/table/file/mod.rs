@@ -4,16 +4,20 @@ mod cell;
 mod consistency;
 mod csv_file;
 mod error;
+#[cfg(feature = "full")]
 mod parquet_file;
 mod parse;
+mod stamp;
 
 use std::path::Path;
 
-pub use error::TableError;
-
-use strum::VariantArray;
-
-use super::{Column, Datum, Row, Table};
+pub use self::error::TableError;
+use self::{
+    cell::Cell,
+    error::{RESTORE, damaged},
+    parse::Parser,
+};
+use super::{Column, Row, Table};
 use crate::{files, game::MAX_T};
 
 /// A table as found in a file, whether or not it can be trusted.
@@ -27,9 +31,20 @@ pub(crate) struct Inspection {
 
 impl Inspection {
     /// For a table that came from no file.
+    #[cfg(feature = "full")]
     pub fn of(table: Table) -> Self {
         let contradictions = consistency::contradictions(&table);
         Self { table, hash_matches: None, contradictions }
+    }
+
+    fn trusted(self) -> Result<Table, String> {
+        match (self.hash_matches, self.contradictions.first()) {
+            (Some(false), _) => Err(format!(
+                "it does not match its content hash. If it is damaged, {RESTORE}. If it was changed on purpose, it must drop its hash: in pyarrow, write `table.replace_schema_metadata()`"
+            )),
+            (_, Some(problem)) => Err(format!("it contradicts itself: {problem}; {RESTORE}")),
+            _ => Ok(self.table),
+        }
     }
 }
 
@@ -40,52 +55,62 @@ impl Table {
     ///
     /// If it cannot be read, is damaged, fails its hash, contradicts itself or has a newer format.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, TableError> {
-        let path = path.as_ref();
-        let Inspection { table, hash_matches, contradictions } = Self::inspect(path)?;
-        if hash_matches == Some(false) {
-            return Err(TableError::HashMismatch { path: path.to_owned() });
+        Self::inspect(path.as_ref())?.trusted().map_err(TableError::at(path.as_ref()))
+    }
+
+    /// A table from the texts of a data frame, checked as a file's are. `metadata` gives the value
+    /// of a key of its Parquet file.
+    #[doc(hidden)]
+    pub fn from_texts<'a>(
+        columns: &[Column],
+        rows: impl Iterator<Item = Vec<&'a str>>,
+        metadata: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self, String> {
+        let hash = stamp::stored_hash(metadata)?;
+        let mut parser = Parser::new(columns.iter().copied().map(Some))?;
+        for (index, row) in rows.enumerate() {
+            let cells = Vec::from_iter(row.into_iter().map(Cell::Text));
+            parser.add(&cells).map_err(|problem| damaged(format!("row {index}: {problem}")))?;
         }
-        match contradictions.into_iter().next() {
-            Some(problem) => Err(TableError::Contradiction { path: path.to_owned(), problem }),
-            None => Ok(table),
-        }
+        parser.finish(hash)?.trusted()
     }
 
     pub(crate) fn inspect(path: &Path) -> Result<Inspection, TableError> {
         let is_url = path.to_string_lossy().contains("://") && !path.exists();
         if is_url || path.is_dir() {
             let what = if is_url { "a URL" } else { "a folder" };
-            return Err(TableError::NotAFile { path: path.to_owned(), what });
+            let form =
+                "a table is one CSV or Parquet file on this machine, such as output/grid.parquet";
+            return Err(TableError::at(path)(format!("it is {what}, but {form}")));
         }
         let bytes = files::read(path)?;
+        #[cfg(feature = "full")]
         if bytes.starts_with(b"PAR1") || bytes.ends_with(b"PAR1") {
-            parquet_file::read(bytes, path)
-        } else {
-            csv_file::read(&bytes).map_err(TableError::unreadable(path))
+            return parquet_file::read(&bytes).map_err(TableError::at(path));
         }
+        csv_file::read(&bytes).map_err(TableError::at(path))
     }
+}
 
+#[cfg(feature = "full")]
+impl Table {
     /// Whether this table has every value that another has.
     pub(crate) fn covers(&self, other: &Self) -> bool {
         let has = |old: &Row| {
             self.get(old.m, old.t).is_some_and(|new| {
-                let holds = |&column: &Column| {
+                let holds = |column: Column| {
                     let old = column.of_row(&other.rules, old);
-                    old == Datum::Empty || old == column.of_row(&self.rules, new)
+                    old == super::Datum::Empty || old == column.of_row(&self.rules, new)
                 };
-                Column::VARIANTS.iter().all(holds)
+                Column::all().all(holds)
             })
         };
         other.rows.iter().all(has)
     }
 
     /// The table as a Parquet file, with its format version and content hash.
-    ///
-    /// # Errors
-    ///
-    /// If the encoder fails, which no known table makes it do.
-    pub fn to_parquet(&self) -> Result<Vec<u8>, TableError> {
-        parquet_file::write(self).map_err(|error| TableError::Encoding(error.to_string()))
+    pub(crate) fn to_parquet(&self) -> Vec<u8> {
+        parquet_file::write(self).expect("polars encodes any table in memory")
     }
 
     /// Writes a CSV or Parquet file, as the extension says. The old file stays if that fails.
@@ -101,8 +126,12 @@ impl Table {
     pub(crate) fn export(&self, path: &Path, input: Option<&Path>) -> Result<(), TableError> {
         let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => self.to_csv(),
-            Some("parquet") => self.to_parquet()?,
-            _ => return Err(TableError::UnknownExtension(path.to_owned())),
+            Some("parquet") => self.to_parquet(),
+            _ => {
+                return Err(TableError::at(path)(
+                    "a table's file must end in .csv or .parquet".to_owned(),
+                ));
+            }
         };
         Ok(files::write_output(path, &bytes, input)?)
     }

@@ -2,15 +2,16 @@
 
 use strum::VariantArray;
 
-use super::{Column, Inspection, MAX_T, Row, Table, cell::Cell, consistency};
+use super::{Column, Inspection, MAX_T, Row, Table, cell::Cell, consistency, stamp::content_hash};
 use crate::{
     game::{Outcome, Rules},
     text,
 };
 
 impl Column {
-    /// The column with this name, as given by `plain_name`.
-    pub(super) fn named(plain: &str) -> Option<Self> {
+    /// The column with this name, in any letter case or word style, if a table may have it.
+    pub fn named(name: &str) -> Option<Self> {
+        let plain = text::plain_name(name);
         Self::all().find(|it| it.is_of_tables() && it.to_string().replace('_', "") == plain)
     }
 }
@@ -37,7 +38,9 @@ impl Parser {
         }
         let needed = [Column::M, Column::T, Column::Outcome, Column::WinningMoves];
         if let Some(column) = needed.into_iter().find(|&column| places[column as usize].is_none()) {
-            return Err(format!("it lacks the column {column}"));
+            return Err(format!(
+                "it lacks the column {column}; a table needs m, t, outcome and winning_moves. If pandas has made it the index, call reset_index() before saving"
+            ));
         }
         Ok(Self { places, rules: None, rows: Vec::new(), contradictions: Vec::new() })
     }
@@ -85,7 +88,8 @@ impl Parser {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Inspection, String> {
+    /// `hash` is the one that the file claims to have.
+    pub fn finish(self, hash: Option<String>) -> Result<Inspection, String> {
         let Self { places, rules, mut rows, mut contradictions } = self;
         let (rules, _) = rules.ok_or("it has no rows")?;
         rows.sort_unstable_by_key(|row| (row.m, row.t));
@@ -99,7 +103,8 @@ impl Parser {
         let extras = Column::EXTRAS.into_iter().filter(|&column| places[column as usize].is_some());
         let table = Table::new(rules, extras.collect(), rows);
         contradictions.extend(consistency::contradictions(&table));
-        Ok(Inspection { table, hash_matches: None, contradictions })
+        let hash_matches = hash.map(|hash| hash == content_hash(&table));
+        Ok(Inspection { table, hash_matches, contradictions })
     }
 }
 

@@ -1,9 +1,7 @@
 use std::{
     io::Cursor,
     panic::{self, AssertUnwindSafe},
-    path::Path,
     slice,
-    sync::Once,
 };
 
 use polars_core::prelude::{PolarsError, PolarsResult};
@@ -13,73 +11,32 @@ use polars_parquet::read::{
 };
 use rayon::prelude::*;
 
-use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, arrays::Decoded, content_hash};
-use crate::{
-    table::file::{Column, Inspection, TableError, cell::Cell, parse::Parser},
-    text::{plain_name, quote},
-};
+use super::arrays::Decoded;
+use crate::table::file::{Column, Inspection, cell::Cell, error::damaged, parse::Parser, stamp};
 
 /// More than any sweep writes. A damaged footer can claim billions.
 const MAX_ROWS: usize = 10_000_000;
 
-thread_local! {
-    static IS_READING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
-}
-
-pub(in crate::table) fn read(bytes: Vec<u8>, path: &Path) -> Result<Inspection, TableError> {
+pub(in crate::table) fn read(bytes: &[u8]) -> Result<Inspection, String> {
     if !bytes.ends_with(b"PAR1") {
-        return Err(TableError::unreadable(path)(
-            "it is truncated, for the Parquet footer is missing".to_owned(),
-        ));
+        return Err(damaged("it is truncated, for the Parquet footer is missing"));
     }
-    let metadata = guarded(|| metadata(&bytes)).map_err(TableError::unreadable(path))?;
-    let value = |key| {
+    let metadata = guarded(|| metadata(bytes)).map_err(|problem| match problem.contains("LogicalType") {
+        true => "it has a column of a type that cannot be read here, such as VARIANT; drop that column".to_owned(),
+        false => damaged(problem),
+    })?;
+    let hash = stamp::stored_hash(|key| {
         metadata.key_value_metadata.iter().flatten().find(|pair| pair.key == key)?.value.clone()
-    };
-    let [version, hash] = [VERSION_KEY, HASH_KEY].map(value);
-    // pandas and DuckDB drop both keys when they rewrite a file.
-    if let Some(version) = version {
-        let problem =
-            || TableError::unreadable(path)(format!("its format version is {}", quote(&version)));
-        match version.parse().map_err(|_| problem())? {
-            0 => return Err(problem()),
-            1..=FORMAT_VERSION => {}
-            found => {
-                return Err(TableError::NewerFormat {
-                    path: path.to_owned(),
-                    found,
-                    supported: FORMAT_VERSION,
-                });
-            }
-        }
-    }
-    let inspection = parse(&bytes, &metadata).map_err(TableError::unreadable(path))?;
-    Ok(Inspection {
-        hash_matches: hash.map(|hash| hash == content_hash(&inspection.table)),
-        ..inspection
-    })
+    })?;
+    parse(bytes, &metadata)?.finish(hash)
 }
 
 /// polars panics on some damaged files, and on some column types.
 fn guarded<T>(read: impl FnOnce() -> PolarsResult<T>) -> Result<T, String> {
-    // Such a panic becomes an error, so its message is only noise. All others go on as before.
-    static QUIET: Once = Once::new();
-    QUIET.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_READING.get() {
-                report(panic);
-            }
-        }));
-    });
-    IS_READING.set(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(read));
-    IS_READING.set(false);
     let first_line =
         |error: PolarsError| error.to_string().lines().next().unwrap_or_default().to_owned();
-    result.map_or(Err("its Parquet data cannot be decoded".to_owned()), |result| {
-        result.map_err(first_line)
-    })
+    let result = panic::catch_unwind(AssertUnwindSafe(read));
+    result.map_err(|_| "its Parquet data cannot be decoded")?.map_err(first_line)
 }
 
 fn metadata(bytes: &[u8]) -> PolarsResult<FileMetadata> {
@@ -95,15 +52,15 @@ fn metadata(bytes: &[u8]) -> PolarsResult<FileMetadata> {
 }
 
 /// Decodes our columns alone, a group of rows at a time: other programs add columns of any type.
-fn parse(bytes: &[u8], metadata: &FileMetadata) -> Result<Inspection, String> {
+fn parse(bytes: &[u8], metadata: &FileMetadata) -> Result<Parser, String> {
     let fields = metadata.schema().fields();
-    let ours = |field: &ParquetType| Column::named(&plain_name(field.name()));
+    let ours = |field: &ParquetType| Column::named(field.name());
     let (mut parser, mut line) = (Parser::new(fields.iter().map(ours))?, 0);
     for group in &metadata.row_groups {
         let decode = |field| {
             let cells = ours(field).map(|name| {
                 guarded(|| column(bytes, group, field))
-                    .map_err(|problem| format!("the column {name}: {problem}"))
+                    .map_err(|problem| damaged(format!("the column {name}: {problem}")))
             });
             cells.transpose()
         };
@@ -116,10 +73,10 @@ fn parse(bytes: &[u8], metadata: &FileMetadata) -> Result<Inspection, String> {
                 columns.iter().map(|column| column.as_ref().map_or(Cell::EMPTY, |it| it.get(row))),
             );
             line += 1;
-            parser.add(&cells).map_err(|problem| format!("row {line}: {problem}"))?;
+            parser.add(&cells).map_err(|problem| damaged(format!("row {line}: {problem}")))?;
         }
     }
-    parser.finish()
+    Ok(parser)
 }
 
 fn column(bytes: &[u8], group: &RowGroupMetadata, field: &ParquetType) -> PolarsResult<Decoded> {

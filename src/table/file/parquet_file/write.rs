@@ -5,7 +5,6 @@ use polars_core::prelude::{
 use polars_io::parquet::write::{KeyValueMetadata, ParquetWriter};
 use polars_parquet::write::schema_to_metadata_key;
 
-use super::{FORMAT_VERSION, HASH_KEY, VERSION_KEY, content_hash};
 use crate::table::{ColumnData, Table};
 
 pub(in crate::table) fn write(table: &Table) -> PolarsResult<Vec<u8>> {
@@ -13,11 +12,9 @@ pub(in crate::table) fn write(table: &Table) -> PolarsResult<Vec<u8>> {
     let mut frame = DataFrame::new(table.rows().len(), columns.collect())?;
     // polars would label strings `string_view`, which pyarrow can neither filter nor sort.
     let schema = schema_to_metadata_key(&frame.schema().to_arrow(CompatLevel::oldest()));
-    let metadata = KeyValueMetadata::from_static(vec![
-        (schema.key, schema.value.unwrap_or_default()),
-        (VERSION_KEY.to_owned(), FORMAT_VERSION.to_string()),
-        (HASH_KEY.to_owned(), content_hash(table)),
-    ]);
+    let mut metadata = vec![(schema.key, schema.value.unwrap_or_default())];
+    metadata.extend(table.stamp().map(|(key, value)| (key.to_owned(), value)));
+    let metadata = KeyValueMetadata::from_static(metadata);
     let mut bytes = Vec::new();
     ParquetWriter::new(&mut bytes)
         .set_parallel(false)
