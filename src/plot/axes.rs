@@ -48,39 +48,40 @@ impl Axes {
             // A whole number of pixels, so that all cells are equally wide.
             _ => (WIDTH / span).round().clamp(1.0, 160.0).min(MAX_WIDTH / span),
         };
-        let row_height = (640 / ms.len() as i32).clamp(4, 72).into();
+        // Many rows make a taller picture, so that single cells still show.
+        let least_row_height = (1000 / ms.len() as i32).clamp(1, 6);
+        let row_height = (640 / ms.len() as i32).clamp(least_row_height, 72).into();
         Self { kind, x, pixels_per_unit, ms, row_height, top }
     }
 
-    pub fn x_pixel(&self, x: f64) -> i32 {
-        LEFT + ((x.clamp(self.x.start, self.x.end) - self.x.start) * self.pixels_per_unit).round()
-            as i32
+    pub fn x(&self, x: f64) -> f64 {
+        f64::from(LEFT) + (x - self.x.start) * self.pixels_per_unit
     }
 
-    pub fn row_pixels(&self, m: u32) -> Range<i32> {
+    pub fn row(&self, m: u32) -> Range<f64> {
         let above = self.ms.len() - 1 - self.ms.partition_point(|&below| below < m);
-        self.y_pixel(above)..self.y_pixel(above + 1)
+        self.y(above)..self.y(above + 1)
     }
 
-    fn y_pixel(&self, rows_above: usize) -> i32 {
-        self.top + (self.row_height * rows_above as f64).round() as i32
+    fn y(&self, rows_above: usize) -> f64 {
+        f64::from(self.top) + self.row_height * rows_above as f64
     }
 
     pub fn right(&self) -> i32 {
-        self.x_pixel(self.x.end)
+        self.x(self.x.end).round() as i32
     }
 
-    /// Whether cells are large enough to be parted by lines.
+    /// Whether cells are large enough to be divided by lines.
     pub fn has_large_cells(&self) -> bool {
         self.kind != XAxis::Rounds && self.pixels_per_unit >= 12.0 && self.row_height >= 4.0
     }
 
     /// Returns where the drawing ends at the bottom.
     pub fn draw(&self, figure: &mut Figure) -> i32 {
-        let bottom = self.y_pixel(self.ms.len());
+        let bottom = self.y(self.ms.len()).round() as i32;
         frame(figure, LEFT..self.right(), self.top..bottom);
         for tick in self.x_ticks() {
-            let x = self.x_pixel(tick as f64);
+            let x = self.x(tick as f64).round() as i32;
             figure.fill(x..x + 1, bottom..bottom + 8, INK);
             figure.write(tick.to_string(), Label::new(TICK_SIZE, HPos::Center), (x, bottom + 24));
         }
@@ -88,7 +89,7 @@ impl Axes {
 
         // Counted from the top, so that the largest M is always named.
         for &m in self.ms.iter().rev().step_by((26.0 / self.row_height).ceil() as usize) {
-            let y = self.row_pixels(m).start + self.row_height as i32 / 2;
+            let y = (self.row(m).start + self.row_height / 2.0) as i32;
             figure.fill(LEFT - 8..LEFT, y..y + 1, INK);
             figure.write(m.to_string(), Label::new(TICK_SIZE, HPos::Right), (LEFT - 14, y));
         }

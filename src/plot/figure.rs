@@ -1,11 +1,11 @@
-//! A drawing in whole pixels, which gives the same picture as PNG and as SVG.
+//! A drawing, which gives the same picture as PNG and as SVG.
 
 use std::{error::Error, fmt, io::Write, ops::Range, path::Path};
 
 use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend};
 use plotters_backend::DrawingErrorKind;
 
-use super::{PlotError, label::Label, palette::Rgb};
+use super::{PlotError, cells::Cells, label::Label, palette::Rgb};
 
 /// A PNG is drawn in bands that stay in cache. Fresh memory for a whole picture costs as much as drawing it.
 const BAND_ROWS: u32 = 128;
@@ -41,6 +41,8 @@ impl ImageFormat {
 #[derive(Default)]
 pub struct Figure {
     pub(super) size: (u32, u32),
+    pub(super) cells: Cells,
+    /// Lines and swatches, in whole pixels.
     boxes: Vec<(Range<i32>, Range<i32>, Rgb)>,
     texts: Vec<(String, Label, (i32, i32))>,
 }
@@ -53,14 +55,7 @@ impl fmt::Debug for Figure {
 
 impl Figure {
     pub(super) fn fill(&mut self, x: Range<i32>, y: Range<i32>, colour: Rgb) {
-        match self.boxes.last_mut() {
-            _ if x.is_empty() => {}
-            // Joining runs of one colour keeps an SVG small.
-            Some(last) if last.0.end == x.start && last.1 == y && last.2 == colour => {
-                last.0.end = x.end
-            }
-            _ => self.boxes.push((x, y, colour)),
-        }
+        self.boxes.push((x, y, colour));
     }
 
     pub(super) fn write(&mut self, text: impl Into<String>, label: Label, at: (i32, i32)) {
@@ -68,6 +63,7 @@ impl Figure {
     }
 
     pub(super) fn scale(&mut self, factor: f64) {
+        self.cells.scale(factor);
         let scaled = |at: i32| (f64::from(at) * factor).round() as i32;
         // A hairline must not vanish.
         let stretched = |range: &Range<i32>| {
@@ -114,6 +110,7 @@ impl Figure {
             let rows = BAND_ROWS.min(height - top);
             let pixels = &mut band[..(width * rows * 3) as usize];
             pixels.fill(u8::MAX);
+            self.cells.draw(pixels, width as usize, top as usize);
             let visible = top.cast_signed()..(top + rows).cast_signed();
             self.draw(&mut BitMapBackend::with_buffer(pixels, (width, rows)), visible)?;
             stream.write_all(pixels)?;
@@ -125,14 +122,12 @@ impl Figure {
 
     fn to_svg(&self) -> Result<Vec<u8>, Box<dyn Error>> {
         let mut svg = String::new();
-        {
-            let mut backend = SVGBackend::with_string(&mut svg, self.size);
-            let corner = (self.size.0.cast_signed(), self.size.1.cast_signed());
-            backend.draw_rect((0, 0), corner, &RGBColor(255, 255, 255), true)?;
-            self.draw(&mut backend, 0..corner.1)?;
-        }
-        // Viewers would otherwise show seams between the cells.
-        Ok(svg.replacen("<svg ", "<svg shape-rendering=\"crispEdges\" ", 1).into_bytes())
+        self.draw(&mut SVGBackend::with_string(&mut svg, self.size), 0..self.size.1.cast_signed())?;
+        let (opening, rest) = svg.split_once('>').ok_or("the drawing is empty")?;
+        let (white, cells) =
+            (r##"<rect width="100%" height="100%" fill="#ffffff"/>"##, self.cells.to_svg());
+        Ok(format!("{opening} shape-rendering=\"crispEdges\">\n{white}\n{cells}{rest}")
+            .into_bytes())
     }
 
     /// Draws what lies in some rows of pixels, with the first of them at the top.

@@ -13,6 +13,8 @@
 #[cfg(feature = "plot")]
 mod axes;
 #[cfg(feature = "plot")]
+mod cells;
+#[cfg(feature = "plot")]
 mod figure;
 #[cfg(feature = "plot")]
 mod heatmap;
@@ -21,8 +23,13 @@ mod label;
 #[cfg(feature = "plot")]
 mod legend;
 pub(crate) mod palette;
+#[cfg(feature = "plot")]
+mod scene;
 mod view;
 
+#[cfg(feature = "plot")]
+#[doc(hidden)]
+pub use scene::Scene;
 pub use view::{Parity, Quantity, Size, Span, View, XAxis};
 #[cfg(feature = "plot")]
 pub use {

@@ -10,7 +10,7 @@ use crate::{
     table::Row,
 };
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Rgb(pub u8, pub u8, pub u8);
 
 impl std::fmt::Display for Rgb {
@@ -19,7 +19,7 @@ impl std::fmt::Display for Rgb {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Swatch(pub &'static str, pub Rgb);
 
 macro_rules! proved {
@@ -61,9 +61,11 @@ const PROVED: [[Swatch; 2]; 5] = [
 const OPEN_WIN: Swatch = Swatch("Open: first player wins", Rgb(0xff, 0xf1, 0xd0));
 const OPEN_LOSS: Swatch = Swatch("Open: first player loses", Rgb(0xe6, 0x9f, 0x00));
 const NO_PICK: Swatch = Swatch("T = 0: over before any pick", GREY);
-const DRAW: Swatch = Swatch("Target out of reach", Rgb(0xe6, 0xe6, 0xe6));
+#[cfg(feature = "plot")]
+pub(super) const NO_CELL: Swatch = Swatch("No cell", Rgb(0xff, 0xff, 0xff));
+pub(super) const OUT_OF_REACH: Swatch = Swatch("Target out of reach", Rgb(0xe6, 0xe6, 0xe6));
 /// Most chances are near a half, where that map is as pale as the usual grey.
-const DARK_DRAW: Swatch = Swatch(DRAW.0, GREY);
+const DARK_DRAW: Swatch = Swatch(OUT_OF_REACH.0, GREY);
 
 /// In the order of a legend, after those of the laws.
 const SWATCHES: [Swatch; 14] = [
@@ -79,17 +81,18 @@ const SWATCHES: [Swatch; 14] = [
     OPEN_WIN,
     OPEN_LOSS,
     NO_PICK,
-    DRAW,
+    OUT_OF_REACH,
     DARK_DRAW,
 ];
 
+#[derive(Debug)]
 pub(crate) enum Key {
     Swatch(Swatch),
     Bar(Scale),
 }
 
 /// A stretch of a colour map, over the values from `low` to `high`.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Scale {
     pub caption: &'static str,
     low: f64,
@@ -202,7 +205,7 @@ fn paint_of(value: Quantity, rules: &Rules, row: &Row) -> Paint {
     let (wins, by_one_opening) = (row.outcome == Outcome::Win, row.winning_moves.len() == 1);
     Paint::Flat(match value {
         Quantity::RandomWin if row.outcome == Outcome::Draw => DARK_DRAW,
-        _ if row.outcome == Outcome::Draw => DRAW,
+        _ if row.outcome == Outcome::Draw => OUT_OF_REACH,
         Quantity::RandomWin => return Paint::OnWins(row.random_win.unwrap_or(0.0)),
         Quantity::Plies | Quantity::Grundy | Quantity::Laws if row.t == 0 => NO_PICK,
         Quantity::Plies => match (row.plies, wins) {

@@ -22,8 +22,8 @@ fn drawn(sandbox: &Sandbox, options: &str) -> (Vec<(i32, i32, String)>, String) 
     };
     let cell = |tag: &str| {
         (
-            attribute(tag, "x").parse().unwrap(),
-            attribute(tag, "y").parse().unwrap(),
+            attribute(tag, "x").parse::<f64>().unwrap() as i32,
+            attribute(tag, "y").parse::<f64>().unwrap() as i32,
             attribute(tag, "fill"),
         )
     };
@@ -95,6 +95,19 @@ fn a_figure_has_the_size_and_title_given_and_only_the_keys_that_it_uses() {
     let colour =
         |value: &str| drawn(&sandbox, &format!("--value {value} --m 4 --t 6")).0.remove(0).2;
     assert_eq!(colour("outcome"), colour("advantage"));
+}
+
+#[test]
+fn a_small_svg_keeps_every_run_of_losses_and_leaves_no_notch() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export @frontier --out grid.csv").ok();
+    let loss = drawn(&sandbox, "--value outcome --m 4 --t 5").0.remove(0).2;
+    let (cells, _) = drawn(&sandbox, "--value outcome --bare --size 500x300");
+    let top_row = cells.chunk_by(|a, b| a.1 == b.1).next_back().unwrap();
+    assert_eq!(top_row.iter().filter(|cell| cell.2 == loss).count(), 59);
+    let (cells, svg) = drawn(&sandbox, "--value outcome --x slack");
+    let left_edges = cells.chunk_by(|a, b| a.1 == b.1).map(|row| row.iter().map(|it| it.0).min());
+    assert_eq!(HashSet::<_>::from_iter(left_edges).len(), 1, "{}", &svg[..500]);
 }
 
 #[test]
