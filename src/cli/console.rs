@@ -53,7 +53,7 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Each of some ascending numbers, or in a long list, each run of them.
+/// Each of some ascending numbers, or in a long list, its first runs of them.
 pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
     const LONGEST_PLAIN_LIST: usize = 40;
     let runs = numbers.chunk_by(|a, b| a + 1 == *b && numbers.len() > LONGEST_PLAIN_LIST);
@@ -61,7 +61,11 @@ pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
         [first, _, .., last] => vec![format!("{first} to {last}")],
         _ => run.iter().map(u32::to_string).collect(),
     };
-    runs.flat_map(words).collect()
+    let mut words = Vec::from_iter(runs.flat_map(words));
+    if words.len() > LONGEST_PLAIN_LIST {
+        words.splice(LONGEST_PLAIN_LIST - 2..words.len() - 1, ["...".to_owned()]);
+    }
+    words
 }
 
 /// `1`, `1 or 2`, `1, 2 or 5`.

@@ -10,11 +10,14 @@ use super::{
     console::{Out, counted, either, listed},
 };
 use crate::{
-    Answer, Limits, Measure, Oracle, Outcome, Position, Want, game::comma_list, laws, lookup::Form,
+    Answer, Limits, Measure, Oracle, Outcome, Position, Source, Want, game::comma_list,
+    laws::Ruling, lookup::Form,
 };
 
 /// A longer line is shown by its two ends.
-const MAX_LINE_PICKS: usize = 100;
+const MAX_LINE_PICKS: usize = 30;
+/// More replies would not fit a screen.
+const MAX_REPLIES: usize = 40;
 
 pub(super) fn explain(
     out: &mut Out,
@@ -41,6 +44,20 @@ pub(super) fn explain(
         return Ok(());
     }
 
+    let board = position.lawful_board();
+    let ruling =
+        board.as_ref().and_then(|it| Ruling::among(it, answer.winning_moves.iter().copied()));
+    match ruling.zip(board.as_ref()) {
+        Some((ruling, board)) => {
+            let strategy = ruling.strategy(board).map(|it| format!(" {it}")).unwrap_or_default();
+            writeln!(out, "The law \"{}\" covers this position.{strategy}", ruling.law.name)?;
+        }
+        None if answer.source == Source::Rules => {}
+        None => {
+            writeln!(out, "No law covers this position. The answer was found by solving the game.")?
+        }
+    }
+
     let heading = match answer.line {
         _ if !answer.complete => " whose outcome is known",
         Some(_) => ", best first",
@@ -53,18 +70,14 @@ pub(super) fn explain(
         writeln!(out, "  {value:<16}  {}", listed(&picks).join(", "))?;
     }
     if answer.outcome == Outcome::Loss {
-        write_replies(out, &replies(oracle, position), answer)?;
+        write_replies(out, &replies(oracle, position, ruling), answer)?;
     }
     if let Some(line) = &answer.line {
         write_line(out, line, answer.total)?;
     }
-    if let Some(law) = answer.law {
-        let strategy = answer.strategy(position).map(|it| format!(" {it}")).unwrap_or_default();
-        writeln!(out, "\nThe law \"{law}\" covers this position.{strategy}")?;
-    }
     let lacks = [
         (!answer.complete, Measure::Outcome, "every pick's outcome"),
-        (answer.line.is_none(), Measure::Plies, "the depth and the best line"),
+        (answer.line.is_none(), Measure::Plies, "the length after each pick, and the best line"),
     ];
     for (_, measure, what) in lacks.into_iter().filter(|lack| lack.0) {
         let plan = oracle.plan(position, measure.into(), Form::Whole, &Limits::default());
@@ -81,12 +94,12 @@ pub(super) fn explain(
 }
 
 /// A winning reply to each pick of a lost position, ascending, as far as a moment finds them.
-fn replies(oracle: &Oracle, position: &Position) -> Vec<(u32, u32)> {
-    let by_law = position.lawful_board().filter(laws::is_lost);
+fn replies(oracle: &Oracle, position: &Position, ruling: Option<Ruling>) -> Vec<(u32, u32)> {
+    let by_law = ruling.zip(position.lawful_board());
     let moment = Limits::default().with_time(Duration::from_millis(30));
     let reply = |pick| {
-        if let Some(board) = &by_law {
-            return laws::reply(board, pick);
+        if let Some((ruling, board)) = &by_law {
+            return ruling.reply(board, pick);
         }
         let mut after = position.clone();
         after.play(pick).ok()?;
@@ -94,7 +107,7 @@ fn replies(oracle: &Oracle, position: &Position) -> Vec<(u32, u32)> {
         Some(oracle.follow(&after, &plan, &Limits::default()).ok()?.moves.first()?.pick)
     };
     // Larger picks leave less to solve, so once one is too dear, the rest are too.
-    let picks = position.legal_picks().into_iter().rev();
+    let picks = position.legal_picks().into_iter().rev().take(MAX_REPLIES);
     let mut replies: Vec<_> = picks.map_while(|pick| Some((pick, reply(pick)?))).collect();
     replies.reverse();
     replies
@@ -146,19 +159,7 @@ fn verdict(position: &Position, answer: &Answer) -> String {
         (Outcome::Win, true) => {
             "The first player wins before any pick: the target is already reached.".to_owned()
         }
-        (Outcome::Win, false) => {
-            let picks = either(&answer.winning_moves);
-            match answer.winning_moves.len() {
-                _ if !answer.complete => format!(
-                    "The {mover} player wins. Picking {picks} wins, and other picks may too."
-                ),
-                1 if answer.moves.len() > 1 => {
-                    format!("The {mover} player wins{length}, and only by picking {picks}.")
-                }
-                // The length is that of the quickest win, which not all of them need be.
-                _ => format!("The {mover} player wins{length}. Picking {picks} wins."),
-            }
-        }
+        (Outcome::Win, false) => win(answer),
         (Outcome::Loss, true) if game.rules().end().can_end_short() => {
             format!("The {other} player has won: the {mover} player has no legal pick.")
         }
@@ -168,6 +169,34 @@ fn verdict(position: &Position, answer: &Answer) -> String {
         (Outcome::Loss, false) => {
             format!("The {mover} player loses{length}: every pick lets the {other} player win.")
         }
+    }
+}
+
+/// The length of a win is that of the quickest, so it is never said of a slower pick.
+fn win(answer: &Answer) -> String {
+    let (mover, length, all) =
+        (answer.to_move, within_picks(answer.plies), either(&answer.winning_moves));
+    let wins = answer.moves.iter().filter(|step| step.outcome == Outcome::Win);
+    let is_quickest =
+        |pick: &u32| wins.clone().any(|it| (it.pick, it.plies) == (*pick, answer.plies));
+    let (quickest, slower): (Vec<u32>, Vec<u32>) =
+        answer.winning_moves.iter().copied().partition(is_quickest);
+    match (&quickest[..], &slower[..]) {
+        _ if !answer.complete => {
+            format!("The {mover} player wins. Picking {all} wins, and other picks may too.")
+        }
+        ([_], []) | ([], [_]) if answer.moves.len() > 1 => {
+            format!("The {mover} player wins{length}, and only by picking {all}.")
+        }
+        (_, []) => format!("The {mover} player wins{length}, by picking {all}."),
+        ([], _) => format!(
+            "The {mover} player wins, by picking {all}. The quickest of those wins{length}."
+        ),
+        (quickest, slower) => format!(
+            "The {mover} player wins{length}, by picking {}. Picking {} wins too, but takes longer.",
+            either(quickest),
+            either(slower)
+        ),
     }
 }
 

@@ -1,5 +1,6 @@
-//! The laws by name. Each has its proof in `docs/patterns.md`, under the same name.
+//! The laws by name. Each has its proof in `docs/laws.md`, under the same name.
 
+use self::Verdict::{Loss, WinBy};
 use super::nested::has_floor_to_raise;
 
 /// The idea that a law's strategy rests on. The `laws` plot has a colour for each, in this order.
@@ -24,8 +25,19 @@ pub(crate) struct Law {
     pub(super) formula: Option<Formula>,
 }
 
-/// From M, T and the slack: whether the first player wins, if the law covers the game.
-type Formula = fn(i64, i64, i64) -> Option<bool>;
+/// From M, T and the slack: how the game goes, if the law covers it.
+type Formula = fn(i64, i64, i64) -> Option<Verdict>;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Verdict {
+    Loss,
+    /// With the first pick of the law's own strategy.
+    WinBy(i64),
+}
+
+fn win_if(wins: bool, opening: i64) -> Verdict {
+    if wins { WinBy(opening) } else { Loss }
+}
 
 /// A strategy that holds only until some pick reaches the target.
 macro_rules! until_the_end {
@@ -48,7 +60,7 @@ pub(super) const ONE_PICK: &Law = &Law {
     statement: "T <= M wins",
     strategy: "picks a number that reaches the target",
     idea: Idea::ShortGame,
-    formula: Some(|m, t, _| (t <= m).then_some(true)),
+    formula: Some(|m, t, _| (t <= m).then_some(WinBy(t))),
 };
 
 pub(super) const OUT_OF_REACH: &Law = &Law {
@@ -56,7 +68,7 @@ pub(super) const OUT_OF_REACH: &Law = &Law {
     statement: "T = M+1 loses, for M >= 2",
     strategy: "answers any pick with the largest number left, which reaches the target",
     idea: Idea::ShortGame,
-    formula: Some(|m, t, _| (t == m + 1).then_some(false)),
+    formula: Some(|m, t, _| (t == m + 1).then_some(Loss)),
 };
 
 pub(super) const THREE_PICKS: &Law = &Law {
@@ -64,7 +76,7 @@ pub(super) const THREE_PICKS: &Law = &Law {
     statement: "M+2 <= T <= 2M wins",
     strategy: "opens with T-M-1, and then takes the largest number left",
     idea: Idea::ShortGame,
-    formula: Some(|m, t, _| (m + 2..=2 * m).contains(&t).then_some(true)),
+    formula: Some(|m, t, _| (m + 2..=2 * m).contains(&t).then_some(WinBy(t - m - 1))),
 };
 
 pub(super) const SMALL_SLACK: &Law = &Law {
@@ -75,7 +87,10 @@ pub(super) const SMALL_SLACK: &Law = &Law {
         "up to the slack that has no such partner, or else the largest number"
     ),
     idea: Idea::SmallSlack,
-    formula: Some(|m, _, slack| (slack <= m - 3).then_some(m % 2 == 1)),
+    formula: Some(|m, _, slack| {
+        let spare = if slack == 0 { m } else { slack / (2 - slack % 2) };
+        (slack <= m - 3).then_some(win_if(m % 2 == 1, spare))
+    }),
 };
 
 pub(super) const PAIRS: &Law = &Law {
@@ -104,7 +119,7 @@ pub(super) const RAISE_THE_FLOOR: &Law = &Law {
         "or the median if that would leave a nested pair above the slack"
     ),
     idea: Idea::NestedPairs,
-    formula: Some(|m, _, slack| has_floor_to_raise(m, slack).then_some(m % 2 == 1)),
+    formula: Some(|m, _, slack| has_floor_to_raise(m, slack).then_some(win_if(m % 2 == 1, 1))),
 };
 
 pub(super) const NESTED_PAIRS: &Law = &Law {
@@ -115,8 +130,9 @@ pub(super) const NESTED_PAIRS: &Law = &Law {
     formula: None,
 };
 
-/// A game that several laws cover is credited to the first.
-pub(crate) const LAWS: [&Law; 15] = [
+/// The laws that settle the starts of games. A game that several cover is credited to the first.
+/// *Nested pairs* is not among them: it acts in mid-game, where *Raise the floor* leads to it.
+pub(crate) const LAWS: [&Law; 14] = [
     ONE_PICK,
     OUT_OF_REACH,
     THREE_PICKS,
@@ -125,14 +141,16 @@ pub(crate) const LAWS: [&Law; 15] = [
         statement: "For even M, every positive multiple of M+1 loses",
         strategy: "answers each pick i with its mirror image, M+1-i",
         idea: Idea::Pairs,
-        formula: Some(|m, t, _| (m % 2 == 0 && t % (m + 1) == 0).then_some(false)),
+        formula: Some(|m, t, _| (m % 2 == 0 && t % (m + 1) == 0).then_some(Loss)),
     },
     &Law {
         name: "Middle, then mirror",
         statement: "For odd M, (M+1)/2 plus any multiple of M+1 wins",
         strategy: "opens with the middle number, and then answers each pick i with M+1-i",
         idea: Idea::Pairs,
-        formula: Some(|m, t, _| (m % 2 == 1 && t % (m + 1) == (m + 1) / 2).then_some(true)),
+        formula: Some(|m, t, _| {
+            (m % 2 == 1 && t % (m + 1) == (m + 1) / 2).then_some(WinBy((m + 1) / 2))
+        }),
     },
     SMALL_SLACK,
     &Law {
@@ -143,7 +161,7 @@ pub(crate) const LAWS: [&Law; 15] = [
             "or opens with M for even M, and follows Slack M-1 in the smaller pool"
         ),
         idea: Idea::SmallSlack,
-        formula: Some(|m, _, slack| (m >= 3 && slack == m - 2).then_some(true)),
+        formula: Some(|m, _, slack| (m >= 3 && slack == m - 2).then_some(WinBy(m - 2 * (m % 2)))),
     },
     &Law {
         name: "Slack M-1",
@@ -152,14 +170,18 @@ pub(crate) const LAWS: [&Law; 15] = [
             "opens with M/2 for even M, and answers i with M-i if that is left, or else with the smallest number"
         ),
         idea: Idea::Pairs,
-        formula: Some(|m, _, slack| (m >= 2 && slack == m - 1).then_some(m % 2 == 0)),
+        formula: Some(|m, _, slack| {
+            (m >= 2 && slack == m - 1).then_some(win_if(m % 2 == 0, m / 2))
+        }),
     },
     &Law {
         name: "Halving M",
         statement: "For M >= 4, T = 2M+1 loses exactly when 2 divides M an even number of times",
         strategy: HALVING_STRATEGY,
         idea: Idea::Halving,
-        formula: Some(|m, t, _| (m >= 4 && t == 2 * m + 1).then_some(m.trailing_zeros() % 2 == 1)),
+        formula: Some(|m, t, _| {
+            (m >= 4 && t == 2 * m + 1).then_some(win_if(m.trailing_zeros() % 2 == 1, m / 2))
+        }),
     },
     &Law {
         name: "Halving M+1",
@@ -167,7 +189,8 @@ pub(crate) const LAWS: [&Law; 15] = [
         strategy: HALVING_STRATEGY,
         idea: Idea::Halving,
         formula: Some(|m, t, _| {
-            (m >= 4 && t == 2 * m + 2).then_some((m + 1).trailing_zeros() % 2 == 1)
+            (m >= 4 && t == 2 * m + 2)
+                .then_some(win_if((m + 1).trailing_zeros() % 2 == 1, (m + 1) / 2))
         }),
     },
     &Law {
@@ -177,10 +200,9 @@ pub(crate) const LAWS: [&Law; 15] = [
             "answers i with M-i if that is left, or else with the smallest number"
         ),
         idea: Idea::Pairs,
-        formula: Some(|m, t, _| (m % 2 == 1 && t > m && t % m == 1).then_some(false)),
+        formula: Some(|m, t, _| (m % 2 == 1 && t > m && t % m == 1).then_some(Loss)),
     },
     PAIRS,
     HALVING,
     RAISE_THE_FLOOR,
-    NESTED_PAIRS,
 ];

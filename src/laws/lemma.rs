@@ -1,7 +1,7 @@
 //! The kinds of position in which the player to move is proved to lose, with the strategy that
-//! beats them. `docs/patterns.md` has the proofs.
+//! beats them. `docs/laws.md` has the proofs.
 
-use super::{nested, pairs::Pairing, reduced::Reduced};
+use super::{catalogue::Idea, nested, pairs::Pairing, reduced::Reduced};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Lemma<'a> {
@@ -16,31 +16,46 @@ pub(super) enum Lemma<'a> {
 impl<'a> Lemma<'a> {
     /// Why the player to move loses, if some lemma tells. Costs a few passes over the numbers.
     pub fn find(game: Reduced<'a>) -> Option<Self> {
-        if game.room < game.numbers[0] {
-            return Some(Self::OutOfReach);
-        }
-        (Pairing::find(game).map(Self::Pairs))
-            .or_else(|| has_small_slack(game).then_some(Self::SmallSlack))
-            .or_else(|| loses_by_halving(game).then_some(Self::Halving))
-            .or_else(|| match nested::is_capped(game) {
-                true if nested::is_raised(game) => Some(Self::NestedPairs),
-                true => nested::will_be_raised(game).then_some(Self::RaiseTheFloor),
-                false => None,
-            })
+        let ideas =
+            [Idea::ShortGame, Idea::Pairs, Idea::SmallSlack, Idea::Halving, Idea::NestedPairs];
+        ideas.into_iter().find_map(|idea| Self::by(idea, game))
     }
 
-    /// The winning answer to a pick that fits. It leaves a position that a lemma covers.
+    /// The lemma of one idea, if it tells that the player to move loses.
+    pub fn by(idea: Idea, game: Reduced<'a>) -> Option<Self> {
+        match idea {
+            _ if game.room < game.numbers[0] => Some(Self::OutOfReach),
+            Idea::ShortGame => None,
+            Idea::Pairs => Pairing::find(game).map(Self::Pairs),
+            Idea::SmallSlack => has_small_slack(game).then_some(Self::SmallSlack),
+            Idea::Halving => loses_by_halving(game).then_some(Self::Halving),
+            Idea::NestedPairs if !nested::is_capped(game) => None,
+            Idea::NestedPairs if nested::is_raised(game) => Some(Self::NestedPairs),
+            Idea::NestedPairs => nested::will_be_raised(game).then_some(Self::RaiseTheFloor),
+        }
+    }
+
+    /// The winning answer to a pick that fits, which leaves a position that a lemma covers. `None`
+    /// stands for the largest number.
+    ///
+    /// Under the standard rule the pick may be the number that the reduced game leaves out. That is
+    /// the partner of the number which the largest answers, or else it counts as the second largest.
+    #[cfg(any(test, feature = "full"))]
     pub fn reply(&self, before: Reduced, pick: u32, after: Reduced) -> Option<u32> {
-        let reply = match self {
-            Self::OutOfReach => return None,
-            Self::Pairs(pairing) => pairing.partner(pick),
+        let is_top = pick > before.largest();
+        let pick = pick.min(before.largest());
+        match self {
+            Self::OutOfReach => None,
+            Self::Pairs(pairing) => {
+                pairing.partner_of_top().filter(|_| is_top).or_else(|| pairing.partner(pick))
+            }
             Self::SmallSlack => partner(before, pick).or_else(|| spares(after).next()),
             Self::Halving if 2 * pick == before.room => Some(pick / 2),
             Self::Halving => after.numbers.iter().copied().rfind(|&number| number <= after.room),
+            Self::NestedPairs if is_top => Some(before.numbers[0]),
             Self::NestedPairs => nested::partner(before, pick),
             Self::RaiseTheFloor => Some(nested::raising_pick(after)),
-        };
-        Some(reply.unwrap_or(after.largest()))
+        }
     }
 }
 

@@ -8,12 +8,17 @@ mod lemma;
 mod nested;
 mod pairs;
 mod reduced;
+#[cfg(any(test, feature = "explorer"))]
 mod sentence;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use catalogue::{LAWS, Law};
-use {catalogue::Idea, lemma::Lemma, reduced::Reduced};
+use {
+    catalogue::{Idea, Verdict},
+    lemma::Lemma,
+    reduced::Reduced,
+};
 
 use crate::game::{Board, EndRule};
 
@@ -23,30 +28,37 @@ pub(crate) struct Ruling {
     pub law: &'static Law,
     /// `None` for a loss.
     pub winning_pick: Option<u32>,
-    /// The law about positions that the strategy follows.
-    basis: &'static Law,
 }
 
 impl Ruling {
-    /// Looks for a win only among `picks`. Costs a few passes over the numbers for each.
+    /// Unless a formula gives the opening, it looks for a win only among `picks`. That costs a few
+    /// passes over the numbers for each.
     pub fn among(board: &Board, picks: impl IntoIterator<Item = u32>) -> Option<Self> {
-        let opening = |pick| match board.end == EndRule::Reach && i64::from(pick) >= board.gap {
-            true => Some((Some(pick), catalogue::ONE_PICK)),
-            false => Some((Some(pick), basis(lemma(&board.after(pick))?, catalogue::THREE_PICKS))),
+        if let Some((law, verdict)) =
+            LAWS.into_iter().find_map(|law| Some((law, law.verdict(board)?)))
+        {
+            // Under the exact rule the pool lacks the largest number, which plays as the next does.
+            let opening = if let Verdict::WinBy(pick) = verdict {
+                Some(pick.min(board.largest()) as u32)
+            } else {
+                None
+            };
+            return Some(Self { law, winning_pick: opening });
+        }
+        if let Some(lemma) = lemma(board) {
+            return Some(Self { law: law_of(lemma, catalogue::OUT_OF_REACH), winning_pick: None });
+        }
+        let opening = |pick| {
+            let law = match board.end == EndRule::Reach && i64::from(pick) >= board.gap {
+                true => catalogue::ONE_PICK,
+                false => law_of(lemma(&board.after(pick))?, catalogue::THREE_PICKS),
+            };
+            Some(Self { law, winning_pick: Some(pick) })
         };
-        let (winning_pick, basis) = match lemma(board) {
-            Some(lemma) => (None, basis(lemma, catalogue::OUT_OF_REACH)),
-            None => {
-                // A game that several laws win is credited to nested pairs last.
-                let mut openings = picks.into_iter().filter_map(opening).peekable();
-                let first = *openings.peek()?;
-                openings.find(|(_, law)| law.idea != Idea::NestedPairs).unwrap_or(first)
-            }
-        };
-        let ruling = Self { law: basis, winning_pick, basis };
-        let is_start = board.numbers.len() as i64 == board.largest();
-        let named = LAWS.into_iter().find(|law| is_start && law.wins(board, ruling).is_some());
-        Some(Self { law: named.unwrap_or(basis), ..ruling })
+        // A game that several laws win is credited to nested pairs last.
+        let mut openings = picks.into_iter().filter_map(opening).peekable();
+        let first = *openings.peek()?;
+        Some(openings.find(|it| it.law.idea != Idea::NestedPairs).unwrap_or(first))
     }
 
     pub fn of(board: &Board) -> Option<Self> {
@@ -54,6 +66,7 @@ impl Ruling {
     }
 
     /// How the winner plays, in a sentence. `None` under the exact rule.
+    #[cfg(any(test, feature = "explorer"))]
     pub fn strategy(&self, board: &Board) -> Option<String> {
         let (opening, faced) = match self.winning_pick {
             _ if board.end == EndRule::Exact => return None,
@@ -63,7 +76,22 @@ impl Ruling {
             Some(pick) => (format!("picks {pick}, then "), board.after(pick)),
             None => (String::new(), board.clone()),
         };
-        Some(format!("The winner {opening}{}.", sentence::strategy(lemma(&faced)?, &faced)))
+        Some(format!("The winner {opening}{}.", sentence::strategy(self.lemma(&faced)?, &faced)))
+    }
+
+    /// The winner's answer to a pick on a board that is ruled lost, as its sentence has it.
+    #[cfg(any(test, feature = "full"))]
+    pub fn reply(&self, board: &Board, pick: u32) -> Option<u32> {
+        let after = board.after(pick);
+        let by_lemma = Reduced::of(&after)
+            .and_then(|it| self.lemma(board)?.reply(Reduced::of(board)?, pick, it));
+        by_lemma.or(after.picks().next_back())
+    }
+
+    /// Several lemmas may cover the board that the loser faces. The law's own comes first.
+    #[cfg(any(test, feature = "explorer"))]
+    fn lemma<'a>(&self, faced: &'a Board) -> Option<Lemma<'a>> {
+        Lemma::by(self.law.idea, Reduced::of(faced)?).or_else(|| lemma(faced))
     }
 }
 
@@ -72,7 +100,7 @@ fn lemma(board: &Board) -> Option<Lemma<'_>> {
 }
 
 /// A position that is just out of reach has one name for each player.
-fn basis(lemma: Lemma, out_of_reach: &'static Law) -> &'static Law {
+fn law_of(lemma: Lemma, out_of_reach: &'static Law) -> &'static Law {
     match lemma {
         Lemma::OutOfReach => out_of_reach,
         Lemma::Pairs(_) => catalogue::PAIRS,
@@ -88,27 +116,23 @@ pub(crate) fn is_lost(board: &Board) -> bool {
     lemma(board).is_some()
 }
 
-/// The winner's answer to a pick, on a board that loses by law.
-pub(crate) fn reply(board: &Board, pick: u32) -> Option<u32> {
-    let before = Reduced::of(board)?;
-    let after = board.after(pick);
-    match Reduced::of(&after) {
-        // Picking the largest number counts as picking the second largest.
-        Some(after) => Lemma::find(before)?.reply(before, pick.min(before.largest()), after),
-        None => after.picks().find(|&last| i64::from(last) >= after.gap),
-    }
-}
-
 impl Law {
-    /// Whether the first player wins, if this law covers the start of the game that has this ruling.
-    pub fn wins(&self, start: &Board, ruling: Ruling) -> Option<bool> {
-        let Some(formula) = self.formula else {
-            return (ruling.basis.name == self.name).then_some(ruling.winning_pick.is_some());
-        };
-        let (m, t) = match start.end {
-            EndRule::Reach => (start.largest(), start.gap),
-            EndRule::Exact => (start.largest() + 1, start.gap + start.largest() + 2),
+    /// What its formula says of a board, if that is the start of a game which it covers.
+    fn verdict(&self, board: &Board) -> Option<Verdict> {
+        let formula = self.formula.filter(|_| board.numbers.len() as i64 == board.largest())?;
+        let (m, t) = match board.end {
+            EndRule::Reach => (board.largest(), board.gap),
+            EndRule::Exact => (board.largest() + 1, board.gap + board.largest() + 2),
         };
         formula(m, t, m * (m + 1) / 2 - t)
+    }
+
+    /// Whether the first player wins, if this law covers the start of the game that has this ruling.
+    #[cfg(any(test, feature = "full"))]
+    pub fn wins(&self, start: &Board, ruling: Ruling) -> Option<bool> {
+        match self.verdict(start) {
+            Some(verdict) => Some(matches!(verdict, Verdict::WinBy(_))),
+            None => (ruling.law.name == self.name).then_some(ruling.winning_pick.is_some()),
+        }
     }
 }

@@ -59,6 +59,11 @@ impl<'a> Pairing<'a> {
             && (total + self.sum() - excess - 1) % self.sum() < least
     }
 
+    /// The number that answers the one which the reduced game leaves out, if there is one.
+    pub fn partner_of_top(&self) -> Option<u32> {
+        if let [only] = *self.leftovers { Some(only) } else { self.lone }
+    }
+
     /// `None` for the lone number and the last leftover, which the largest number answers.
     pub fn partner(&self, pick: u32) -> Option<u32> {
         match self.leftovers.contains(&pick) {

@@ -32,7 +32,7 @@ pub(super) fn strategy(lemma: Lemma, board: &Board) -> String {
 
 /// `top` is the largest number, which the reduced game leaves out.
 fn pairs(pairing: Pairing, top: u32) -> String {
-    let Pairing { pairs, leftovers, lone } = pairing;
+    let Pairing { pairs, leftovers, .. } = pairing;
     let sum = pairing.sum();
     let mut answers = Vec::new();
     if leftovers.len() > 1 {
@@ -41,7 +41,7 @@ fn pairs(pairing: Pairing, top: u32) -> String {
             answers.push("the last of them with the largest number".to_owned());
         }
     }
-    let partner_of_top = if let [only] = *leftovers { Some(only) } else { lone };
+    let partner_of_top = pairing.partner_of_top();
     if let Some(partner) = partner_of_top.filter(|partner| partner + top != sum) {
         answers.push(format!("{partner} and {top} with each other"));
     }

@@ -9,6 +9,12 @@ use super::*;
 /// A way to answer a pick on a board.
 type Strategy<'a> = &'a dyn Fn(&Board, u32) -> Option<u32>;
 
+/// By the lemmas alone, which must cover every board that the strategy leaves.
+fn reply(board: &Board, pick: u32) -> Option<u32> {
+    let law = law_of(lemma(board)?, catalogue::OUT_OF_REACH);
+    Ruling { law, winning_pick: None }.reply(board, pick)
+}
+
 fn starts(max_m: u32, end: EndRule) -> impl Iterator<Item = Board> {
     (1..=max_m).flat_map(move |m| (1..=m * (m + 1) / 2).map(move |t| Board::start(m, t, end)))
 }
@@ -40,13 +46,7 @@ fn beat_every_line(board: Board, strategy: Strategy, beaten: &mut HashSet<Board>
 fn every_law_of_a_game_follows_from_the_lemmas_and_beats_every_line() {
     let mut beaten = HashSet::new();
     for start in starts(22, EndRule::Reach).chain(starts(16, EndRule::Exact)) {
-        let Some(ruling) = Ruling::of(&start) else {
-            let (m, t) = (start.largest(), start.gap);
-            let mut formulas = LAWS.iter().filter_map(|law| law.formula);
-            let is_covered = formulas.any(|wins| wins(m, t, start.slack().into()).is_some());
-            assert!(start.end == EndRule::Exact || !is_covered, "{start:?}");
-            continue;
-        };
+        let Some(ruling) = Ruling::of(&start) else { continue };
         for wins in LAWS.iter().filter_map(|law| law.wins(&start, ruling)) {
             assert_eq!(ruling.winning_pick.is_some(), wins, "{start:?}");
         }
@@ -79,7 +79,7 @@ fn every_position_of_a_small_pool_that_a_lemma_covers_is_lost_and_beaten() {
             let board = Board { numbers: numbers(set), gap, end: EndRule::Reach };
             let Some(lemma) = lemma(&board) else { continue };
             assert!(!wins[set], "{lemma:?} is wrong on {board:?}");
-            *covered.entry(basis(lemma, catalogue::OUT_OF_REACH).name).or_insert(0) += 1;
+            *covered.entry(law_of(lemma, catalogue::OUT_OF_REACH).name).or_insert(0) += 1;
             if !matches!(lemma, Lemma::OutOfReach) && set < 1 << 12 {
                 let words = sentence::strategy(lemma, &board);
                 let strategy = |board: &Board, pick| follow(&words, board, pick);
@@ -162,7 +162,42 @@ fn every_sentence_wins_when_followed_to_the_letter() {
     }
 }
 
-/// The table in `docs/patterns.md`: the parity of M, the targets' residue and modulus, the opening.
+#[test]
+fn each_law_has_its_own_sentence_and_the_replies_are_those_of_that_sentence() {
+    let own_words = |law: &Law| match (law.name, law.idea) {
+        ("One pick", _) => "which reaches the target",
+        // Its opening for even M leaves a game of Slack M-1.
+        ("Slack M-2", _) => "ends the game",
+        (_, Idea::ShortGame) => "answers any pick with the largest",
+        (_, Idea::Pairs) => "pick i",
+        (_, Idea::SmallSlack) => "has no such partner",
+        (_, Idea::Halving) => "half of the last pick",
+        (_, Idea::NestedPairs) => "and so on inwards",
+    };
+    let mut named = HashSet::new();
+    for start in starts(40, EndRule::Reach).filter(|start| start.largest() > 4) {
+        let Some(ruling) = Ruling::of(&start) else { continue };
+        let words = ruling.strategy(&start).unwrap();
+        assert!(words.contains(own_words(ruling.law)), "{}: {words} {start:?}", ruling.law.name);
+        named.insert(ruling.law.name);
+        for pick in start.picks().filter(|_| ruling.winning_pick.is_none()) {
+            let (after, reply) = (start.after(pick), ruling.reply(&start, pick).unwrap());
+            // Where several picks fit the words, each ends the game now or at the next turn.
+            let is_decisive = |reply: u32| {
+                let next = after.after(reply);
+                next.gap <= 0 || (1..=next.numbers[0].into()).contains(&(next.gap - next.largest()))
+            };
+            let by_the_words = follow(&words, &start, pick).unwrap();
+            assert!(
+                reply == by_the_words || is_decisive(reply) && is_decisive(by_the_words),
+                "{start:?} {pick}"
+            );
+        }
+    }
+    assert_eq!(named.len(), LAWS.len());
+}
+
+/// The table in `docs/laws.md`: the parity of M, the targets' residue and modulus, the opening.
 fn families(m: u32) -> Vec<(u32, u32, u32)> {
     match m % 2 {
         0 => vec![
@@ -194,7 +229,7 @@ fn each_family_is_won_by_its_opening() {
                 (2 * m + 1..m * (m + 1) / 2 - m + 2).filter(|t| t % modulus == residue % modulus)
             {
                 assert!(
-                    Ruling::among(&Board::start(m, t, EndRule::Reach), [opening]).is_some(),
+                    is_lost(&Board::start(m, t, EndRule::Reach).after(opening)),
                     "M = {m}, T = {t}"
                 );
             }

@@ -194,13 +194,6 @@ impl Answer {
             _ => column.of_rules(game.rules()),
         }
     }
-
-    /// How the winner plays by the answer's law, in a sentence. Only under the standard rules.
-    #[doc(hidden)]
-    pub fn strategy(&self, position: &Position) -> Option<String> {
-        let board = position.lawful_board()?;
-        Ruling::among(&board, self.winning_moves.iter().copied())?.strategy(&board)
-    }
 }
 
 impl Variant {

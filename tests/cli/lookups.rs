@@ -146,12 +146,17 @@ fn plain_words_name_the_law_the_replies_and_the_way_to_more() {
         ("10 44", "mirror image"),
         ("10 44", "3 -> 8"),
         ("4 9", "1 -> "),
+        ("24 200", "1 -> 24, 2 -> 23"),
+        ("7 14", "wins in 3 picks, by picking 6 or 7. Picking 3 wins too, but takes longer."),
+        ("7 14", "\"Three picks\" covers this position. The winner picks 6, then answers any"),
+        ("20 150", "No law covers this position"),
         ("36 400 --memory 1TiB", "add --measures plies"),
         ("1000 100100 --picked 5", "Picking 996 wins, and other picks may too"),
     ] {
         let text = sandbox.run(&format!("query {question}")).ok();
         assert!(text.contains(words), "{text}");
     }
+    assert!(sandbox.run("query 1000 100100").ok().lines().count() < 24);
     assert!(!sandbox.run("query 36 400 --memory 1GiB").ok().contains("--measures"));
 }
 
