@@ -1,7 +1,7 @@
 use std::{fmt, iter::zip};
 
 use super::{
-    answer::Answer,
+    answer::{Answer, Move},
     sources::{ByRules, Counted, Follower, Tabulated},
     want::Form,
 };
@@ -182,24 +182,40 @@ impl Masks<'_> {
     /// For each mask, the picks that win, as a mask.
     pub fn winning_moves(&self, masks: &[u64]) -> Vec<u64> {
         let mut winning = vec![0; masks.len()];
-        if self.subsets.is_none() {
-            return winning;
-        }
-        let end = self.game.rules().end();
-        for (batch, winning) in masks.chunks(Self::BATCH).zip(winning.chunks_mut(Self::BATCH)) {
+        self.for_each_move(masks, |row, at, plies| winning[row] |= u64::from(plies % 2 == 1) << at);
+        winning
+    }
+
+    /// For each mask, the first of the moves that an answer lists, or 0 where there is none.
+    pub fn best_moves(&self, masks: &[u64]) -> Vec<u32> {
+        let mut best = vec![None; masks.len()];
+        self.for_each_move(masks, |row, at, plies| {
+            let rank = Move::leaving(self.numbers[at], u32::from(plies.max(1)) - 1).rank();
+            best[row] = Some(best[row].map_or(rank, |best: (u32, u32)| best.min(rank)));
+        });
+        best.into_iter().map(|best| best.map_or(0, |(_, pick)| pick)).collect()
+    }
+
+    /// Gives the row of each mask, the index of each legal pick, and the plies with that pick,
+    /// which are 0 in a draw.
+    #[inline]
+    fn for_each_move(&self, masks: &[u64], mut visit: impl FnMut(usize, usize, u8)) {
+        let (end, is_decided) = (self.game.rules().end(), self.subsets.is_some());
+        for (first, batch) in (0..).step_by(Self::BATCH).zip(masks.chunks(Self::BATCH)) {
             let positions: Vec<_> = batch.iter().map(|&mask| self.position(mask)).collect();
             for at in 0..self.numbers.len() {
                 let (bit, number) = self.bytes[at / 8][1 << (at % 8)];
                 let children: Vec<_> =
                     positions.iter().map(|&(left, gap)| (left & !bit, gap - number)).collect();
-                let after = self.plies_of(&children);
-                for ((winning, &(left, gap)), after) in zip(&mut *winning, &positions).zip(after) {
-                    let is_legal = left & bit != 0 && end.allows(number as u32, gap);
-                    *winning |= u64::from(is_legal && after.is_multiple_of(2)) << at;
+                for (row, (&(left, gap), after)) in
+                    (first..).zip(zip(&positions, self.plies_of(&children)))
+                {
+                    if left & bit != 0 && end.allows(number as u32, gap) {
+                        visit(row, at, after + u8::from(is_decided));
+                    }
                 }
             }
         }
-        winning
     }
 
     /// The numbers left, as a set of the sorted pool, and the gap.

@@ -151,6 +151,7 @@ fn a_tablebase_has_the_plain_solvers_value_by_picks_and_by_mask() {
         };
         if let (Some(masks), mask) = (tablebase.masks(), mask_of(position.picked())) {
             let now_and_at_the_end = [mask, mask | mask_of(&answer.line.unwrap())];
+            prop_assert_eq!(masks.best_moves(&now_and_at_the_end), [answer.moves[0].pick, 0]);
             prop_assert_eq!(masks.wins(&now_and_at_the_end), [worth.wins, false]);
             prop_assert_eq!(masks.plies(&now_and_at_the_end), [worth.plies, 0]);
             prop_assert_eq!(masks.winning_moves(&now_and_at_the_end), [mask_of(&winning), 0]);

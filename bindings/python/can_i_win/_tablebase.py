@@ -1,12 +1,13 @@
 """Every position of one game."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _frames, _native
 from ._answers import Answer
 from ._options import Copies, Memory, Numbers, Rule, call, pool_numbers, rules, whole
 
@@ -38,8 +39,14 @@ class Tablebase:
     ) -> None:
         self.m = whole("m", m)
         self.t = whole("t", t)
+        pool = rules(rule, copies, numbers)
+        self._options: dict[str, Any] = {"rule": rule, "copies": copies, "numbers": pool[2]}
         with call(memory, threads, progress) as limits:
-            self._table = _native.Tablebase((self.m, self.t), rules(rule, copies, numbers), limits)
+            self._table = _native.Tablebase((self.m, self.t), pool, limits)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle holds only the game, which is solved again when it is loaded."""
+        return functools.partial(Tablebase, **self._options), (self.m, self.t)
 
     def solve(self, picked: Numbers = ()) -> Answer:
         """The answer after these picks, with the plies and the best line.
@@ -69,6 +76,14 @@ class Tablebase:
         """
         return for_each(masks, self._table.winning_moves)
 
+    def best_moves(self, masks: ArrayLike) -> NDArray[np.int32]:
+        """The quickest win, or else the slowest loss, as a number. It is 0 once the game is over.
+
+        >>> Tablebase(4, 6).best_moves([0b0000, 0b0010, 0b1010]).tolist()
+        [1, 4, 0]
+        """
+        return for_each(masks, self._table.best_moves)
+
     def __repr__(self) -> str:
         return f"<Tablebase for M = {self.m}, T = {self.t}>"
 
@@ -77,13 +92,11 @@ def for_each(
     masks: ArrayLike, find: Callable[[NDArray[np.int64]], NDArray[Value]]
 ) -> NDArray[Value]:
     """Keeps the shape of `masks`, so that one mask gives one value."""
+    masks = _frames.values(masks)
     given: NDArray[Any] = np.asarray(masks)
-    if given.dtype.kind not in "iu":
-        cells = np.asarray(masks, object).flat
-        given = np.array(
-            [whole(f"row {row}: a mask", it) for row, it in enumerate(cells)], np.int64
-        ).reshape(given.shape)
-    flat = np.ascontiguousarray(
-        given.view(np.int64) if given.dtype == np.uint64 else given, np.int64
-    )
-    return find(flat.reshape(-1)).reshape(given.shape)[()]
+    if given.dtype.kind != "i":
+        # NumPy takes a list with a missing value, or with one from 2**63 up, for floats or objects.
+        cells = enumerate(np.asarray(masks, object).flat)
+        numbers = [whole(f"row {row}: a mask", it, 0, 2**64 - 1) for row, it in cells]
+        given = np.array(numbers, np.uint64).view(np.int64).reshape(given.shape)
+    return find(np.require(given, np.int64, "CA").reshape(-1)).reshape(given.shape)[()]

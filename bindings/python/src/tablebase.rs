@@ -1,13 +1,16 @@
 use bytemuck::{cast_slice, cast_vec};
-use can_i_win::Masks;
+use can_i_win::internal::Masks;
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::{
-    call::Call,
+    call::{Call, unsolvable_game},
     json,
     options::{RuleOptions, bad_input},
 };
+
+/// A tablebase of more numbers than this takes longer than a moment.
+const FEW_NUMBERS: u32 = 26;
 
 type Positions<'py> = PyReadonlyArray1<'py, i64>;
 type Values<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
@@ -20,7 +23,8 @@ impl Tablebase {
     #[new]
     fn new(py: Python, game: (i64, i64), rules: RuleOptions, call: Call) -> PyResult<Self> {
         let game = rules.game(game)?;
-        call.run(py, |limits| can_i_win::Tablebase::new(game, limits)).map(Self)
+        let solve = |_: &_, limits: &_| can_i_win::Tablebase::new(game.clone(), limits);
+        call.run(py, game.m() <= FEW_NUMBERS, solve, unsolvable_game).map(Self)
     }
 
     /// The answer, as JSON.
@@ -34,6 +38,10 @@ impl Tablebase {
 
     fn plies<'py>(&self, masks: Positions<'py>) -> Values<'py, i8> {
         self.map(masks, |table, masks| cast_vec(table.plies(masks)))
+    }
+
+    fn best_moves<'py>(&self, masks: Positions<'py>) -> Values<'py, i32> {
+        self.map(masks, |table, masks| cast_vec(table.best_moves(masks)))
     }
 
     fn winning_moves<'py>(&self, masks: Positions<'py>) -> Values<'py, i64> {
