@@ -26,6 +26,9 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
     }
     let columns = Vec::from_iter(sheet.names.iter().map(|name| (Field::named(name), name)));
     columns.iter().filter(|(field, _)| field.is_none()).for_each(|(_, name)| cases.ignore(name));
+    let is_read = |field: &Field| cases.reading.needs_claims || !field.is_claim();
+    let columns =
+        Vec::from_iter(columns.into_iter().map(|(field, name)| (field.filter(is_read), name)));
     sheet.for_each_row(|line, cells| {
         let cells = match cells {
             Ok(cells) => cells,

@@ -59,6 +59,11 @@ impl Field {
         })
     }
 
+    /// Whether it is part of an answer, and so no part of the question.
+    pub fn is_claim(self) -> bool {
+        !matches!(self, Self::M | Self::T | Self::Total) && !self.is_setting()
+    }
+
     /// Whether it changes the game or the position that M and T name.
     pub fn is_setting(self) -> bool {
         matches!(self, Self::Picked | Self::Rule | Self::Copies | Self::Numbers | Self::Doubtful)
