@@ -1,10 +1,15 @@
 """A solution against the truth."""
 
-from collections.abc import Callable
-from typing import NamedTuple, SupportsIndex
+import copy
+import inspect
+import itertools
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, SupportsIndex
 
 from ._native import can_i_win
 from ._options import whole
+
+SHOWN_LINES = 10
 
 
 class Mistake(NamedTuple):
@@ -17,24 +22,63 @@ class Mistake(NamedTuple):
     got: object
 
 
-def check(solution: Callable[[int, int], object], max_m: SupportsIndex = 12) -> list[Mistake]:
+class Mistakes(list[Mistake]):
+    """A list of mistakes, which also tells how many `games` were tried, up to which `max_m`."""
+
+    def __init__(self, mistakes: Iterable[Mistake], games: int, max_m: int) -> None:
+        super().__init__(mistakes)
+        self.games = games
+        self.max_m = max_m
+
+    def __repr__(self) -> str:
+        def error(mistake: Mistake) -> object:
+            return repr(mistake.got) if isinstance(mistake.got, Exception) else mistake[:2]
+
+        lines = []
+        for _, (first, *others) in itertools.groupby(self, error):
+            again = f", and the same error in {len(others)} more games" if others else ""
+            lines.append(f"\n  {first}{again}")
+        more = "\n  ..." if len(lines) > SHOWN_LINES else ""
+        tally = f"{len(self)} wrong of {self.games} games, up to M = {self.max_m}"
+        return f"<{tally}{''.join(lines[:SHOWN_LINES])}{more}>"
+
+
+def check(solution: Callable[..., object], max_m: SupportsIndex = 12) -> Mistakes:
     """The games that `solution(m, t)` gets wrong or raises on, by M and then T.
 
-    It tries every T from 0 to two past the pool's sum.
+    It tries every T from 0 to two past the pool's sum. A result counts by its truth, so None is
+    False. The solution may also be a method, or a class with the method `canIWin`. Each game then
+    gets a fresh object, so a memo that it keeps does no harm.
 
     >>> check(lambda m, t: t % (m + 1) != 0 or t == 0)[0]
     Mistake(m=1, t=3, expected=False, got=True)
+    >>> check(can_i_win)
+    <0 wrong of 400 games, up to M = 12>
     """
-    if not callable(solution):
-        raise TypeError(f"solution must be a function of m and t, but it is {solution!r}")
-    mistakes = []
-    for m in range(1, whole("max_m", max_m, 1, 1000) + 1):
+    fresh, size = maker(solution), whole("max_m", max_m, 1, 1000)
+    mistakes = Mistakes([], 0, size)
+    for m in range(1, size + 1):
         for t in range(m * (m + 1) // 2 + 3):
-            expected = can_i_win(m, t)
+            expected, solve = can_i_win(m, t), fresh()
             try:
-                got = solution(m, t)
+                got = solve(m, t)
+                is_right = bool(got) == expected
             except Exception as error:  # noqa: BLE001
-                got = error
-            if got != expected:
+                got, is_right = error, False
+            mistakes.games += 1
+            if not is_right:
                 mistakes.append(Mistake(m, t, expected, got))
     return mistakes
+
+
+def maker(solution: Any) -> Callable[[], Any]:
+    """Gives the solution afresh, with no state from an earlier game."""
+    if isinstance(solution, type):
+        for name in dir(solution):
+            if name.replace("_", "").lower() == "caniwin":
+                return lambda: getattr(solution(), name)
+        raise TypeError(f"the class {solution.__name__} has no method named canIWin or can_i_win")
+    if not callable(solution):
+        raise TypeError(f"solution must be a function of m and t, or a class, not {solution!r}")
+    # The copy of a method is bound to a copy of its object, and a function is its own copy.
+    return lambda: solution if inspect.isbuiltin(solution) else copy.deepcopy(solution)
