@@ -161,7 +161,9 @@ impl Cancel {
     }
 
     /// The same switch, which also stops the work once `time` has passed from now.
-    pub(crate) fn or_after(&self, time: Duration) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn or_after(&self, time: Duration) -> Self {
         Self { switch: self.switch.clone(), clock: Some((Instant::now(), time)) }
     }
 

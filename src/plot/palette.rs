@@ -236,7 +236,7 @@ mod json {
         }
     }
 
-    /// A swatch has one colour and no ticks.
+    /// A swatch has one colour, and no ticks or ends.
     impl Serialize for Key {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             #[derive(Serialize)]
@@ -244,14 +244,18 @@ mod json {
                 label: &'static str,
                 colours: Vec<Rgb>,
                 ticks: Vec<(f64, f64)>,
+                ends: Option<[f64; 2]>,
             }
             match *self {
                 Self::Swatch(Swatch(label, colour)) => {
-                    Entry { label, colours: vec![colour], ticks: Vec::new() }
+                    Entry { label, colours: vec![colour], ticks: Vec::new(), ends: None }
                 }
-                Self::Bar(scale) => {
-                    Entry { label: scale.caption, colours: scale.colours(), ticks: scale.ticks() }
-                }
+                Self::Bar(scale) => Entry {
+                    label: scale.caption,
+                    colours: scale.colours(),
+                    ticks: scale.ticks(),
+                    ends: Some([scale.low, scale.high]),
+                },
             }
             .serialize(serializer)
         }

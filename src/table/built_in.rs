@@ -34,7 +34,8 @@ impl BuiltIn {
         }
     }
 
-    pub(crate) fn make(self) -> Table {
+    /// A copy of its own.
+    pub fn make(self) -> Table {
         let rules = Rules::default();
         let mut rows = Vec::new();
         let max_t = rules.sum(frontier::MAX_M);

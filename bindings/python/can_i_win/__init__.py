@@ -19,17 +19,19 @@ Bad input raises ValueError or TypeError, and a question that is too large Memor
 """
 
 from ._answers import Answer, Move, solve
-from ._check import Mistake, check
+from ._check import Mistake, Mistakes, check
+from ._figures import Figure
 from ._many import solve_many
 from ._native import VERSION as __version__
 from ._native import can_i_win
 from ._tablebase import Tablebase
-from ._tables import Figure, Rows, Table, frontier, sweep
+from ._tables import Rows, Table, frontier, read_table, sweep
 
 __all__ = [
     "Answer",
     "Figure",
     "Mistake",
+    "Mistakes",
     "Move",
     "Rows",
     "Table",
@@ -38,6 +40,7 @@ __all__ = [
     "can_i_win",
     "check",
     "frontier",
+    "read_table",
     "solve",
     "solve_many",
     "sweep",

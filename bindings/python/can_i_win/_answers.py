@@ -84,11 +84,21 @@ class Answer:
         """
         return dict(json.loads(self._json))
 
+    def __bool__(self) -> bool:
+        """Whether the player to move can force a win.
+
+        >>> bool(solve(10, 11))
+        False
+        """
+        return self.can_win
+
     def __repr__(self) -> str:
         after = f" after {self.picked}" if self.picked else ""
         verb = {"win": "wins", "loss": "loses", "draw": "draws"}[self.outcome]
         length = f" in {self.plies} pick{'s' * (self.plies != 1)}" if self.plies else ""
-        by = f", by {self.winning_moves}" if self.winning_moves else ""
+        is_uneven = any(it.plies != self.plies for it in self.moves if it.outcome == "win")
+        by = f"{' at best' * (is_uneven and bool(length))}, by {self.winning_moves}"
+        by = by if self.winning_moves else ""
         more = "" if self.complete else " and perhaps more"
         verdict = f"the {self.to_move} player {verb}{length}{by}{more}"
         return f"<Answer for M = {self.m}, T = {self.t}{after}: {verdict}>"

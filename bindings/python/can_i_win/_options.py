@@ -1,11 +1,12 @@
 """Arguments, checked and put as the native half takes them."""
 
 import contextlib
+import importlib
 import operator
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 Rule = Literal["reach", "exact"]
 Copies = SupportsIndex | Literal["unlimited"]
@@ -16,6 +17,14 @@ Memory = SupportsIndex | str
 MAX_THREADS = 1024
 #: Quicker work shows no progress.
 PATIENCE_SECONDS = 0.5
+
+
+def optional_module(name: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        package = name.partition(".")[0]
+        raise ImportError(f"this needs {package}; run `pip install {package}`") from error
 
 
 def whole(name: str, value: SupportsIndex, least: int = -(2**63), most: int = 2**63 - 1) -> int:

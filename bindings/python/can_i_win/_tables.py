@@ -1,29 +1,36 @@
-"""Tables of many games, and their figures."""
+"""Tables of many games."""
 
-import importlib
+import copyreg
+import os
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, SupportsIndex
 
-from . import _native
-from ._options import Copies, Measures, Memory, Numbers, Rule, call, measure_names, rules, whole
+from . import _figures, _frames, _native, _parquet
+from ._figures import Figure
+from ._options import (
+    Copies,
+    Measures,
+    Memory,
+    Numbers,
+    Rule,
+    call,
+    measure_names,
+    optional_module,
+    rules,
+    whole,
+)
 
 #: One number, both ends of a range, or a range as the command line has it, such as "10..".
 Span = SupportsIndex | tuple[SupportsIndex | None, SupportsIndex | None] | range | str
 
 
-def optional_module(name: str) -> Any:
-    try:
-        return importlib.import_module(name)
-    except ImportError as error:
-        raise ImportError(f"this needs {name}; run `pip install {name}`") from error
-
-
 class Rows:
     """Columns that pandas, polars, pyarrow and DuckDB take through Arrow, with no copy."""
 
-    def __init__(self, columns: _native.Columns) -> None:
+    def __init__(self, columns: _native.Columns, index: Any = None) -> None:
         self._columns = columns
+        self._index = index
 
     def __len__(self) -> int:
         return len(self._columns)
@@ -32,13 +39,14 @@ class Rows:
         return self._columns.stream()
 
     def to_pandas(self) -> Any:
-        """A pandas DataFrame. It needs pyarrow too.
+        """A pandas DataFrame, with the index of the questions if they had one. It needs pyarrow too.
 
         >>> sweep(3).to_pandas().shape
         (903, 8)
         """
         optional_module("pandas")
-        return optional_module("pyarrow").table(self).to_pandas()
+        frame = optional_module("pyarrow").table(self).to_pandas()
+        return frame if self._index is None else frame.set_axis(self._index)
 
     def to_polars(self) -> Any:
         """A polars DataFrame.
@@ -52,29 +60,23 @@ class Rows:
         return f"<{len(self)} rows: {', '.join(self._columns.names())}>"
 
 
-class Figure:
-    """A heatmap. It shows itself in a notebook."""
-
-    def __init__(self, figure: _native.Figure) -> None:
-        self._figure = figure
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes a PNG or an SVG, as the extension says."""
-        Path(path).write_bytes(self._figure.encode(path))
-
-    def _repr_png_(self) -> bytes:
-        return self._figure.encode("figure.png")
-
-    def __repr__(self) -> str:
-        return repr(self._figure)
-
-
 class Table(Rows):
     """The starts of many games, with the columns of the files that `can-i-win sweep` writes."""
 
     def __init__(self, table: _native.Table) -> None:
         super().__init__(table.columns())
         self._table = table
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a CSV or Parquet file, as the extension says. The old file stays if that fails."""
+        match Path(path).suffix.lower():
+            case ".csv":
+                contents = self._table.csv()
+            case ".parquet":
+                contents = _parquet.encode(self, dict(self._table.stamp()))
+            case _:
+                raise ValueError(f"{path}: a table's file must end in .csv or .parquet")
+        _native.write(path, contents, self._table.source)
 
     def plot(
         self,
@@ -90,8 +92,11 @@ class Table(Rows):
         size: tuple[int, int] | str | None = None,
         title: str | None = None,
         bare: bool = False,
-    ) -> Figure:
-        """Draws a heatmap, with the options of `can-i-win plot`.
+        ax: Any = None,
+    ) -> Any:
+        """Draws a heatmap, with the options of `can-i-win plot`, and gives a `Figure`.
+
+        Given matplotlib axes as `ax`, it draws on those, in the units of their labels, and gives them.
 
         >>> frontier().plot("outcome", x="rounds", rows="even", m=(10, 30), size=(900, 500))
         <Figure of 900 x 500 pixels>
@@ -99,7 +104,12 @@ class Table(Rows):
         spans = {"m": span("m", m), "t": span("t", t), "slack": span("slack", slack)}
         pixels = size if size is None or isinstance(size, str) else "x".join(map(str, size))
         looks = {"value": value, "x": x, "rows": rows, "size": pixels, "title": title, "bare": bare}
-        return Figure(_native.Figure(self._table, spans | looks))
+        options: dict[str, object] = {**spans, **looks}
+        if ax is None:
+            return Figure(self._table, options)
+        if size is not None:
+            raise ValueError("size does not apply to matplotlib axes; set their figure's size")
+        return _figures.draw(ax, self._table, options)
 
     def __repr__(self) -> str:
         return f"<Table of {self._table.describe()}: {', '.join(self._columns.names())}>"
@@ -116,17 +126,42 @@ def span(name: str, ends: Span | None) -> str | None:
     return "..".join("" if end is None else str(whole(name, end)) for end in pair)
 
 
+def unpickle(columns: _native.Columns) -> _native.Table:
+    return _native.Table(columns.stream(), {}, None)
+
+
+copyreg.pickle(_native.Table, lambda table: (unpickle, (table.columns(),)))
+
+
 def frontier() -> Table:
-    """The built-in table of the standard game. It has outcomes and winning moves, but no plies.
+    """The built-in table of every game up to M = 40.
 
     >>> frontier().to_polars().filter(m=4, t=6)["winning_moves"].to_list()
     [[1]]
     """
-    return Table(_native.Table.frontier())
+    return Table(_native.Table.built_in("frontier"))
+
+
+def read_table(source: Any) -> Table:
+    """A table from the path of a CSV or Parquet file, or from a data frame.
+
+    It is checked as the command line checks it. Parquet needs pyarrow or polars.
+
+    >>> len(read_table(sweep(4).to_polars().filter(outcome="loss")))
+    5
+    """
+    if not isinstance(source, str | PathLike):
+        return Table(_native.Table(_frames.native(source)[0], {}, None))
+    if isinstance(source, str) and source in ("@frontier", "@wide"):
+        return Table(_native.Table.built_in(source[1:]))
+    if not _parquet.is_parquet(source):
+        return Table(_native.Table.open_csv(source))
+    frame, metadata = _parquet.read(source)
+    return Table(_native.Table(_frames.native(frame)[0], metadata, os.path.abspath(source)))
 
 
 def sweep(
-    max_m: SupportsIndex = 20,
+    max_m: SupportsIndex | None = None,
     max_t: SupportsIndex | None = None,
     *,
     measures: Measures = ("outcome", "plies"),
@@ -137,13 +172,18 @@ def sweep(
     threads: SupportsIndex | None = None,
     progress: bool | None = None,
 ) -> Table:
-    """Solves every game up to `max_m` and `max_t`, which is 300 or the pool's sum if that is more.
+    """Solves every game up to `max_m` and `max_t`.
+
+    By default `max_m` is 20, or the count of `numbers`, and `max_t` is 300, or the pool's sum if
+    that is more.
 
     >>> len(sweep(10, 55, measures="grundy"))
     560
     """
-    size = whole("max_m", max_m, 1, 64)
+    pool = rules(rule, copies, numbers)
+    usual_size = len(pool[2]) if pool[2] else 20
+    size = usual_size if max_m is None else whole("max_m", max_m, 1, 1000)
     target = None if max_t is None else whole("max_t", max_t, 0, 100_000)
     with call(memory, threads, progress) as limits:
         names = measure_names(measures)
-        return Table(_native.Table.sweep(size, target, names, rules(rule, copies, numbers), limits))
+        return Table(_native.Table.sweep(size, target, names, pool, limits))

@@ -1,8 +1,9 @@
-//! Long work: apart from the interpreter, within its limits, and stopped by Ctrl-C.
+//! Work apart from the interpreter, within its limits, and stopped by Ctrl-C.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
+        LazyLock,
         atomic::{AtomicU64, Ordering::Relaxed},
         mpsc,
     },
@@ -10,70 +11,84 @@ use std::{
 };
 
 use bytesize::ByteSize;
-use can_i_win::{
-    Cancel, ErrorKind, Limits, Oracle, Progress, SolveError, Solver, SweepError, Unanswered,
-};
+use can_i_win::{Cancel, Limits, Oracle, Progress, Rules, SolveError, Solver, internal::cores};
 use pyo3::{
     exceptions::{PyMemoryError, PyRuntimeError},
     prelude::*,
 };
+use rayon::ThreadPoolBuilder;
 
-use crate::{ORACLE, options::bad_input};
+use crate::options::bad_input;
 
-/// How often the waiting thread looks for Ctrl-C, and shows the progress.
+/// How often the waiting thread looks for Ctrl-C, and shows the progress. Work that ends within
+/// this time starts no thread.
 const PULSE: Duration = Duration::from_millis(50);
+const KEPT_BYTES: u64 = 128 << 20;
+
+/// Keeps the small games, for every call that sets no limit.
+static ORACLE: LazyLock<Oracle> =
+    LazyLock::new(|| Oracle::keeping(KEPT_BYTES, Solver::default(), &Rules::default()));
 
 /// The keywords `memory` and `threads`, and a function that shows the share of the work done.
 #[derive(Default, FromPyObject)]
 pub struct Call(Option<String>, Option<usize>, Option<Py<PyAny>>);
 
+/// Makes this thread a rayon pool of its own. The library would otherwise start rayon's global
+/// pool, whose threads take address space and are missing in a forked child.
+pub fn stay_on_this_thread() {
+    if rayon::current_thread_index().is_none() {
+        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
+    }
+}
+
 impl Call {
-    fn memory(&self) -> PyResult<Option<u64>> {
-        let parse = |text: &String| match text.parse() {
-            Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
-            _ => Err(bad_input(format!(
-                "memory is {text}; give a count of bytes, or a size such as '512M' or '4GiB'"
-            ))),
-        };
-        self.0.as_ref().map(parse).transpose()
-    }
-
-    /// The shared oracle's tables would not count against a call's own limit.
-    pub fn oracle(&self) -> PyResult<Oracle> {
-        Ok(self
-            .memory()?
-            .map_or_else(|| ORACLE.clone(), |bytes| Oracle::forgetful(Solver::with_memory(bytes))))
-    }
-
-    /// Runs `work` on threads of its own. A pool that outlived the call would hang a forked child.
-    pub fn run<T: Send, E: Failure>(
+    /// Runs `work` on this thread if it `may_be_small` and proves to be, and otherwise on threads
+    /// that end with the call. `raise` gives its error the terms of the call.
+    pub fn run<T: Send, E: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&Limits) -> Result<T, E> + Send,
+        may_be_small: bool,
+        work: impl Fn(&Oracle, &Limits) -> Result<T, E> + Sync,
+        raise: impl FnOnce(E) -> PyErr,
+    ) -> PyResult<T> {
+        stay_on_this_thread();
+        let memory = self.0.as_deref().map(size).transpose()?;
+        // The shared oracle's tables would not count against a call's own limit.
+        let own =
+            memory.map(|bytes| Oracle::keeping(0, Solver::with_memory(bytes), &Rules::default()));
+        let oracle = own.as_ref().unwrap_or(&ORACLE);
+        let briefly = || {
+            let limits = Limits::default().cancelled_by(Cancel::default().or_after(PULSE));
+            work(oracle, &memory.into_iter().fold(limits, Limits::with_memory)).ok()
+        };
+        if let Some(done) = may_be_small.then(|| py.detach(briefly)).flatten() {
+            return Ok(done);
+        }
+        let memory = memory.unwrap_or_else(|| Solver::default().memory());
+        self.on_threads(py, |limits| work(oracle, &limits.with_memory(memory)))?.map_err(raise)
+    }
+
+    fn on_threads<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(Limits) -> T + Send,
     ) -> PyResult<T> {
         let Self(_, threads, show) = self;
-        let memory = self.memory()?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-        let pool = pool.map_err(|error| {
-            bad_input(format!("cannot start the threads: {error}; lower `threads`"))
-        })?;
-        let cancel = Cancel::default();
-        let share_done = AtomicU64::new(0);
+        let builder =
+            ThreadPoolBuilder::new().num_threads(threads.unwrap_or(usize::MAX).min(cores()));
+        let (cancel, share_done) = (Cancel::default(), AtomicU64::new(0));
         let work = || {
             let report = |it: Progress| {
                 share_done.store((it.done as f64 / it.total.max(1) as f64).to_bits(), Relaxed)
             };
-            let memory = memory.unwrap_or_else(|| Solver::default().memory());
-            let limits = Limits::default().with_memory(memory).cancelled_by(cancel.clone());
-            work(&limits.reporting_to(&report))
+            work(Limits::default().cancelled_by(cancel.clone()).reporting_to(&report))
         };
         let pulse = |py: Python| {
             py.check_signals()?;
-            show.iter().try_for_each(|show| {
-                show.call1(py, (f64::from_bits(share_done.load(Relaxed)),)).map(drop)
-            })
+            let share = f64::from_bits(share_done.load(Relaxed));
+            show.iter().try_for_each(|show| show.call1(py, (share,)).map(drop))
         };
-        let finished = py.detach(|| {
+        let wait = |pool: &rayon::ThreadPool| {
             let (sender, receiver) = mpsc::channel();
             pool.in_place_scope(|scope| {
                 scope.spawn(move |_| _ = sender.send(catch_unwind(AssertUnwindSafe(work))));
@@ -84,50 +99,39 @@ impl Call {
                     Python::attach(pulse).inspect_err(|_| cancel.cancel())?;
                 }
             })
-        });
-        let bug = |_| PyRuntimeError::new_err("a bug in can-i-win, worth reporting");
-        finished?.map_err(bug)?.map_err(Failure::raise)
+        };
+        let finished = py.detach(|| builder.build_scoped(rayon::ThreadBuilder::run, wait));
+        let finished = finished
+            .map_err(|it| bad_input(format!("cannot start the threads: {it}; lower `threads`")))?;
+        finished?.map_err(|_| PyRuntimeError::new_err("a bug in can-i-win, worth reporting"))
     }
 }
 
-/// An error of the library, with its remedy in Python's terms.
-pub trait Failure: Send {
-    fn raise(self) -> PyErr;
+fn size(text: &str) -> PyResult<u64> {
+    match text.parse() {
+        Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
+        _ => Err(bad_input(format!(
+            "memory is {text}; give a count of bytes, or a size such as '512M' or '4GiB'"
+        ))),
+    }
 }
 
-fn raise(what: &str, error: &SolveError) -> PyErr {
+/// `remedy` makes the work smaller.
+pub fn unsolvable(what: &str, remedy: &str, error: SolveError) -> PyErr {
     let message = format!("cannot solve {what}: {error}");
-    match (error.kind(), error) {
-        (_, SolveError::OutOfMemory { .. }) => PyMemoryError::new_err(format!(
-            "{message}; use a smaller M, or raise `memory` if the machine has it"
+    match error {
+        SolveError::OutOfMemory { .. } => PyMemoryError::new_err(format!(
+            "{message}; {remedy}, or raise `memory` if the machine has it"
         )),
-        (ErrorKind::TooLarge, _) => PyMemoryError::new_err(format!(
-            "{message}; use a smaller M, or a target nearer to 0 or to the pool's sum"
-        )),
+        SolveError::TooLarge | SolveError::Allocation { .. } => {
+            PyMemoryError::new_err(format!("{message}; {remedy}"))
+        }
         _ => PyRuntimeError::new_err(message),
     }
 }
 
-impl Failure for SolveError {
-    fn raise(self) -> PyErr {
-        raise("this game", &self)
-    }
-}
+pub const SMALLER_GAME: &str = "use a smaller M, or a target nearer to 0 or to the pool's sum";
 
-impl Failure for Unanswered {
-    fn raise(self) -> PyErr {
-        raise(&format!("row {}", self.index), &self.source)
-    }
-}
-
-impl Failure for SweepError {
-    fn raise(self) -> PyErr {
-        match self {
-            Self::Solve(error) => raise("this grid", &error),
-            Self::OutOfMemory { .. } => PyMemoryError::new_err(format!(
-                "{self}; lower `max_m` or `max_t`, or raise `memory`"
-            )),
-            _ => bad_input(self),
-        }
-    }
+pub fn unsolvable_game(error: SolveError) -> PyErr {
+    unsolvable("this game", SMALLER_GAME, error)
 }

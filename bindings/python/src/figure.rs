@@ -1,6 +1,6 @@
 use std::{path::PathBuf, str::FromStr};
 
-use can_i_win::plot::{self, ImageFormat, View};
+use can_i_win::plot::{self, ImageFormat, PlotError, Scene, View};
 use pyo3::prelude::*;
 
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 /// The options of the `plot` command, spelt as there.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Options {
+pub struct Options {
     value: String,
     x: String,
     rows: String,
@@ -31,6 +31,38 @@ fn parsed<T: FromStr<Err = &'static str>>(
         .transpose()
 }
 
+impl Options {
+    fn view(self) -> PyResult<View> {
+        let mut view = View::default();
+        view.value = named("value", &self.value)?;
+        view.x = named("x", &self.x)?;
+        view.rows = named("rows", &self.rows)?;
+        view.m = parsed("m", self.m)?.unwrap_or_default();
+        view.t = parsed("t", self.t)?.unwrap_or_default();
+        view.slack = parsed("slack", self.slack)?.unwrap_or_default();
+        view.size = parsed("size", self.size)?;
+        view.title = self.title;
+        view.bare = self.bare;
+        Ok(view)
+    }
+}
+
+fn undrawable(error: PlotError) -> PyErr {
+    match error {
+        PlotError::MissingColumn(value) => {
+            bad_input(format!("{error}; `sweep(measures='{value}')` makes one that has"))
+        }
+        _ => bad_input(error),
+    }
+}
+
+/// The cells, colours and legend of a view, as JSON.
+#[pyfunction]
+pub fn scene(table: &Table, options: Options) -> PyResult<String> {
+    let scene = Scene::new(&table.table, &options.view()?).map_err(undrawable)?;
+    Ok(serde_json::to_string(&scene).expect("a scene is plain data"))
+}
+
 #[pyclass(frozen, module = "can_i_win._native")]
 pub struct Figure(plot::Figure);
 
@@ -38,22 +70,7 @@ pub struct Figure(plot::Figure);
 impl Figure {
     #[new]
     fn new(table: &Table, options: Options) -> PyResult<Self> {
-        let mut view = View::default();
-        view.value = named("value", &options.value)?;
-        view.x = named("x", &options.x)?;
-        view.rows = named("rows", &options.rows)?;
-        view.m = parsed("m", options.m)?.unwrap_or_default();
-        view.t = parsed("t", options.t)?.unwrap_or_default();
-        view.slack = parsed("slack", options.slack)?.unwrap_or_default();
-        view.size = parsed("size", options.size)?;
-        view.title = options.title;
-        view.bare = options.bare;
-        plot::heatmap(&table.0, &view).map(Self).map_err(|error| match error {
-            plot::PlotError::MissingColumn(value) => {
-                bad_input(format!("{error}; `sweep(measures='{value}')` makes one that has"))
-            }
-            _ => bad_input(error),
-        })
+        plot::heatmap(&table.table, &options.view()?).map(Self).map_err(undrawable)
     }
 
     /// The bytes of a file with this name.

@@ -4,24 +4,21 @@
 
 mod call;
 mod figure;
+mod frame;
 mod many;
 mod options;
 mod table;
 mod tablebase;
 
-use std::sync::LazyLock;
+use std::path::PathBuf;
 
-use can_i_win::{Answer, Detail, Extras, Game, Oracle, Outcome, Rules, Solver, Want};
+use can_i_win::{Answer, Game, Outcome, Position, Rules, Want, internal::write_output};
 use pyo3::prelude::*;
 
 use self::{
-    call::Call,
-    options::{RuleOptions, bad_input, measures_named, whole},
+    call::{Call, unsolvable_game},
+    options::{RuleOptions, bad_input, file_error, measures_named, whole},
 };
-
-/// Keeps the small games, in at most half of this memory, for every call that sets no limit.
-static ORACLE: LazyLock<Oracle> =
-    LazyLock::new(|| Oracle::new(Solver::with_memory(256 << 20), &Rules::default()));
 
 /// Whether the first player can force a win, with the numbers 1 to `m` and the target `t`.
 ///
@@ -33,9 +30,18 @@ fn first_player_wins(m: &Bound<PyAny>, t: &Bound<PyAny>) -> PyResult<bool> {
     if let Some(outcome) = u32::try_from(m).ok().and_then(|m| can_i_win::built_in(m, t)) {
         return Ok(outcome == Outcome::Win);
     }
-    let start = Game::from_input(m, t, Rules::default()).map_err(bad_input)?.start();
-    let want = Want::new(Detail::Winner, Extras::None);
-    Ok(Call::default().run(py, |limits| ORACLE.ask(&start, want, limits))?.can_win)
+    let start = Game::with_rules(m, t, Rules::default()).map_err(bad_input)?.start();
+    Ok(ask(py, &start, Want::Winner, &Call::default())?.can_win)
+}
+
+fn ask(py: Python, position: &Position, want: Want, call: &Call) -> PyResult<Answer> {
+    call.run(py, true, |oracle, limits| oracle.ask(position, want, limits), unsolvable_game)
+}
+
+/// Writes a file as the command line does: whole or not at all, and never over `source`.
+#[pyfunction]
+fn write(path: PathBuf, contents: &[u8], source: Option<PathBuf>) -> PyResult<()> {
+    write_output(&path, contents, source.as_deref()).map_err(file_error)
 }
 
 /// The answer, as JSON.
@@ -51,12 +57,7 @@ fn solve(
     let position = rules.game(game)?.after(&picked).map_err(bad_input)?;
     let want =
         measures.map(measures_named).transpose()?.map_or(Want::default(), |it| Want::of(&it));
-    let oracle = call.oracle()?;
-    let answer = match oracle.at_once(&position, want) {
-        Some(answer) => answer,
-        None => call.run(py, |limits| oracle.ask(&position, want, limits))?,
-    };
-    Ok(json(&answer))
+    Ok(json(&ask(py, &position, want, &call)?))
 }
 
 fn json(answer: &Answer) -> String {
@@ -67,12 +68,13 @@ fn json(answer: &Answer) -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        figure::Figure,
+        figure::{Figure, scene},
         first_player_wins,
         many::solve_many,
         solve,
         table::{Columns, Table},
         tablebase::Tablebase,
+        write,
     };
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

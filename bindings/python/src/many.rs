@@ -2,129 +2,124 @@
 
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, Int64Array};
+use arrow_array::{ArrayRef, Int64Array, LargeStringArray};
 use can_i_win::{
-    ColumnData, Detail, Extras, Game, Outcome, Position, Rules, Unanswered, Verdict, Want,
+    Answer, Position, Rules, SolveError, Want,
+    internal::{Batch, Column, Datum, Field, Fields, Form},
 };
-use numpy::PyReadonlyArray1;
-use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
+use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    call::Call,
-    options::{RuleOptions, bad_input, measures_named, whole},
+    call::{Call, SMALLER_GAME, unsolvable},
+    frame::Frame,
+    options::{RuleOptions, bad_input, measures_named},
     table::{Columns, array},
 };
 
-/// The different positions that were asked, and which of them each row is.
-#[derive(Default)]
-struct Questions {
-    positions: Vec<Position>,
-    first_rows: Vec<usize>,
-    rows: Vec<usize>,
-}
+/// More different questions than this are never answered within a moment.
+const FEW_QUESTIONS: usize = 50_000;
 
 #[pyfunction]
 pub fn solve_many(
-    m: PyReadonlyArray1<i64>,
-    t: PyReadonlyArray1<i64>,
-    picked: Option<Vec<Bound<PyAny>>>,
+    questions: &Bound<PyAny>,
     measures: Vec<String>,
     rules: RuleOptions,
     call: Call,
 ) -> PyResult<Columns> {
-    let py = m.py();
-    let rules = rules.rules()?;
-    let want = Want::of(&measures_named(measures)?).with(Extras::None);
-    let mut questions = Questions::default();
-    let mut known = FxHashMap::default();
-    for (row, (&m, &t)) in m.as_slice()?.iter().zip(t.as_slice()?).enumerate() {
-        py.check_signals()?;
-        let picks = picked
-            .as_ref()
-            .and_then(|all| all.get(row))
-            .map(|picks| picks_of(row, picks))
-            .transpose()?;
-        let key = (m, t, picks.unwrap_or_default());
-        if let Some(&index) = known.get(&key) {
-            questions.rows.push(index);
-            continue;
-        }
-        let position = Game::from_input(m, t, rules.clone()).and_then(|game| game.after(&key.2));
-        known.insert(key, questions.positions.len());
-        questions.rows.push(questions.positions.len());
-        questions.first_rows.push(row);
-        questions
-            .positions
-            .push(position.map_err(|error| bad_input(format!("row {row}: {error}")))?);
+    let (py, want) = (questions.py(), Want::of(&measures_named(measures)?));
+    let frame = Frame::read(questions, |name| Field::named(name).filter(|it| !it.is_claim()))?;
+    let has = |field| frame.columns.iter().any(|(it, _)| *it == field);
+    if let Some(name) =
+        [("m", has(Field::M)), ("t", has(Field::T) || has(Field::Total))].iter().find(|it| !it.1)
+    {
+        return Err(bad_input(format!(
+            "the column {} is missing; the questions need m and t",
+            name.0
+        )));
     }
-
-    let oracle = call.oracle()?;
-    call.run(py, |limits| {
-        let verdicts =
-            oracle.verdicts_for(&questions.positions, want, limits).map_err(|mut failure| {
-                failure.index = questions.first_rows[failure.index];
-                failure
-            })?;
-        Ok::<_, Unanswered>(questions.columns(&verdicts, want, &rules))
+    let (positions, rows) =
+        positions(py, &frame, Some(rules.rules()?).filter(|it| !it.is_standard()))?;
+    let solve = |oracle: &_, limits: &_| {
+        let at_row =
+            |(index, error): (usize, SolveError)| (rows.iter().position(|&it| it == index), error);
+        let asked = positions.iter().map(|position| (position, want));
+        let mut batch =
+            Batch::plan(oracle, asked, Form::Columns, limits).map_err(|it| (None, it))?;
+        batch.solve(false, limits);
+        batch
+            .failures()
+            .next()
+            .map_or(Ok(()), |(index, error)| Err(at_row((index, error.clone()))))?;
+        let answers =
+            (0..positions.len()).map(|index| batch.answer(index).map_err(|it| at_row((index, it))));
+        let answers = answers.collect::<Result<Vec<_>, _>>()?;
+        let data = |column| {
+            Vec::from_iter(
+                positions
+                    .iter()
+                    .zip(&answers)
+                    .map(|(it, answer)| Answer::datum(Some(answer), it, column)),
+            )
+        };
+        Ok(Columns::new(
+            batch
+                .columns(want)
+                .into_iter()
+                .map(|it| (it.into(), for_each_row(it, &data(it), &rows))),
+        ))
+    };
+    call.run(py, positions.len() < FEW_QUESTIONS, solve, |(row, error)| {
+        unsolvable(
+            &row.map_or("the questions".to_owned(), |row| format!("row {row}")),
+            SMALLER_GAME,
+            error,
+        )
     })
 }
 
-/// `None` is a row without picks.
-fn picks_of(row: usize, picks: &Bound<PyAny>) -> PyResult<Vec<u32>> {
-    if picks.is_none() {
-        return Ok(Vec::new());
+/// The different positions, and which of them each row asks about. Rows with the same text are
+/// read once.
+fn positions(
+    py: Python,
+    frame: &Frame<Field>,
+    rules: Option<Rules>,
+) -> PyResult<(Vec<Position>, Vec<usize>)> {
+    let (mut positions, mut rows) = (Vec::new(), Vec::with_capacity(frame.rows));
+    let (mut known, mut key) = (FxHashMap::<String, usize>::default(), String::new());
+    for row in 0..frame.rows {
+        key.clear();
+        key.extend(frame.columns.iter().flat_map(|(_, texts)| [texts.get(row), "\0"]));
+        if let Some(&index) = known.get(&key) {
+            rows.push(index);
+            continue;
+        }
+        py.check_signals()?;
+        let mut fields = Fields::default();
+        frame
+            .columns
+            .iter()
+            .for_each(|(field, texts)| fields.set(*field, &texts.name, texts.get(row)));
+        known.insert(key.clone(), positions.len());
+        rows.push(positions.len());
+        positions.push(
+            fields.position(rules.as_ref()).map_err(|it| bad_input(format!("row {row}: {it}")))?,
+        );
     }
-    let items = picks.try_iter().ok().filter(|_| !picks.is_instance_of::<PyString>());
-    let items = items.ok_or_else(|| {
-        PyTypeError::new_err(format!(
-            "row {row}: picked must be a list of integers, but it is {picks:?}"
-        ))
-    })?;
-    let pick = |item: PyResult<Bound<PyAny>>| {
-        let pick = whole(format_args!("row {row}: a pick"), &item?)?;
-        u32::try_from(pick).map_err(|_| bad_input(format!("row {row}: {pick} is in no pool")))
-    };
-    items.map(pick).collect()
+    Ok((positions, rows))
 }
 
-impl Questions {
-    fn columns(&self, verdicts: &[Verdict], want: Want, rules: &Rules) -> Columns {
-        use ColumnData::{Integers, Lists, Truths, Words};
-        let asked = || self.rows.iter().map(|&index| &self.positions[index]);
-        let found = || self.rows.iter().map(|&index| &verdicts[index]);
-        let count = self.rows.len();
-        let numbers = |value: fn(&Verdict) -> Option<u32>| {
-            Integers(found().map(|it| value(it).map(u32::cast_signed)).collect())
-        };
-        let targets: ArrayRef =
-            Arc::new(Int64Array::from_iter_values(asked().map(|it| it.game().t())));
-        let mut columns = vec![
-            ("m", array(Integers(asked().map(|it| Some(it.game().m().cast_signed())).collect()))),
-            ("t", targets),
-        ];
-        let mut add = |name, data| columns.push((name, array(data)));
-        add("can_win", Truths(found().map(|it| it.outcome == Outcome::Win).collect()));
-        add("outcome", Words(found().map(|it| it.outcome.name()).collect()));
-        add("winning_moves", Lists(found().map(|it| &it.winning_moves[..]).collect()));
-        if want.detail == Detail::Plies {
-            add("plies", numbers(|it| it.plies));
+fn for_each_row(column: Column, data: &[Datum], rows: &[usize]) -> ArrayRef {
+    let each = rows.iter().map(|&index| data[index]);
+    match column {
+        // A question's target may be far beyond that of any table.
+        Column::T => Arc::new(Int64Array::from_iter_values(
+            each.map(|it| if let Datum::Integer(t) = it { t } else { 0 }),
+        )),
+        // Unlimited copies have a word, and no count.
+        Column::Copies if data.iter().any(|it| matches!(it, Datum::Word(_))) => {
+            Arc::new(LargeStringArray::from_iter_values(each.map(|it| it.to_string())))
         }
-        if want.grundy {
-            add("grundy", numbers(|it| it.grundy));
-        }
-        if self.positions.iter().any(|position| !position.picked().is_empty()) {
-            add("picked", Lists(asked().map(Position::picked).collect()));
-        }
-        if !rules.is_standard() {
-            add("rule", Words(vec![rules.end().name(); count]));
-            // Unlimited copies have no count.
-            add("copies", Integers(vec![rules.copies().try_into().ok(); count]));
-            add("numbers", Lists(vec![rules.numbers().unwrap_or_default(); count]));
-        }
-        if verdicts.iter().any(|verdict| !verdict.complete) {
-            add("complete", Truths(found().map(|it| it.complete).collect()));
-        }
-        Columns::new(columns)
+        _ => array(column.collect(each)),
     }
 }

@@ -1,8 +1,8 @@
 //! Python's arguments as the library's values.
 
-use std::fmt::Display;
+use std::{error::Error, fmt::Display, io};
 
-use can_i_win::{Game, Measure, Rules};
+use can_i_win::{Game, Measure, Rules, internal::FileError};
 use pyo3::{
     exceptions::{PyOverflowError, PyTypeError, PyValueError},
     prelude::*,
@@ -11,6 +11,14 @@ use serde::de::{DeserializeOwned, value::StrDeserializer};
 
 pub fn bad_input(problem: impl Display) -> PyErr {
     PyValueError::new_err(problem.to_string())
+}
+
+/// The `OSError` of its cause.
+pub fn file_error(error: FileError) -> PyErr {
+    let cause = error.source().and_then(|it| it.downcast_ref::<io::Error>());
+    let (kind, cause) =
+        cause.map_or((io::ErrorKind::Other, String::new()), |it| (it.kind(), it.to_string()));
+    io::Error::new(kind, format!("{error}: {cause}")).into()
 }
 
 /// Any integer, NumPy's too.
@@ -53,6 +61,6 @@ impl RuleOptions {
     }
 
     pub fn game(&self, (m, t): (i64, i64)) -> PyResult<Game> {
-        Game::from_input(m, t, self.rules()?).map_err(bad_input)
+        Game::with_rules(m, t, self.rules()?).map_err(bad_input)
     }
 }

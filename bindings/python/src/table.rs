@@ -1,18 +1,29 @@
 //! Tables, and their way out through Arrow.
 
-use std::sync::Arc;
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use arrow_array::{
     ArrayRef, BooleanArray, Float64Array, Int32Array, LargeListArray, LargeStringArray,
     RecordBatch, RecordBatchIterator, ffi_stream::FFI_ArrowArrayStream, types::Int32Type,
 };
-use can_i_win::{ColumnData, Grid};
-use pyo3::{prelude::*, types::PyCapsule};
+use arrow_ipc::{reader::StreamReader, writer::StreamWriter};
+use can_i_win::{
+    Grid, SweepError, TableError,
+    internal::{BuiltIn, Column, ColumnData},
+};
+use pyo3::{
+    prelude::*,
+    types::{PyCapsule, PyType},
+};
 
 use crate::{
-    call::{Call, Failure},
-    options::{RuleOptions, measures_named},
+    call::{Call, stay_on_this_thread, unsolvable},
+    frame::Frame,
+    options::{RuleOptions, bad_input, file_error, measures_named},
 };
+
+/// A sweep of more numbers than this is quicker on threads.
+const FEW_NUMBERS: u32 = 20;
 
 /// Named columns of one length.
 #[pyclass(frozen, module = "can_i_win._native")]
@@ -44,6 +55,19 @@ pub fn array(data: ColumnData) -> ArrayRef {
 
 #[pymethods]
 impl Columns {
+    /// From the bytes of a pickle.
+    #[new]
+    fn unpickle(pickled: &[u8]) -> PyResult<Self> {
+        let batch = StreamReader::try_new(pickled, None).map_err(bad_input)?.next();
+        Ok(Self(batch.ok_or_else(|| bad_input("the pickle is empty"))?.map_err(bad_input)?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
+        let mut writer = StreamWriter::try_new(Vec::new(), &self.0.schema()).map_err(bad_input)?;
+        writer.write(&self.0).map_err(bad_input)?;
+        Ok((py.get_type::<Self>(), (writer.into_inner().map_err(bad_input)?,)))
+    }
+
     fn __len__(&self) -> usize {
         self.0.num_rows()
     }
@@ -63,13 +87,48 @@ impl Columns {
 }
 
 #[pyclass(frozen, module = "can_i_win._native")]
-pub struct Table(pub can_i_win::Table);
+pub struct Table {
+    pub table: can_i_win::Table,
+    /// The file that it was read from, which must not be written over.
+    #[pyo3(get)]
+    source: Option<PathBuf>,
+}
 
 #[pymethods]
 impl Table {
+    /// From a frame, and the metadata of the Parquet file that it came from.
+    #[new]
+    fn read(
+        frame: &Bound<PyAny>,
+        metadata: HashMap<String, String>,
+        source: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        stay_on_this_thread();
+        let frame = Frame::read(frame, Column::named)?;
+        let columns = Vec::from_iter(frame.columns.iter().map(|(column, _)| *column));
+        let rows = (0..frame.rows)
+            .map(|row| frame.columns.iter().map(|(_, texts)| texts.get(row)).collect());
+        let table = can_i_win::Table::from_texts(&columns, rows, |key| metadata.get(key).cloned());
+        let name =
+            source.as_ref().map_or("the frame".to_owned(), |path| path.display().to_string());
+        Ok(Self {
+            table: table.map_err(|problem| bad_input(format!("{name}: {problem}")))?,
+            source,
+        })
+    }
+
     #[staticmethod]
-    fn frontier() -> Self {
-        Self(can_i_win::Table::frontier())
+    fn open_csv(path: PathBuf) -> PyResult<Self> {
+        match can_i_win::Table::open(&path) {
+            Ok(table) => Ok(Self { table, source: Some(path.canonicalize()?) }),
+            Err(TableError::File(error)) => Err(file_error(error)),
+            Err(error) => Err(bad_input(error)),
+        }
+    }
+
+    #[staticmethod]
+    fn built_in(name: &str) -> PyResult<Self> {
+        Ok(Self { table: name.parse::<BuiltIn>().map_err(bad_input)?.make(), source: None })
     }
 
     #[staticmethod]
@@ -81,16 +140,32 @@ impl Table {
         rules: RuleOptions,
         call: Call,
     ) -> PyResult<Self> {
-        let grid = Grid::new(rules.rules()?, max_m, max_t, &measures_named(measures)?)
-            .map_err(Failure::raise)?;
-        call.run(py, |limits| grid.solve_within(limits)).map(Self)
+        let rules = rules.rules()?;
+        let is_small = max_m.saturating_mul(rules.copies()) <= FEW_NUMBERS;
+        let grid = Grid::new(rules, max_m, max_t, &measures_named(measures)?).map_err(bad_input)?;
+        let raise = |error| match error {
+            SweepError::Solve(error) => unsolvable("this grid", "lower `max_m` or `max_t`", error),
+            _ => bad_input(error),
+        };
+        let table = call.run(py, is_small, |_, limits| grid.solve_within(limits), raise)?;
+        Ok(Self { table, source: None })
     }
 
     fn columns(&self) -> Columns {
-        Columns::new(self.0.to_columns().into_iter().map(|(name, data)| (name, array(data))))
+        Columns::new(self.table.to_columns().into_iter().map(|(name, data)| (name, array(data))))
+    }
+
+    fn csv(&self) -> Vec<u8> {
+        self.table.to_csv()
+    }
+
+    /// The metadata of its Parquet file.
+    fn stamp(&self) -> Vec<(&'static str, String)> {
+        stay_on_this_thread();
+        self.table.stamp().into()
     }
 
     fn describe(&self) -> String {
-        format!("{}, under {}", self.0.describe_extent(), self.0.rules())
+        format!("{}, under {}", self.table.describe_extent(), self.table.rules())
     }
 }

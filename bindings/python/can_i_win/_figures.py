@@ -1,0 +1,91 @@
+"""Heatmaps, as files and on matplotlib axes."""
+
+import itertools
+import json
+from os import PathLike
+from typing import Any
+
+from . import _native
+from ._options import optional_module
+
+#: The patches that stand for a ramp in a matplotlib legend.
+RAMP_STEPS = 12
+
+
+class Figure:
+    """A heatmap. It shows itself in a notebook."""
+
+    def __init__(self, table: _native.Table, options: dict[str, object]) -> None:
+        self._recipe = table, options
+        self._figure = _native.Figure(table, options)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a PNG or an SVG, as the extension says. The old file stays if that fails."""
+        _native.write(path, self._figure.encode(path), self._recipe[0].source)
+
+    def _repr_png_(self) -> bytes:
+        return self._figure.encode("figure.png")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Figure, self._recipe
+
+    def __repr__(self) -> str:
+        return repr(self._figure)
+
+
+def draw(ax: Any, table: _native.Table, options: dict[str, object]) -> Any:
+    """Draws the cells of a view in the units of its axes, and gives `ax`."""
+    scene = json.loads(_native.scene(table, options))
+    half = 0.5 if options["rows"] == "all" else 1.0
+    boxes, colours = [], []
+    # A run of one colour is one shape, which keeps a PDF small.
+    for (m, colour), run in itertools.groupby(scene["cells"], lambda cell: (cell[0], cell[2])):
+        for left, right in joined([(x["start"], x["end"]) for _, x, _ in run]):
+            boxes.append([(left, m - half), (right, m - half), (right, m + half), (left, m + half)])
+            colours.append(colour)
+    shapes = optional_module("matplotlib.collections").PolyCollection
+    ax.add_collection(shapes(boxes, facecolors=colours, linewidths=0, antialiased=False))
+    ax.set_xlim(scene["extent"]["start"], scene["extent"]["end"])
+    ax.set_ylim(scene["ms"][0] - half, scene["ms"][-1] + half)
+    ax.set(xlabel=scene["x_label"], ylabel="Pool size M")
+    ax.yaxis.get_major_locator().set_params(integer=True)
+    if not options["bare"]:
+        ax.set_title(scene["title"], parse_math=False)
+    add_legend(ax, scene["legend"])
+    return ax
+
+
+def joined(stretches: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    runs: list[tuple[float, float]] = []
+    for left, right in sorted(stretches):
+        runs.append((runs.pop()[0] if runs and runs[-1][1] == left else left, right))
+    return runs
+
+
+def add_legend(ax: Any, keys: list[dict[str, Any]]) -> None:
+    """Below the axes, and apart from any legend that the user adds for an overlay."""
+    patch = optional_module("matplotlib.patches").Patch
+    handles, labels = [], []
+    for key in keys:
+        colours, ticks = key["colours"], key["ticks"]
+        steps = colours[:: -(-len(colours) // RAMP_STEPS)]
+        edge = "none" if ticks else "#444444"
+        handles.append(tuple(patch(facecolor=colour, edgecolor=edge) for colour in steps))
+        ends = f", {key['ends'][0]:g} to {key['ends'][1]:g}" if ticks else ""
+        labels.append(key["label"] + ends)
+    side_by_side = optional_module("matplotlib.legend_handler").HandlerTuple(ndivide=None, pad=0)
+    legend = optional_module("matplotlib.legend").Legend(
+        ax,
+        handles,
+        labels,
+        handler_map={tuple: side_by_side},
+        loc="upper left",
+        bbox_to_anchor=(0, 0),
+        bbox_transform=optional_module("matplotlib.transforms").offset_copy(
+            ax.transAxes, ax.figure.figure, y=-0.5
+        ),
+        ncols=2 if len(keys) > 3 else 1,
+        fontsize="small",
+        frameon=False,
+    )
+    ax.add_artist(legend).set_clip_on(False)
