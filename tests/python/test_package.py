@@ -10,12 +10,11 @@ import pickle
 import signal
 import subprocess
 import sys
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
+import matplotlib.figure
 import nbclient
 import nbformat
 import numpy as np
@@ -28,6 +27,10 @@ import pytest
 import can_i_win as ciw
 
 ROOT = Path(__file__).parents[2]
+ONE = {"m": [4], "t": [6]}
+MASKED = np.ma.array([4, 4], mask=[False, True])
+NULL_KEY = pa.array([4, None]).dictionary_encode()
+NULL_VALUE = pa.array([4, None]).dictionary_encode(null_encoding="encode")
 
 
 @functools.cache
@@ -65,6 +68,22 @@ def test_check_passes_a_right_solution_and_lists_wrong_answers_and_crashes():
     assert isinstance(mistakes[0].got, ZeroDivisionError) and mistakes[1].got == 1
 
 
+class KeepsAMemo:
+    def __init__(self):
+        self.known = {}
+
+    def canIWin(self, m, t):
+        # The key is right within one game, and a loss is None.
+        return self.known.setdefault("start", plain(m, t)) or None
+
+
+def test_check_gives_each_game_a_fresh_object_and_shows_a_repeated_error_once():
+    assert ciw.check(KeepsAMemo().canIWin, max_m=6) == ciw.check(KeepsAMemo, max_m=6) == []
+    lines = repr(ciw.check(lambda m, t: {}["cache"], max_m=3)).splitlines()
+    assert lines[0] == "<19 wrong of 19 games, up to M = 3" and "18 more games" in lines[1]
+    assert len(lines) == 2
+
+
 def test_a_tablebase_agrees_with_a_plain_solver_on_every_mask():
     m, t = 10, 37
     tablebase, masks = ciw.Tablebase(np.int8(m), np.uint64(t)), np.arange(1 << m)
@@ -76,6 +95,10 @@ def test_a_tablebase_agrees_with_a_plain_solver_on_every_mask():
         ((~masks >> i & 1) & ~expected[masks | 1 << i] & (expected > 0)) << i for i in range(m)
     )
     assert (tablebase.winning_moves(masks.reshape(32, 32)).ravel() == winning).all()
+    unaligned = np.frombuffer(b"x" + masks.tobytes(), np.int64, offset=1)
+    best = tablebase.best_moves(unaligned)
+    after = masks | (1 << best) >> 1
+    assert ((best > 0) == (expected > 0)).all() and (expected[after] == expected - (best > 0)).all()
     assert tablebase.solve([3, 7]) == ciw.solve(m, t, np.array([3, 7]))
 
 
@@ -105,6 +128,87 @@ def test_a_figure_is_that_of_the_command(run, tmp_path):
     )
     ciw.frontier().plot("laws", m=range(5, 10), bare=True).save(tmp_path / "b.svg")
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
+
+
+def test_tables_are_saved_and_read_as_the_command_line_does(run, tmp_path):
+    run("sweep", "--numbers", "2,3,5", "--no-plots", "--out", tmp_path)
+    table = ciw.sweep(numbers=[2, 3, 5])
+    for name in ("mine.csv", "mine.parquet"):
+        table.save(tmp_path / name)
+        run("export", tmp_path / name, "--out", tmp_path / "again.csv")
+        assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "grid.csv").read_bytes()
+    assert "ok      hash" in run("verify", tmp_path / "mine.parquet")
+    frames = [table.to_pandas().set_index("t"), table.to_polars(), pd.read_csv(tmp_path / "grid.csv")]
+    for source in [tmp_path / "grid.csv", str(tmp_path / "grid.parquet"), *frames]:
+        assert pa.table(ciw.read_table(source)).equals(pa.table(table))
+    with pytest.raises(OSError, match="being read"):
+        ciw.read_table(tmp_path / "grid.csv").save(tmp_path / "grid.csv")
+    changed = pq.read_table(tmp_path / "mine.parquet").slice(1)
+    pq.write_table(changed, tmp_path / "changed.parquet")
+    with pytest.raises(ValueError, match="content hash"):
+        ciw.read_table(tmp_path / "changed.parquet")
+
+
+def test_a_full_disk_keeps_the_old_picture(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"old")
+    script = "import can_i_win; can_i_win.sweep(5).plot().save('a.png')"
+    command = ["sh", "-c", 'ulimit -f 2; "$0" -B -c "$1"', sys.executable, script]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert b"cannot write a.png" in finished.stderr
+    assert [it.read_bytes() for it in tmp_path.iterdir()] == [b"old"]
+
+
+def test_on_matplotlib_axes_each_cell_lies_at_its_own_m_and_t():
+    ax = matplotlib.figure.Figure().subplots()
+    assert ciw.sweep(8).plot("outcome", ax=ax) is ax
+    [cells] = ax.collections
+
+    def colour(m, t):
+        [at] = [at for at, it in enumerate(cells.get_paths()) if it.contains_point((t, m))]
+        return tuple(cells.get_facecolor()[at])
+
+    for m in (4, 7):
+        lost = [t for t in range(1, m * (m + 1) // 2 + 1) if colour(m, t) == colour(4, 5)]
+        assert lost == [t for t in range(1, m * (m + 1) // 2 + 1) if not plain(m, t)]
+    ax.figure.savefig(io.BytesIO(), format="pdf")
+
+
+def test_tables_results_figures_and_tablebases_pickle():
+    table, frame = ciw.sweep(5, rule="exact"), pd.DataFrame(ONE, index=["x"])
+    given = [table, ciw.solve_many(frame), table.plot(), ciw.Tablebase(4, 9, rule="exact")]
+    same, rows, figure, tablebase = pickle.loads(pickle.dumps(given))
+    assert pa.table(same).equals(pa.table(table)) and figure._repr_png_() == given[2]._repr_png_()
+    assert rows.to_pandas().equals(given[1].to_pandas())
+    assert tablebase.solve() == given[3].solve()
+
+
+def test_solve_many_reads_the_question_that_was_asked():
+    after_1 = pa.table(ciw.solve_many({**ONE, "picked": [[1]]}))
+    assert after_1["outcome"].to_pylist() == ["loss"]
+    for questions in [
+        {"M": np.frombuffer(b"x\4" + bytes(7), np.int64, offset=1), "T": [6.0], "Picked": ["1"]},
+        pd.DataFrame({**ONE, "picked": [1], "note": [object()]}).set_index("picked"),
+        duckdb.sql("select 4 as maxChoosableInteger, 6::decimal as target, [1] as picked"),
+    ]:
+        assert pa.table(ciw.solve_many(questions)).equals(after_1)
+    rules = {"m": [10, 6], "t": [110, 31], "Copies": ["unlimited", 4], "Rule": [None, "exact"]}
+    answers = ciw.solve_many(rules).to_polars()
+    assert answers["winning_moves"].to_list() == [[], [1, 2, 5]]
+    assert ciw.solve_many(answers).to_polars().equals(answers)
+    frame = pd.DataFrame({"m": [10, 4, 9], "t": [11, 6, 5]}).sort_values("m")[:2]
+    frame["can_win"] = ciw.solve_many(frame).to_pandas()["can_win"]
+    assert frame["can_win"].to_dict() == {1: True, 2: True}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_small_calls_start_no_thread():
+    script = """if True:
+        import os, can_i_win as ciw
+        threads = os.listdir("/proc/self/task")
+        ciw.sweep(5, threads=16), ciw.solve(21, 99), ciw.Tablebase(9, 30), ciw.frontier()
+        assert os.listdir("/proc/self/task") == threads
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @pytest.mark.parametrize("kind", [dict, pd.DataFrame, pl.DataFrame, pa.table])
@@ -137,15 +241,27 @@ def test_solve_many_gives_the_rows_of_batch(kind, run, tmp_path):
         (lambda: ciw.Tablebase(4, 6, copies=2).wins([1]), ValueError, "copies"),
         (lambda: ciw.solve_many({"m": [4]}), ValueError, "column t is missing"),
         (lambda: ciw.solve_many({"m": [4], "t": [6], "mask": [1]}), ValueError, "mask"),
-        (lambda: ciw.solve_many({"m": [4], "t": [6], "rule": ["exact"]}), ValueError, "rule"),
-        (lambda: ciw.solve_many(pd.DataFrame({"m": [4, None], "t": 6})), TypeError, "row 1: m"),
+        (lambda: ciw.solve_many({**ONE, "rule": ["reach"]}, rule="exact"), ValueError, "rule"),
+        (lambda: ciw.solve_many({**ONE, "Chosen": [[1]]}), ValueError, "Chosen"),
+        (lambda: ciw.solve_many(pl.DataFrame({**ONE, "already_picked": [1]})), ValueError, "alr"),
+        (lambda: ciw.solve_many(pd.DataFrame(ONE).to_dict()), TypeError, "is a dict"),
+        (lambda: ciw.solve_many({"m": MASKED, "t": [6, 6]}), ValueError, "row 1: M is missing"),
+        (lambda: ciw.solve_many({"m": NULL_KEY, "t": [6, 6]}), ValueError, "row 1: M"),
+        (lambda: ciw.solve_many(pa.table({"m": NULL_KEY, "t": [6, 6]})), ValueError, "row 1: M"),
+        (lambda: ciw.solve_many(pa.table({"m": NULL_VALUE, "t": [6, 6]})), ValueError, "row 1: M"),
+        (lambda: ciw.solve_many(pa.table({**ONE, "picked": [[None]]})), ValueError, "row 0"),
+        (lambda: ciw.Tablebase(4, 6).wins(MASKED), TypeError, "row 1"),
+        (lambda: ciw.Tablebase(4, 6).wins(NULL_KEY), TypeError, "row 1"),
+        (lambda: ciw.read_table("no/such.csv"), FileNotFoundError, "such.csv"),
+        (lambda: ciw.read_table(ONE), ValueError, "lacks the column outcome"),
+        (lambda: ciw.solve_many(pd.DataFrame({"m": [4, None], "t": 6})), ValueError, "row 1: M"),
         (
             lambda: ciw.solve_many({"m": [4, 4], "t": [9, 9], "picked": [[], [2, 2]]}),
             ValueError,
             "row 1",
         ),
         (lambda: ciw.solve_many({"m": [4, 4, 60], "t": [6, 6, 900]}), MemoryError, "row 2"),
-        (lambda: ciw.frontier().plot("plies"), ValueError, "sweep"),
+        (lambda: ciw.sweep(3).plot("grundy"), ValueError, "sweep"),
     ],
 )
 def test_bad_input_is_named(call, error, words):
@@ -166,13 +282,18 @@ def test_threads_and_workers_forked_after_a_large_solve_get_the_same_answers():
 
 
 def test_other_threads_run_during_a_solve():
-    solver = threading.Thread(target=ciw.sweep, args=[25], kwargs={"threads": 1})
-    solver.start()
-    turns = 0
-    while solver.is_alive():
-        turns += 1
-        time.sleep(0.001)
-    assert turns > 20
+    # The sweep would take minutes. Only the second thread, once it sees the bar, ends the process.
+    script = """if True:
+        import io, os, sys, threading, can_i_win
+        def watch():
+            while "Solving" not in sys.stderr.getvalue():
+                pass
+            os._exit(7)
+        sys.stderr = io.StringIO()
+        threading.Thread(target=watch).start()
+        can_i_win.sweep(35, measures="outcome", threads=1, progress=True)
+    """
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 7
 
 
 def test_a_long_sweep_shows_its_progress_and_stops_at_ctrl_c():
