@@ -5,5 +5,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let playable = table.rows().iter().filter(|row| (1..=row.m * (row.m + 1) / 2).contains(&row.t));
     let masks = playable.map(|row| row.winning_moves.iter().map(|pick| 1u64 << (pick - 1)).sum());
     let bytes: Vec<u8> = masks.flat_map(u64::to_le_bytes).collect();
-    Ok(std::fs::write("src/frontier/winning_moves.bin", bytes)?)
+    Ok(std::fs::write("src/starts/winning_moves.bin", bytes)?)
 }

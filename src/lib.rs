@@ -41,7 +41,6 @@
 #![warn(missing_docs)]
 #![warn(missing_debug_implementations)]
 
-mod frontier;
 mod game;
 mod laws;
 mod limits;
@@ -50,14 +49,15 @@ mod lookup;
 pub mod reference;
 mod search;
 mod solver;
+mod starts;
 mod sweep;
 mod table;
 
-pub use frontier::built_in;
 pub use game::{EndRule, Game, GameError, Measure, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Limits, Progress, SolveError};
 pub use lookup::{Answer, Move, Oracle, Source, Tablebase, Want, ask, solve};
 pub use solver::Solver;
+pub use starts::built_in;
 pub use sweep::{Grid, SweepError};
 pub use table::{Row, Table};
 

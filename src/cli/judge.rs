@@ -11,8 +11,9 @@ use super::{
     progress::{self, Bar},
 };
 use crate::{
-    Game, Limits, Want, ask, frontier,
+    Game, Limits, Want, ask,
     judge::{self, Failure, Got, Judgement},
+    starts,
 };
 
 const SHOWN_MESSAGE_LINES: usize = 20;
@@ -31,7 +32,7 @@ pub(super) struct Args {
     command: Vec<OsString>,
 
     /// The largest pool to try
-    #[arg(long, value_name = "M", default_value = "20", value_parser = within(1, frontier::MAX_M))]
+    #[arg(long, value_name = "M", default_value = "20", value_parser = within(1, starts::MAX_M))]
     max_m: u32,
 
     /// The time that each game may take

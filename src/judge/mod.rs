@@ -15,9 +15,9 @@ use std::{
 pub(crate) use self::languages::{build, in_users_terms};
 use self::process::Ending;
 use crate::{
-    frontier::built_in,
     game::Outcome,
     limits::{Progress, threads},
+    starts::built_in,
     text,
 };
 

@@ -2,9 +2,9 @@
 
 use super::answer::{Answer, Move, Source};
 use crate::{
-    frontier,
     game::{EndRule, Game, Outcome, Position, comma_list},
     laws::Ruling,
+    starts,
     table::{Row, Table},
 };
 
@@ -28,10 +28,10 @@ impl Stored {
         let is_start = game.rules().has_laws() && position.picked().iter().all(|&pick| pick > m);
         let gap = u32::try_from(position.remaining()).ok().filter(|_| is_start)?;
         let winning_moves = match game.rules().end() {
-            EndRule::Reach => frontier::winning_moves(m, gap)?,
+            EndRule::Reach => starts::winning_moves(m, gap)?,
             // The same game under the standard rule has one number more, which is no pick here.
             EndRule::Exact => {
-                let twin = frontier::winning_moves(m + 1, gap.checked_add(m + 2)?)?;
+                let twin = starts::winning_moves(m + 1, gap.checked_add(m + 2)?)?;
                 twin.into_iter().filter(|&pick| pick <= m).collect()
             }
         };

@@ -6,8 +6,8 @@ use strum::VariantArray;
 
 use super::{Column, Row, Table};
 use crate::{
-    frontier,
     game::{self, Rules},
+    starts,
 };
 
 /// A built-in table of the standard game, by the name that every front has for it.
@@ -38,12 +38,12 @@ impl BuiltIn {
     pub fn make(self) -> Table {
         let rules = Rules::default();
         let mut rows = Vec::new();
-        let max_t = rules.sum(frontier::MAX_M);
-        for m in 1..=frontier::MAX_M {
+        let max_t = rules.sum(starts::MAX_M);
+        for m in 1..=starts::MAX_M {
             let chances = game::random_wins(&rules.pool(m), max_t);
             rows.extend((0..=max_t).map(|t| {
-                let outcome = frontier::built_in(m, t.into()).expect("this M is built in");
-                let winning_moves = frontier::winning_moves(m, t).unwrap_or_default();
+                let outcome = starts::built_in(m, t.into()).expect("this M is built in");
+                let winning_moves = starts::winning_moves(m, t).unwrap_or_default();
                 Row {
                     random_win: Some(chances[t as usize]),
                     ..Row::new(&rules, m, t, outcome, winning_moves)
