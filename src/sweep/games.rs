@@ -19,7 +19,7 @@ pub(super) struct Games {
     pub places: usize,
 }
 
-/// A game whose pool is too large for the walk.
+/// A game whose pool is larger than those that the grid walks.
 pub(super) struct SearchedGame {
     m: u32,
     t: u32,

@@ -9,6 +9,9 @@ use crate::{
 
 /// The target up to which LeetCode asks.
 const DEFAULT_MAX_T: u32 = 300;
+/// A grid that outgrows the walk has only short games. In those, the search is the quicker from
+/// about this many numbers on.
+const MAX_WALKED_IN_SHORT_GAMES: u32 = 50;
 
 /// Every game up to some M and T, and what to measure about them.
 ///
@@ -75,12 +78,16 @@ impl Grid {
         u64::from(self.max_m) * u64::from(self.max_t + 1)
     }
 
-    /// The largest M that the walk takes in every measure. Larger pools go to the search.
+    /// The largest M that goes to the walk. Larger pools go to the search. This is part of the
+    /// format of checkpoints and shares.
     pub(super) fn walked_m(&self) -> u32 {
-        let is_walked = |&m: &u32| {
+        let is_walkable = |&m: &u32| {
             self.measures.iter().all(|&it| Solver::check_pool(&self.rules.pool(m), it).is_ok())
         };
-        (1..=self.max_m).take_while(is_walked).last().unwrap_or(0)
+        match (1..=self.max_m).take_while(is_walkable).last().unwrap_or(0) {
+            m if m == self.max_m => m,
+            m => m.min(MAX_WALKED_IN_SHORT_GAMES / self.rules.copies()),
+        }
     }
 
     /// At least as many as the values of one measure, in the games up to `max_m`.
