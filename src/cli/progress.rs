@@ -48,12 +48,9 @@ impl Bar {
             let mut next_line = Duration::ZERO;
             while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 if let Some((_, way_on)) = signals.as_ref().filter(|(it, _)| it.has_come()) {
+                    let stop = format!("{}: stopped at {}.", watched.prefix(), share(&watched));
                     watched.finish_and_clear();
-                    return alert(format!(
-                        "{}: stopped at {}. {way_on}",
-                        watched.prefix(),
-                        share(&watched)
-                    ));
+                    return alert(format!("{stop} {way_on}"));
                 }
                 draw(&watched, &mut next_line);
             }

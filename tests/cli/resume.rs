@@ -41,7 +41,8 @@ fn without_a_terminal_a_long_sweep_logs_its_start_its_progress_and_its_stop() {
     assert!(log.next().unwrap().contains("this will take about"));
     assert!(log.next().unwrap().contains("% after"));
     sandbox.shell(&format!("kill -TERM {}", child.id())).ok();
-    assert!(log.last().unwrap().contains("The same command goes on"));
+    let stop = log.last().unwrap();
+    assert!(stop.contains("The same command goes on") && !stop.contains("100%"), "{stop}");
     assert_eq!(child.wait().unwrap().signal(), Some(15));
 }
 
