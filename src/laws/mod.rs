@@ -124,7 +124,9 @@ impl Law {
             EndRule::Reach => (board.largest(), board.gap),
             EndRule::Exact => (board.largest() + 1, board.gap + board.largest() + 2),
         };
-        formula(m, t, m * (m + 1) / 2 - t)
+        // Under the exact rule, a target of the whole pool's sum has no twin that is in reach.
+        let slack = Some(m * (m + 1) / 2 - t).filter(|&slack| slack >= 0)?;
+        formula(m, t, slack)
     }
 
     /// Whether the first player wins, if this law covers the start of the game that has this ruling.
