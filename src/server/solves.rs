@@ -176,7 +176,7 @@ impl Solves {
             self.recent.insert(key.clone(), answer.clone());
             Ok(answer)
         };
-        let finished = plan.follow(|step| run(step)).await;
+        let finished = plan.follow(run).await;
         stop.1 = None;
         finished
     }

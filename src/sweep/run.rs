@@ -70,7 +70,7 @@ impl Grid {
 
     fn solve_on(&self, solver: &Solver, report: &dyn Fn(Progress)) -> Result<Table, SweepError> {
         let mut schedule = Schedule::new(self.clone(), None, self.table_bytes(), solver)?;
-        schedule.solve(report, &mut |_, _, _| Ok(()))?;
+        schedule.solve(report, |_, _, _| Ok(()))?;
         Ok(schedule.table())
     }
 }
@@ -141,7 +141,7 @@ impl Schedule {
     pub fn solve(
         &mut self,
         report: &dyn Fn(Progress),
-        save: &mut dyn FnMut(Measure, usize, &[Value]) -> Result<(), SweepError>,
+        mut save: impl FnMut(Measure, usize, &[Value]) -> Result<(), SweepError>,
     ) -> Result<(), SweepError> {
         let total = self.tasks.iter().map(|task| task.cost.time).sum();
         let mut before = Duration::ZERO;

@@ -113,7 +113,7 @@ impl<'a> Sweep<'a> {
                 notify(Notice::Resuming { done: before - self.pieces(), left: self.pieces() });
             }
         }
-        let solved = self.schedule.solve(self.report, &mut |measure, first, values| {
+        let solved = self.schedule.solve(self.report, |measure, first, values| {
             checkpoints.add(&folder, StoredRun::new(measure, first, values.iter().copied()))
         });
         // What was delivered before a failure is sound.
