@@ -38,6 +38,10 @@
 //! `opt-level` of its own.
 
 #![deny(unsafe_code)]
+#![cfg_attr(
+    not(feature = "full"),
+    allow(dead_code, unused_imports, reason = "the binary uses them")
+)]
 #![warn(missing_docs)]
 #![warn(missing_debug_implementations)]
 

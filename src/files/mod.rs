@@ -9,7 +9,6 @@ use std::{
 };
 
 pub use self::write::write_output;
-#[cfg(feature = "full")]
 pub(crate) use self::write::{
     STAGED_EXTENSION, Staged, is_plain_and_writable, keep_aside, sync_folder,
 };
@@ -40,7 +39,6 @@ pub(crate) fn shown(path: impl AsRef<Path>) -> String {
 }
 
 /// The files in `folder` with one of these extensions, by name.
-#[cfg(feature = "full")]
 pub(crate) fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
     let entries =
         std::fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());

@@ -48,7 +48,6 @@ impl Staged {
 }
 
 /// Makes the renames in a folder last through a power cut, where the system can.
-#[cfg(feature = "full")]
 pub(crate) fn sync_folder(folder: &Path) -> Result<(), FileError> {
     // Windows cannot open a folder.
     let synced = File::open(folder).map_or(Ok(()), |folder| folder.sync_all());
@@ -106,13 +105,11 @@ fn is_writable(path: &Path) -> bool {
 }
 
 /// Whether a file may be replaced, and is no link to a file that is someone else's business.
-#[cfg(feature = "full")]
 pub(crate) fn is_plain_and_writable(path: &Path) -> bool {
     !path.is_symlink() && is_writable(path)
 }
 
 /// Moves some files of a folder into a new subfolder, and gives its path.
-#[cfg(feature = "full")]
 pub(crate) fn keep_aside(folder: &Path, names: &[String]) -> Result<PathBuf, FileError> {
     let mut choices = (1..).map(|number| folder.join(format!("kept-{number}")));
     let kept = choices.find(|it| it.symlink_metadata().is_err()).expect("the names never end");

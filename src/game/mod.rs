@@ -7,7 +7,6 @@ mod outcome;
 mod position;
 mod rules;
 pub(crate) use board::{Board, merge_large_numbers};
-#[cfg(feature = "files")]
 pub(crate) use chance::MAX_CHANCE_NUMBERS;
 pub(crate) use chance::random_wins;
 pub use error::GameError;
@@ -15,7 +14,6 @@ pub use measure::Measure;
 pub(crate) use measure::Value;
 pub use outcome::{Outcome, Player};
 pub use position::Position;
-#[cfg(feature = "serde")]
 pub(crate) use rules::Copies;
 pub use rules::{EndRule, Rules};
 

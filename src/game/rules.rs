@@ -52,7 +52,6 @@ impl EndRule {
     }
 
     /// Whether a game can end short of its target, with no legal pick left.
-    #[cfg(feature = "files")]
     pub(crate) fn can_end_short(self) -> bool {
         match self {
             Self::Reach => false,

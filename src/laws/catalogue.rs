@@ -16,7 +16,6 @@ pub(crate) enum Idea {
 #[derive(Debug)]
 pub(crate) struct Law {
     pub name: &'static str,
-    #[cfg_attr(not(feature = "full"), expect(dead_code, reason = "only reports state a law"))]
     pub statement: &'static str,
     /// What the winner does, to follow "the winner". The gap is how far the total is short of T.
     pub strategy: &'static str,

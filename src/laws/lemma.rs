@@ -40,7 +40,6 @@ impl<'a> Lemma<'a> {
     ///
     /// Under the standard rule the pick may be the number that the reduced game leaves out. That is
     /// the partner of the number which the largest answers, or else it counts as the second largest.
-    #[cfg(any(test, feature = "full"))]
     pub fn reply(&self, before: Reduced, pick: u32, after: Reduced) -> Option<u32> {
         let is_top = pick > before.largest();
         let pick = pick.min(before.largest());

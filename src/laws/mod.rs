@@ -8,7 +8,6 @@ mod lemma;
 mod nested;
 mod pairs;
 mod reduced;
-#[cfg(any(test, feature = "explorer"))]
 mod sentence;
 #[cfg(test)]
 mod tests;
@@ -66,7 +65,6 @@ impl Ruling {
     }
 
     /// How the winner plays, in a sentence. `None` under the exact rule.
-    #[cfg(any(test, feature = "explorer"))]
     pub fn strategy(&self, board: &Board) -> Option<String> {
         let (opening, faced) = match self.winning_pick {
             _ if board.end == EndRule::Exact => return None,
@@ -80,7 +78,6 @@ impl Ruling {
     }
 
     /// The winner's answer to a pick on a board that is ruled lost, as its sentence has it.
-    #[cfg(any(test, feature = "full"))]
     pub fn reply(&self, board: &Board, pick: u32) -> Option<u32> {
         let after = board.after(pick);
         let by_lemma = Reduced::of(&after)
@@ -89,7 +86,6 @@ impl Ruling {
     }
 
     /// Several lemmas may cover the board that the loser faces. The law's own comes first.
-    #[cfg(any(test, feature = "explorer"))]
     fn lemma<'a>(&self, faced: &'a Board) -> Option<Lemma<'a>> {
         Lemma::by(self.law.idea, Reduced::of(faced)?).or_else(|| lemma(faced))
     }
@@ -130,7 +126,6 @@ impl Law {
     }
 
     /// Whether the first player wins, if this law covers the start of the game that has this ruling.
-    #[cfg(any(test, feature = "full"))]
     pub fn wins(&self, start: &Board, ruling: Ruling) -> Option<bool> {
         match self.verdict(start) {
             Some(verdict) => Some(matches!(verdict, Verdict::WinBy(_))),

@@ -15,7 +15,6 @@ use std::{
 
 pub use error::SolveError;
 pub(crate) use error::shortfall;
-#[cfg(feature = "full")]
 pub(crate) use memory::machine_could_spare;
 pub(crate) use memory::{PROGRAM_BYTES, spare_memory};
 
@@ -185,7 +184,6 @@ pub(crate) struct Watch<'a> {
 
 impl Watch<'_> {
     /// One that hears nothing, and never stops the work.
-    #[cfg(any(test, feature = "full"))]
     pub fn none() -> Self {
         static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
         Self { cancel: &NEVER, report: &|_| () }

@@ -165,7 +165,6 @@ impl Oracle {
     }
 
     /// Whether every pick can be valued within the limits, without a law or a table of starts.
-    #[cfg(feature = "explorer")]
     pub(crate) fn can_solve(&self, position: &Position, limits: &Limits) -> bool {
         self.planner(position, Form::Whole, &self.solver_for(limits), limits).can_solve()
     }

@@ -67,7 +67,6 @@ impl Planner<'_> {
     }
 
     /// Whether every pick can be valued without the help of a law or a table of starts.
-    #[cfg(feature = "explorer")]
     pub fn can_solve(&self) -> bool {
         let all = self.allowance(Cost::ANY, Duration::MAX);
         self.small().is_some() || self.solving(self.board(), Measure::Outcome, all).is_ok()

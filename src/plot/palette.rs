@@ -62,7 +62,6 @@ const PROVED: [[Swatch; 2]; 5] = [
 const OPEN_WIN: Swatch = Swatch("Open: first player wins", Rgb(0xff, 0xf1, 0xd0));
 const OPEN_LOSS: Swatch = Swatch("Open: first player loses", Rgb(0xb5, 0x47, 0x0b));
 const NO_PICK: Swatch = Swatch("T = 0: over before any pick", GREY);
-#[cfg(feature = "plot")]
 pub(super) const NO_CELL: Swatch = Swatch("No cell", Rgb(0xff, 0xff, 0xff));
 pub(super) const OUT_OF_REACH: Swatch = Swatch("Target out of reach", Rgb(0xe6, 0xe6, 0xe6));
 

@@ -9,9 +9,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "full")]
 pub(crate) mod grid;
-#[cfg(any(test, feature = "full"))]
 pub(crate) mod values;
 
 use crate::game::{EndRule, Position};

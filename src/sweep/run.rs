@@ -183,7 +183,6 @@ impl Schedule {
     }
 
     /// What is left to do, with `last` for what is made of it.
-    #[cfg(feature = "full")]
     pub fn cost(&self, last: Cost) -> Cost {
         let work = self.tasks.iter().map(|task| task.cost).fold(last, Cost::then);
         let listing = self.grid.listing_cost();
@@ -191,7 +190,6 @@ impl Schedule {
     }
 
     /// How many slacks are left to walk, and games to search. Each measure counts its own.
-    #[cfg(feature = "full")]
     pub fn pieces_left(&self) -> usize {
         let pieces = |task: &Task| match &task.work {
             Work::Walk(_, plan) => plan.slacks(),

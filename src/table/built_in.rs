@@ -27,7 +27,6 @@ impl BuiltIn {
         TABLES[self as usize].get_or_init(|| self.make())
     }
 
-    #[cfg(feature = "full")]
     pub(crate) fn description(self) -> &'static str {
         match self {
             Self::Frontier => "The built-in table of every game up to M = 40",

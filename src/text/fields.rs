@@ -153,7 +153,6 @@ impl<'a> Fields<'a> {
     }
 }
 
-#[cfg(feature = "full")]
 impl Fields<'_> {
     pub(crate) fn absorb(&mut self, other: Self) {
         self.problem = self.problem.take().or(other.problem);

@@ -54,7 +54,6 @@ pub(crate) fn whole_u32(text: &str) -> Result<u32, String> {
         .map_err(|_| format!("{number} is {}", if number < 0 { "negative" } else { "too large" }))
 }
 
-#[cfg(feature = "files")]
 pub(crate) fn boolean(text: &str) -> Result<bool, String> {
     let is = |words: [&str; 2]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
     if is(["true", "yes"]) {

@@ -24,7 +24,6 @@ impl LineError {
 
 pub(crate) struct Sheet<'a> {
     /// The text above the header.
-    #[cfg_attr(not(feature = "full"), expect(dead_code, reason = "only case files read it"))]
     pub title: &'a str,
     /// The header's names, as by [`plain_name`].
     pub names: Vec<String>,

@@ -8,7 +8,6 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "full"), expect(dead_code, reason = "only Parquet has typed cells"))]
 pub(super) enum Cell<'a> {
     Text(&'a str),
     Number(f64),
