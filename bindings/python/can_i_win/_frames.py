@@ -52,14 +52,16 @@ def values(column: Any) -> Any:
     kind = getattr(column, "dtype", None)
     if isinstance(kind, np.dtype) and kind.kind in "iu" and not np.ma.is_masked(column):
         if np.can_cast(kind, np.int64) or np.max(np.asarray(column), initial=0) < 2**63:
-            return np.require(np.asarray(column), np.int64, "CA")
+            return np.require(np.asarray(column), np.int64, ["C", "A"])
     elif hasattr(column, "null_count") and hasattr(column, "to_numpy"):
         # In Arrow and polars. A null in a dictionary's values is not counted, and has no integer type.
         nulls = column.null_count() if callable(column.null_count) else column.null_count
         if not nulls and str(getattr(column, "type", kind)).lower().startswith("int"):
             return values(column.to_numpy())
     if hasattr(column, "notna"):
-        return [it if is_given else None for it, is_given in zip(column, column.notna(), strict=True)]
+        return [
+            it if is_given else None for it, is_given in zip(column, column.notna(), strict=True)
+        ]
     for name in ("to_pylist", "to_list", "tolist"):
         if hasattr(column, name):
             return getattr(column, name)()

@@ -99,4 +99,4 @@ def for_each(
         cells = enumerate(np.asarray(masks, object).flat)
         numbers = [whole(f"row {row}: a mask", it, 0, 2**64 - 1) for row, it in cells]
         given = np.array(numbers, np.uint64).view(np.int64).reshape(given.shape)
-    return find(np.require(given, np.int64, "CA").reshape(-1)).reshape(given.shape)[()]
+    return find(np.require(given, np.int64, ["C", "A"]).reshape(-1)).reshape(given.shape)[()]

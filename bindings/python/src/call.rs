@@ -75,7 +75,7 @@ impl Call {
     ) -> PyResult<T> {
         let Self(_, threads, show) = self;
         let builder =
-            ThreadPoolBuilder::new().num_threads(threads.unwrap_or(usize::MAX).min(cores()));
+            || ThreadPoolBuilder::new().num_threads(threads.unwrap_or(usize::MAX).min(cores()));
         let (cancel, share_done) = (Cancel::default(), AtomicU64::new(0));
         let work = || {
             let report = |it: Progress| {
@@ -100,7 +100,7 @@ impl Call {
                 }
             })
         };
-        let finished = py.detach(|| builder.build_scoped(rayon::ThreadBuilder::run, wait));
+        let finished = py.detach(|| builder().build_scoped(rayon::ThreadBuilder::run, wait));
         let finished = finished
             .map_err(|it| bad_input(format!("cannot start the threads: {it}; lower `threads`")))?;
         finished?.map_err(|_| PyRuntimeError::new_err("a bug in can-i-win, worth reporting"))

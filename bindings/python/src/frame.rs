@@ -7,7 +7,7 @@ use arrow_array::{
     Array, RecordBatchReader,
     cast::AsArray,
     downcast_integer_array,
-    ffi_stream::{ArrowArrayStreamReader, FFI_ArrowArrayStream},
+    ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader},
     types::{Decimal128Type, Float32Type, Float64Type},
 };
 use arrow_schema::DataType;
@@ -97,7 +97,7 @@ fn from_stream<M>(
         unsafe_code,
         reason = "by Arrow's protocol, a capsule of this name holds a stream that its reader may take"
     )]
-    let reader = unsafe { ArrowArrayStreamReader::from_raw(stream.as_ptr()) };
+    let reader = unsafe { RecordBatchStreamReader::from_raw(stream.as_ptr()) };
     let unreadable = |error| bad_input(format!("the table cannot be read through Arrow: {error}"));
     let reader = reader.map_err(unreadable)?;
     let schema = reader.schema();

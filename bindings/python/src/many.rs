@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Int64Array, LargeStringArray};
 use can_i_win::{
-    Answer, Position, Rules, SolveError, Want,
+    Answer, Limits, Oracle, Position, Rules, SolveError, Want,
     internal::{Batch, Column, Datum, Field, Fields, Form},
 };
 use pyo3::prelude::*;
@@ -40,7 +40,7 @@ pub fn solve_many(
     }
     let (positions, rows) =
         positions(py, &frame, Some(rules.rules()?).filter(|it| !it.is_standard()))?;
-    let solve = |oracle: &_, limits: &_| {
+    let solve = |oracle: &Oracle, limits: &Limits| {
         let at_row =
             |(index, error): (usize, SolveError)| (rows.iter().position(|&it| it == index), error);
         let asked = positions.iter().map(|position| (position, want));

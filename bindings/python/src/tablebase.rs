@@ -1,5 +1,5 @@
 use bytemuck::{cast_slice, cast_vec};
-use can_i_win::internal::Masks;
+use can_i_win::{Limits, Oracle, internal::Masks};
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -23,7 +23,7 @@ impl Tablebase {
     #[new]
     fn new(py: Python, game: (i64, i64), rules: RuleOptions, call: Call) -> PyResult<Self> {
         let game = rules.game(game)?;
-        let solve = |_: &_, limits: &_| can_i_win::Tablebase::new(game.clone(), limits);
+        let solve = |_: &Oracle, limits: &Limits| can_i_win::Tablebase::new(game.clone(), limits);
         call.run(py, game.m() <= FEW_NUMBERS, solve, unsolvable_game).map(Self)
     }
 
