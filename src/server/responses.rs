@@ -117,6 +117,8 @@ fn only_range(range: &Range, size: usize) -> Option<std::ops::Range<usize>> {
             Some(first as usize..size.min((last as usize).saturating_add(1)))
         }
         [(Bound::Included(first), Bound::Unbounded)] => Some(first as usize..size),
+        // The crate drops a suffix that is longer than the file, but that asks for all of it.
+        [] if range.satisfiable_ranges(u64::MAX).count() == 1 => Some(0..size),
         _ => None,
     }
 }
