@@ -115,6 +115,7 @@ fn what_may_be_a_case_but_cannot_be_read_is_listed_at_its_line() {
             "does not name M and T",
         ),
         ("{\"m\":4,\"t\":6,\n\"t\":7}", 1, "both"),
+        ("{\"input\":{\"m\":null,\"t\":6},\"output\":true}", 1, "not a number"),
         ("rule: exact\ncases:\n- {m: 4, t: 6, want: 1}\n", 1, "--rule"),
     ] {
         let error = claims(text, "-").expect_err(text);

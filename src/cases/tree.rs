@@ -105,6 +105,10 @@ impl<'a, 'b> Tree<'a, 'b> {
         match Field::named(&key)
             .filter(|_| !text.contains('\n') || text.split_whitespace().count() < 2)
         {
+            // A game whose M or T is null must not vanish.
+            Some(field @ (Field::M | Field::T)) if text.is_empty() => {
+                object.fields.set(field, &key, "null")
+            }
             Some(field) => object.fields.set(field, &key, text.to_owned()),
             None => {
                 let is_new = object.unknown_keys.len() < MAX_DEPTH
