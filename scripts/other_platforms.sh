@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Runs the solver's tests for Arm under qemu, and compiles for Windows.
+# Runs the solver's tests for Arm under qemu, and type-checks the crate for Windows and macOS.
 # Needs micromamba, and Debian's qemu-user, llvm, gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64.
-# Usage: scripts/other_platforms.sh [arm] [windows]
+# Usage: scripts/other_platforms.sh [arm] [windows] [macos]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export CARGO_TARGET_DIR=$PWD/target/platforms
@@ -29,11 +29,18 @@ windows() {
   cross 1.95 x86_64-pc-windows-msvc check
 }
 
-(($#)) || set -- arm windows
+macos() {
+  # Here too they are never linked, so a compiler for another system will do, without Apple's flags.
+  export CC_aarch64_apple_darwin=aarch64-linux-gnu-gcc AR_aarch64_apple_darwin=llvm-ar CRATE_CC_NO_DEFAULTS=1
+  cross 1.96 aarch64-apple-darwin check
+}
+
+(($#)) || set -- arm windows macos
 for platform; do
   case $platform in
     arm) arm ;;
     windows) windows ;;
-    *) echo "usage: $0 [arm] [windows]" >&2 && exit 2 ;;
+    macos) macos ;;
+    *) echo "usage: $0 [arm] [windows] [macos]" >&2 && exit 2 ;;
   esac
 done
