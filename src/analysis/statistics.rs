@@ -15,7 +15,7 @@ const RECORDS: usize = 5;
 #[non_exhaustive]
 pub struct Statistics {
     pub per_m: Vec<PerM>,
-    /// `None` if the table has no plies.
+    /// Of those whose plies are known. `None` if the table has no plies.
     pub longest_games: Option<Vec<Example>>,
     pub single_move_wins: SingleMoveWins,
     /// Every first pick, from the one that wins the largest share of its games.
@@ -89,7 +89,7 @@ pub(super) fn of(table: &Table) -> Statistics {
     let per_m: Vec<PerM> = playable.chunk_by(|a, b| a.m == b.m).map(per_m).collect();
 
     // Of equally long games, the one with the smallest target is the most remarkable.
-    let mut longest = playable.clone();
+    let mut longest = Vec::from_iter(playable.iter().copied().filter(|row| row.plies.is_some()));
     longest.sort_by_key(|row| (Reverse(row.plies), row.t));
     let single_moves = playable.iter().rev().filter(|row| row.winning_moves.len() == 1);
     Statistics {

@@ -8,13 +8,14 @@ use crate::{
     EndRule, Rules, Table,
     analysis::{self, Conjectures, GrundyValue, Report},
     game::comma_list,
+    table::Column,
 };
 
 const SHOWN_COUNTEREXAMPLES: usize = 5;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A grid, as CSV or Parquet, or @frontier for the built-in one
+    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
     table: TableArg,
 
     /// Print one JSON object, which also has records and openings
@@ -59,6 +60,14 @@ fn print_report(out: &mut Out, report: &Report, table: &Table) -> io::Result<()>
         out,
         "A cell is playable if its target is positive and in reach. Its slack is the pool's sum less T."
     )?;
+    for (column, name) in [(Column::Plies, "Plies"), (Column::Grundy, "Grundy values")] {
+        if let Some(m) = table.first_m_without(column) {
+            writeln!(
+                out,
+                "{name} are counted only where they are known. M = {m} is the first without."
+            )?;
+        }
+    }
     print_conjectures(out, &report.conjectures)?;
     print_laws(out, report, table.rules())?;
 

@@ -67,6 +67,14 @@ impl Column {
         !matches!(self, Self::Picked | Self::Complete)
     }
 
+    /// Whether a table under `rules` has it, given which of the extras that table has.
+    pub(crate) fn is_of_table(self, rules: &Rules, extras: &[Self]) -> bool {
+        if Self::EXTRAS.contains(&self) {
+            return extras.contains(&self);
+        }
+        self.is_of_tables() && !(Self::RULES.contains(&self) && rules.is_standard())
+    }
+
     pub(crate) fn of_row<'a>(self, rules: &'a Rules, row: &'a Row) -> Datum<'a> {
         match self {
             Self::M => Some(row.m).into(),

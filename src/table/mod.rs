@@ -30,9 +30,9 @@ pub struct Row {
     pub advantage: f64,
     /// The chance of winning when both pick at random, if the table has it.
     pub random_win: Option<f64>,
-    /// The length of the game under perfect play, if the table has it. None for a draw.
+    /// The length of the game under perfect play, if it is known. None for a draw.
     pub plies: Option<u32>,
-    /// The Sprague-Grundy value, if the table has it. None for a draw and for T = 0.
+    /// The Sprague-Grundy value, if it is known. None for a draw and for T = 0.
     pub grundy: Option<u32>,
 }
 
@@ -109,10 +109,14 @@ impl Table {
     }
 
     pub(crate) fn has(&self, column: Column) -> bool {
-        if Column::EXTRAS.contains(&column) {
-            return self.extras.contains(&column);
-        }
-        column.is_of_tables() && !(Column::RULES.contains(&column) && self.rules.is_standard())
+        column.is_of_table(&self.rules, &self.extras)
+    }
+
+    /// The least M with a playable game whose value in one of the table's columns is not known.
+    pub(crate) fn first_m_without(&self, column: Column) -> Option<u32> {
+        let lacks =
+            |row: &&Row| row.is_playable() && column.of_row(&self.rules, row) == Datum::Empty;
+        self.rows.iter().find(lacks).map(|row| row.m).filter(|_| self.has(column))
     }
 
     /// Each column's name and data, in the order and with the types of the Parquet file.

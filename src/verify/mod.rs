@@ -92,6 +92,12 @@ fn verify(inspection: Inspection, report: Report) -> Verification {
         unchecked.push(format!("random_win in pools of more than {MAX_CHANCE_NUMBERS} numbers."));
     }
 
+    for column in [Column::Plies, Column::Grundy] {
+        if let Some(m) = table.first_m_without(column) {
+            unchecked.push(format!("{column} where it is not known, first at M = {m}."));
+        }
+    }
+
     let coverage = Coverage::of(&table);
     let solved = resolve::solve_again(&table, report);
     if solved.small.cells > 0 {

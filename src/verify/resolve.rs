@@ -104,7 +104,7 @@ fn differences(table: &Table, row: &Row, replies: &Replies) -> Vec<String> {
     };
     let difference = |column: Column| {
         let [found, right] = [row, &right].map(|it| column.of_row(table.rules(), it).to_string());
-        (table.has(column) && found != right).then(|| wrong(row, column, &found, &right))
+        (!found.is_empty() && found != right).then(|| wrong(row, column, &found, &right))
     };
     [Column::Outcome, Column::WinningMoves, Column::Plies, Column::Grundy]
         .into_iter()

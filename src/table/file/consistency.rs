@@ -20,12 +20,15 @@ pub(super) fn contradictions(table: &Table) -> Vec<String> {
         pool.sort_unstable();
         let countable = table.has(Column::RandomWin) && pool.len() <= game::MAX_CHANCE_NUMBERS;
         let chances = if countable { game::random_wins(&pool, max_t) } else { Vec::new() };
+        // A pool size may lack its plies or its Grundy values, but then in all of its games.
+        let has_plies = rows.iter().any(|row| row.is_playable() && row.plies.is_some());
+        let has_grundy = rows.iter().any(|row| row.grundy.is_some());
         for row in rows {
             let check = Check { table, pool: &pool, row };
             let problem = (check.outcome().or_else(|| check.moves()))
                 .or_else(|| check.shares(chances.get(row.t as usize).copied()))
-                .or_else(|| check.plies())
-                .or_else(|| check.grundy());
+                .or_else(|| check.plies(has_plies))
+                .or_else(|| check.grundy(has_grundy));
             found.extend(problem.map(|problem| at(row, &problem)));
         }
     }
@@ -89,37 +92,34 @@ impl Check<'_> {
             .then(|| format!("random_win is {chance}, but the pool makes it {right}"))
     }
 
-    fn plies(&self) -> Option<String> {
+    fn plies(&self, is_known: bool) -> Option<String> {
         let Row { t, outcome, plies, .. } = *self.row;
-        let possible =
-            plies.map_or(outcome == Outcome::Draw || !self.table.has(Column::Plies), |plies| {
-                let (picks, can_end_short) =
-                    (plies as usize, self.table.rules().end().can_end_short());
-                let most = self.pool.iter().rev().take(picks).sum::<u32>();
-                let least_before_last = self.pool.iter().take(picks.saturating_sub(1)).sum::<u32>();
-                let at_once = self.legal().any(|pick| pick >= t);
-                match t {
-                    0 => plies == 0,
-                    _ => {
-                        outcome == Outcome::decided(plies % 2 == 1)
-                            && picks <= self.pool.len()
-                            && least_before_last < t
-                            && (can_end_short || most >= t)
-                            && (plies == 1 || !at_once)
-                    }
+        let possible = plies.map_or(outcome == Outcome::Draw || !is_known, |plies| {
+            let (picks, can_end_short) = (plies as usize, self.table.rules().end().can_end_short());
+            let most = self.pool.iter().rev().take(picks).sum::<u32>();
+            let least_before_last = self.pool.iter().take(picks.saturating_sub(1)).sum::<u32>();
+            let at_once = self.legal().any(|pick| pick >= t);
+            match t {
+                0 => plies == 0,
+                _ => {
+                    outcome == Outcome::decided(plies % 2 == 1)
+                        && picks <= self.pool.len()
+                        && least_before_last < t
+                        && (can_end_short || most >= t)
+                        && (plies == 1 || !at_once)
                 }
-            });
+            }
+        });
         (!possible).then(|| format!("plies is {}, which this {outcome} cannot have", shown(plies)))
     }
 
-    fn grundy(&self) -> Option<String> {
+    fn grundy(&self, is_known: bool) -> Option<String> {
         let Row { outcome, grundy, .. } = *self.row;
-        let possible =
-            grundy.map_or(!self.row.is_playable() || !self.table.has(Column::Grundy), |grundy| {
-                self.row.is_playable()
-                    && outcome == Outcome::decided(grundy > 0)
-                    && grundy as usize <= self.legal().count()
-            });
+        let possible = grundy.map_or(!self.row.is_playable() || !is_known, |grundy| {
+            self.row.is_playable()
+                && outcome == Outcome::decided(grundy > 0)
+                && grundy as usize <= self.legal().count()
+        });
         (!possible)
             .then(|| format!("grundy is {}, which this {outcome} cannot have", shown(grundy)))
     }
