@@ -4,7 +4,7 @@ use super::{console, options::TableArg};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A grid, as CSV or Parquet, or @frontier for the built-in one
+    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
     table: TableArg,
 
     /// The file to write

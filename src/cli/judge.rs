@@ -32,7 +32,7 @@ pub(super) struct Args {
     command: Vec<OsString>,
 
     /// The largest pool to try
-    #[arg(long, value_name = "M", default_value = "20", value_parser = within(1, starts::MAX_M))]
+    #[arg(long, value_name = "M", default_value = "20", value_parser = within(1, starts::FRONTIER_MAX_M))]
     max_m: u32,
 
     /// The time that each game may take

@@ -96,7 +96,7 @@ pub(super) fn start_threads(threads: usize) -> anyhow::Result<()> {
 /// Where answers come from, and under which rules.
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
-    /// Also answer from this stored grid, and follow its rules
+    /// Also answer from this table, and follow its rules
     #[arg(long)]
     table: Option<TableArg>,
 

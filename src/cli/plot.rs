@@ -10,7 +10,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A grid, as CSV or Parquet, or @frontier for the built-in one
+    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
     table: TableArg,
 
     /// The picture to write

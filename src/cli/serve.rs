@@ -22,7 +22,7 @@ const MAX_SECONDS: u32 = 86_400;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Serve this stored grid, or @frontier, and follow its rules
+    /// Serve this table, which may be @frontier or @wide, and follow its rules
     #[arg(long)]
     table: Option<TableArg>,
 

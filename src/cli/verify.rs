@@ -12,7 +12,7 @@ const SHOWN_PROBLEMS: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A grid, as CSV or Parquet, or @frontier for the built-in one
+    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
     table: TableArg,
 }
 

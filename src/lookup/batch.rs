@@ -178,7 +178,8 @@ impl<'a> Batch<'a> {
         let by_m: FxHashMap<u32, Vec<u32>> =
             openings.read(&values).map(|it| (it.m, it.winning_moves)).collect();
         let answer = |start: &Position| {
-            let stored = Stored { winning_moves: by_m[&start.game().m()].clone(), plies: None };
+            let winning_moves = by_m[&start.game().m()].clone();
+            let stored = Stored { winning_moves, plies: None, grundy: None };
             Answer { source: Source::Solver, ..stored.answer(start) }.in_form(self.form, start)
         };
         Ok(starts.into_iter().map(answer).collect())

@@ -124,13 +124,16 @@ impl Oracle {
             _ => Engine::Walk(solver),
         };
         let board = || position.board().trimmed();
-        let stored = |stored: Option<Stored>| stored.expect("the plan has found it");
+        let stored = |way| {
+            let stored = match way {
+                Way::BuiltIn => Stored::built_in(position),
+                _ => Stored::in_table(self.table.as_deref(), position),
+            };
+            stored.expect("the plan has found it")
+        };
         let mut answer = match way {
             Way::Rules => ByRules::settle(position, form),
-            Way::BuiltIn => stored(Stored::built_in(position)).answer(position),
-            Way::GivenTable => {
-                stored(Stored::in_table(self.table.as_deref(), position)).answer(position)
-            }
+            Way::BuiltIn | Way::GivenTable => stored(way).answer(position),
             Way::Law => sources::by_law(position),
             Way::Subsets => match self.kept.locate(solver, position) {
                 Some(here) => here.answer(position, form)?,
@@ -153,6 +156,7 @@ impl Oracle {
         };
         if let Some(way) = grundy {
             let value = position.grundy_board().map(|board| match way {
+                Way::BuiltIn | Way::GivenTable => Ok(stored(way).grundy.unwrap_or_default()),
                 Way::Counts => Ok(Counts::new(&board).with_grundy_values(watch)?.value(0)),
                 _ => {
                     let children = engine(way).values(&board, Measure::Grundy, watch)?;

@@ -15,6 +15,7 @@ use crate::{
     limits::{Cost, SolveError, threads},
     search::{Counts, Search},
     solver::Solver,
+    starts::FRONTIER_MAX_M,
     table::Table,
 };
 
@@ -56,7 +57,10 @@ impl Planner<'_> {
         let mut steps = if want.needs_plies() { self.plies(all)? } else { self.outcomes(want)? };
         if want.needs_grundy() {
             let grundy = match self.position.grundy_board() {
-                Some(board) => self.solving(&board, Measure::Grundy, all)?[0],
+                Some(board) => match self.stored(|stored| stored.grundy.is_some()) {
+                    Some(step) => step,
+                    None => self.solving(&board, Measure::Grundy, all)?[0],
+                },
                 None => self.free(Way::Rules),
             };
             for step in &mut steps {
@@ -148,7 +152,9 @@ impl Planner<'_> {
     }
 
     fn is_stored_to_save_time(&self) -> bool {
+        let is_past_the_frontier = self.position.numbers_left() > FRONTIER_MAX_M as usize;
         Stored::in_table(self.table, self.position).is_some()
+            || is_past_the_frontier && Stored::built_in(self.position).is_some()
     }
 
     /// The quicker of the walk and the counts, which cannot give up. A search goes before it if it

@@ -4,7 +4,7 @@ use super::answer::{Answer, Move, Source};
 use crate::{
     game::{EndRule, Game, Outcome, Position, comma_list},
     laws::Ruling,
-    starts,
+    starts::Start,
     table::{Row, Table},
 };
 
@@ -13,12 +13,17 @@ use crate::{
 pub(super) struct Stored {
     pub winning_moves: Vec<u32>,
     pub plies: Option<u32>,
+    pub grundy: Option<u32>,
 }
 
 impl Stored {
     pub fn in_table(table: Option<&Table>, position: &Position) -> Option<Self> {
         let row = table.filter(|_| position.picked().is_empty())?.start_of(position.game())?;
-        Some(Self { winning_moves: row.winning_moves.clone(), plies: row.plies })
+        Some(Self {
+            winning_moves: row.winning_moves.clone(),
+            plies: row.plies,
+            grundy: row.grundy,
+        })
     }
 
     /// A position whose numbers are 1 to k is the start of a smaller game.
@@ -27,15 +32,20 @@ impl Stored {
         let m = game.m().saturating_sub(position.picked().len() as u32);
         let is_start = game.rules().has_laws() && position.picked().iter().all(|&pick| pick > m);
         let gap = u32::try_from(position.remaining()).ok().filter(|_| is_start)?;
-        let winning_moves = match game.rules().end() {
-            EndRule::Reach => starts::winning_moves(m, gap)?,
-            // The same game under the standard rule has one number more, which is no pick here.
-            EndRule::Exact => {
-                let twin = starts::winning_moves(m + 1, gap.checked_add(m + 2)?)?;
-                twin.into_iter().filter(|&pick| pick <= m).collect()
+        Some(match game.rules().end() {
+            EndRule::Reach => {
+                let start @ Start { plies, grundy, .. } = Start::of(m, gap)?;
+                Self { winning_moves: start.winning_moves(), plies, grundy }
             }
-        };
-        Some(Self { winning_moves, plies: None })
+            // The same game under the standard rule has one number more, which is no pick here. It
+            // lasts two picks longer: one that hands over the win, and one that takes it.
+            EndRule::Exact => {
+                let twin = Start::of(m + 1, gap.checked_add(m + 2)?)?;
+                let winning_moves =
+                    twin.winning_moves().into_iter().filter(|&it| it <= m).collect();
+                Self { winning_moves, plies: twin.plies.map(|plies| plies - 2), grundy: None }
+            }
+        })
     }
 
     pub fn answer(&self, position: &Position) -> Answer {

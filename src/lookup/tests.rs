@@ -79,6 +79,7 @@ fn every_source_agrees_with_the_plain_solver() {
                 (answer.can_win, answer.grundy),
                 (worth.wins, Some(Some(worth.grundy.into())))
             );
+            prop_assert!(answer.plies.is_none_or(|plies| plies == u32::from(worth.plies)));
             for step in &answer.moves {
                 let left = replies.iter().find(|reply| reply.0 == step.pick).unwrap().1;
                 let plies = for_plies.contains(&way).then_some(u32::from(left.plies) + 1);
@@ -104,6 +105,8 @@ fn each_kind_of_position_gets_its_plan() {
         (21, 100, &[5], Want::Winner, "Subsets"),
         (36, 400, &[], Want::Usual, "BuiltIn"),
         (36, 400, &[], Want::Thorough, "Walk(Plies) BuiltIn"),
+        (50, 300, &[], Want::Thorough, "BuiltIn"),
+        (31, 300, &[], Measure::Grundy.into(), "BuiltIn"),
         (26, 200, &[1], Want::Usual, "Walk(Plies)"),
         (34, 400, &[1], Want::Usual, "Walk(Outcome)"),
         (60, 230, &[1], outcome, "Search(Outcome) Walk(Outcome)"),

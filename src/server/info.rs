@@ -7,7 +7,11 @@ use super::{
     budget::{MAX_BODY_BYTES, MAX_QUESTIONS, Settings},
     lane::{MAX_QUEUED, QUEUE_TIMEOUT},
 };
-use crate::{game::Rules, lookup::Variant, table::Table};
+use crate::{
+    game::Rules,
+    lookup::Variant,
+    table::{BuiltIn, Column, Table},
+};
 
 /// The version, the rules, the tables loaded and the limits in force.
 #[derive(Serialize, ToSchema)]
@@ -71,6 +75,14 @@ impl Info {
 }
 
 impl TableInfo {
+    /// Without making the table, which would slow the start.
+    pub fn built_in(table: BuiltIn) -> Self {
+        let (max_m, max_t, extras) = table.extent();
+        let columns = Column::all().filter(|it| it.is_of_table(&Rules::default(), extras));
+        let (cells, columns) = ((max_m * (max_t + 1)) as usize, columns.map(Into::into).collect());
+        Self { name: table.into(), cells, max_m, max_t, columns }
+    }
+
     pub fn of(name: &'static str, table: &Table) -> Self {
         let columns = table.columns().into_iter().map(Into::into).collect();
         Self {

@@ -54,7 +54,7 @@ impl Service {
 
         let solves = Arc::new(Solves::new(oracle.clone(), budget, settings)?);
         let own = TableInfo::of(if given.is_some() { "given" } else { "default" }, &grid);
-        let built_in = BuiltIn::VARIANTS.iter().map(|&it| TableInfo::of(it.into(), it.table()));
+        let built_in = BuiltIn::VARIANTS.iter().copied().map(TableInfo::built_in);
         let tables = [own].into_iter().chain(built_in).collect();
         let csv = given.as_deref().map(Table::to_csv).unwrap_or_default();
         let edition =

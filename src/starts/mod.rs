@@ -1,43 +1,91 @@
-//! The published table of the standard game, built in. `examples/embed_frontier.rs` writes it.
+//! The starts of standard games that are built in. `scripts/make_tables.py` writes the data.
+//!
+//! Each file has one record of fixed width for each game, by M and then T. A record begins with a
+//! bit for each first pick, which is set if that pick wins.
 
 use crate::game::Outcome;
 
-/// For each M from 1 and each T from 1 to the pool's sum: a bit for each first pick that wins.
-const MASKS: &[[u8; 8]] = include_bytes!("winning_moves.bin").as_chunks().0;
+/// Every game up to this M is built in.
+pub(crate) const FRONTIER_MAX_M: u32 = 40;
+/// So is every game up to this M and this T.
+pub(crate) const WIDE_MAX_M: u32 = 150;
+pub(crate) const WIDE_MAX_T: u32 = 300;
 
-pub(crate) const MAX_M: u32 = {
-    let mut m = 0;
-    while games_up_to(m) < MASKS.len() {
-        m += 1;
-    }
-    assert!(games_up_to(m) == MASKS.len());
-    m
-};
+/// Each T from 1 to the pool's sum. The last two bytes are the plies and the Grundy value.
+const FRONTIER: &[[u8; 7]] = include_bytes!("frontier.bin").as_chunks().0;
+/// Each M past the frontier, and each T from 1.
+const WIDE: &[[u8; 19]] = include_bytes!("wide.bin").as_chunks().0;
+const NOT_KNOWN: u8 = u8::MAX;
+
+const _: () = assert!(FRONTIER.len() == games_up_to(FRONTIER_MAX_M));
+const _: () = assert!(WIDE.len() == ((WIDE_MAX_M - FRONTIER_MAX_M) * WIDE_MAX_T) as usize);
 
 const fn games_up_to(m: u32) -> usize {
     (m * (m + 1) * (m + 2) / 6) as usize
 }
 
-/// Who wins the start of a standard game, if it is built in. It takes a few nanoseconds.
+/// The start of a game whose target is positive and in reach.
+#[derive(Clone, Copy)]
+pub(crate) struct Start {
+    winning_bits: &'static [u8],
+    /// The picks that reach the target at once, where the record has no bits for them.
+    finishing: Option<(u32, u32)>,
+    pub plies: Option<u32>,
+    pub grundy: Option<u32>,
+}
+
+impl Start {
+    pub fn of(m: u32, t: u32) -> Option<Self> {
+        let plain =
+            |winning_bits| Self { winning_bits, finishing: None, plies: None, grundy: None };
+        if m <= FRONTIER_MAX_M {
+            let is_playable = (1..=m * (m + 1) / 2).contains(&t);
+            let record = is_playable.then(|| &FRONTIER[games_up_to(m - 1) + t as usize - 1])?;
+            let [winning_bits @ .., plies, grundy] = record;
+            let [plies, grundy] =
+                [*plies, *grundy].map(|it| (it != NOT_KNOWN).then_some(it.into()));
+            return Some(Self { plies, grundy, ..plain(winning_bits) });
+        }
+        if (1..=m).contains(&t) {
+            // A smaller pick leaves a gap that the largest number fills.
+            return Some(Self { finishing: Some((t, m)), ..plain(&[]) });
+        }
+        // A pick of T - M or more loses at once. So while T - M is less than M, only that
+        // difference matters, and a larger pool has the winning picks of the last row.
+        let beyond = m.saturating_sub(WIDE_MAX_M);
+        let t = t.checked_sub(beyond).filter(|t| (1..=WIDE_MAX_T).contains(t))?;
+        let row = m - beyond - FRONTIER_MAX_M - 1;
+        Some(plain(&WIDE[(row * WIDE_MAX_T + t - 1) as usize]))
+    }
+
+    pub fn wins(self) -> bool {
+        self.finishing.is_some() || self.winning_bits.iter().any(|&bits| bits != 0)
+    }
+
+    /// Ascending.
+    pub fn winning_moves(self) -> Vec<u32> {
+        if let Some((least, most)) = self.finishing {
+            return (least..=most).collect();
+        }
+        let wins = |bit: &u32| self.winning_bits[*bit as usize / 8] >> (bit % 8) & 1 == 1;
+        (0..8 * self.winning_bits.len() as u32).filter(wins).map(|bit| bit + 1).collect()
+    }
+}
+
+/// Who wins the start of a standard game, if it is built in: every game with M up to 40, and every
+/// game with T up to 300. It takes a few nanoseconds.
 ///
 /// ```
 /// assert_eq!(can_i_win::built_in(10, 11), Some(can_i_win::Outcome::Loss));
+/// assert_eq!(can_i_win::built_in(299, 300), Some(can_i_win::Outcome::Loss));
 /// assert_eq!(can_i_win::built_in(100, 1000), None);
 /// ```
 pub fn built_in(m: u32, t: i64) -> Option<Outcome> {
-    (1..=MAX_M).contains(&m).then(|| match u32::try_from(t).ok().and_then(|t| mask(m, t)) {
-        Some(mask) => Outcome::decided(mask != 0),
-        None if t <= 0 => Outcome::Win,
-        None => Outcome::Draw,
-    })
-}
-
-/// The first picks that win, ascending, for a positive target in reach.
-pub(crate) fn winning_moves(m: u32, t: u32) -> Option<Vec<u32>> {
-    mask(m, t).map(|mask| (1..=m).filter(|pick| mask >> (pick - 1) & 1 == 1).collect())
-}
-
-fn mask(m: u32, t: u32) -> Option<u64> {
-    let is_held = (1..=MAX_M).contains(&m) && (1..=m * (m + 1) / 2).contains(&t);
-    is_held.then(|| u64::from_le_bytes(MASKS[games_up_to(m - 1) + t as usize - 1]))
+    let sum = u64::from(m) * (u64::from(m) + 1) / 2;
+    match u64::try_from(t) {
+        _ if m == 0 => None,
+        Ok(0) | Err(_) => Some(Outcome::Win),
+        Ok(t) if t > sum => Some(Outcome::Draw),
+        Ok(t) => Start::of(m, t.try_into().ok()?).map(|start| Outcome::decided(start.wins())),
+    }
 }

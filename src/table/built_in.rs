@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::{Column, Row, Table};
 use crate::{
     game::{self, Rules},
-    starts,
+    starts::{self, FRONTIER_MAX_M, Start, WIDE_MAX_M, WIDE_MAX_T},
 };
 
 /// A built-in table of the standard game, by the name that every front has for it.
@@ -18,6 +18,8 @@ use crate::{
 pub enum BuiltIn {
     /// Every game up to M = 40.
     Frontier,
+    /// Every game up to M = 150 and T = 300.
+    Wide,
 }
 
 impl BuiltIn {
@@ -30,32 +32,55 @@ impl BuiltIn {
     pub(crate) fn description(self) -> &'static str {
         match self {
             Self::Frontier => "The built-in table of every game up to M = 40",
+            Self::Wide => "The built-in table of every game up to M = 150 and T = 300",
+        }
+    }
+
+    /// Its largest M and T, and the columns that it has and other tables may lack.
+    pub(crate) fn extent(self) -> (u32, u32, &'static [Column]) {
+        match self {
+            Self::Frontier => {
+                (FRONTIER_MAX_M, Rules::default().sum(FRONTIER_MAX_M), &Column::EXTRAS)
+            }
+            Self::Wide => (WIDE_MAX_M, WIDE_MAX_T, &[Column::RandomWin]),
         }
     }
 
     /// A copy of its own.
     pub fn make(self) -> Table {
-        let rules = Rules::default();
-        let mut rows = Vec::new();
-        let max_t = rules.sum(starts::MAX_M);
-        for m in 1..=starts::MAX_M {
+        let (rules, (max_m, max_t, extras)) = (Rules::default(), self.extent());
+        let has_lengths = extras.contains(&Column::Plies);
+        let mut rows = Vec::with_capacity((max_m * (max_t + 1)) as usize);
+        for m in 1..=max_m {
             let chances = game::random_wins(&rules.pool(m), max_t);
+            // A game that is over before any pick has 0 plies, in the rows that have plies at all.
+            let no_plies = Start::of(m, 1).and_then(|it| it.plies).map(|_| 0);
             rows.extend((0..=max_t).map(|t| {
-                let outcome = starts::built_in(m, t.into()).expect("this M is built in");
-                let winning_moves = starts::winning_moves(m, t).unwrap_or_default();
+                let outcome = starts::built_in(m, t.into()).expect("this game is built in");
+                let start = Start::of(m, t);
+                let winning_moves = start.map(Start::winning_moves).unwrap_or_default();
+                let plies = start.map_or(no_plies.filter(|_| t == 0), |it| it.plies);
                 Row {
                     random_win: Some(chances[t as usize]),
+                    plies: plies.filter(|_| has_lengths),
+                    grundy: start.and_then(|it| it.grundy).filter(|_| has_lengths),
                     ..Row::new(&rules, m, t, outcome, winning_moves)
                 }
             }));
         }
-        Table::new(rules, vec![Column::RandomWin], rows)
+        Table::new(rules, extras.to_vec(), rows)
     }
 }
 
 impl Table {
-    /// The built-in table of every game up to M = 40.
+    /// The built-in table of every game up to M = 40. It has plies up to M = 36, and Grundy values
+    /// up to M = 31.
     pub fn frontier() -> Self {
         BuiltIn::Frontier.make()
+    }
+
+    /// The built-in table of every game up to M = 150 and T = 300.
+    pub fn wide() -> Self {
+        BuiltIn::Wide.make()
     }
 }

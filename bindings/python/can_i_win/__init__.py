@@ -25,7 +25,7 @@ from ._many import solve_many
 from ._native import VERSION as __version__
 from ._native import can_i_win
 from ._tablebase import Tablebase
-from ._tables import Rows, Table, frontier, read_table, sweep
+from ._tables import Rows, Table, frontier, read_table, sweep, wide
 
 __all__ = [
     "Answer",
@@ -44,4 +44,5 @@ __all__ = [
     "solve",
     "solve_many",
     "sweep",
+    "wide",
 ]

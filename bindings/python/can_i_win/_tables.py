@@ -134,12 +134,21 @@ copyreg.pickle(_native.Table, lambda table: (unpickle, (table.columns(),)))
 
 
 def frontier() -> Table:
-    """The built-in table of every game up to M = 40.
+    """The built-in table of every game up to M = 40, with plies up to 36 and Grundy values up to 31.
 
     >>> frontier().to_polars().filter(m=4, t=6)["winning_moves"].to_list()
     [[1]]
     """
     return Table(_native.Table.built_in("frontier"))
+
+
+def wide() -> Table:
+    """The built-in table of every game up to M = 150 and T = 300.
+
+    >>> wide().to_polars().filter(m=150, t=151)["outcome"].to_list()
+    ['loss']
+    """
+    return Table(_native.Table.built_in("wide"))
 
 
 def read_table(source: Any) -> Table:
