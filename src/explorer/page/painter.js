@@ -1,7 +1,7 @@
 // Draws the cells in sight and both axes.
 //
-// Each device pixel shows the cell at its middle, and the pointer is read by the same rule, so the
-// colour under it and the reading always agree.
+// Each device pixel shows the cell at its middle, and the pointer is read by the same rule. Where
+// cells are narrower than pixels, a pixel blends its cells, so that none is lost.
 
 /**
  * @typedef {import("./camera.js").Camera} Camera
@@ -10,6 +10,7 @@
 
 /** The room for the axes, in CSS pixels. */
 const [LEFT, BOTTOM, TOP, RIGHT] = [42, 42, 8, 12];
+const SAMPLES_IN_A_BLEND = 8;
 const HIDDEN_COLOUR = "#8c8c8c";
 
 export class Painter {
@@ -56,19 +57,27 @@ export class Painter {
     const [{ left, top, width, height }, sight, { grid }] = [this.area, camera.window, camera];
     context.clearRect(0, 0, this.canvas.width, this.canvas.height);
     const hidden = hidesChosen && chosen ? grid.indices[chosen.m]?.[chosen.t] : -1;
-    forEachRun(height, (y) => rowAt(sight, 1 - (y + 0.5) / height), (row, y, rowHeight) => {
-      const m = grid.rows[row];
-      const indexAt = (/** @type {number} */ x) => grid.indices[m]?.[targetAt(camera, sight, m, (x + 0.5) / width)] ?? -2;
-      forEachRun(width, indexAt, (index, x, cellWidth) => {
-        if (index < 0 || colours.length === 0) return;
-        context.fillStyle = index === hidden ? HIDDEN_COLOUR : colours[index];
-        context.fillRect(left + x, top + y, cellWidth, rowHeight);
-        if (Math.min(width / (grid.columns / camera.zoom), rowHeight) < 9 * this.scale) return;
+    const cellWidth = width / (grid.columns / camera.zoom);
+    const samples = cellWidth < 1 ? SAMPLES_IN_A_BLEND : 1;
+    // The parts of a pixel add up to its colour.
+    context.globalCompositeOperation = samples > 1 ? "lighter" : "source-over";
+    const mAt = (/** @type {number} */ y) => grid.rows[rowAt(sight, 1 - (y + 0.5) / height)];
+    forEachRun(colours.length && height, mAt, (y, rowHeight) => {
+      const m = mAt(y);
+      const indexAt = (/** @type {number} */ x) => grid.indices[m]?.[targetAt(camera, sight, m, (x + 0.5) / (samples * width))] ?? -2;
+      const colourAt = (/** @type {number} */ x) => (hidden >= 0 && indexAt(x) === hidden ? HIDDEN_COLOUR : colours[indexAt(x)]);
+      const hasBorders = Math.min(cellWidth, rowHeight) >= 9 * this.scale;
+      forEachRun(samples * width, hasBorders ? indexAt : colourAt, (x, length) => {
+        if (indexAt(x) < 0) return;
+        context.fillStyle = colourAt(x);
+        context.fillRect(left + x / samples, top + y, length / samples, rowHeight);
+        if (!hasBorders) return;
         context.fillStyle = "#0003";
-        context.fillRect(left + x, top + y, cellWidth, 1);
+        context.fillRect(left + x, top + y, length, 1);
         context.fillRect(left + x, top + y, 1, rowHeight);
       });
     });
+    context.globalCompositeOperation = "source-over";
     this.mark(context, camera, chosen, []);
     this.mark(context, camera, cursor, [3 * this.scale, 3 * this.scale]);
     this.drawAxes(context, camera);
@@ -162,15 +171,15 @@ function targetAt(camera, sight, m, across) {
 /**
  * Visits each stretch of pixels that have one value.
  * @param {number} count
- * @param {(pixel: number) => number} valueAt
- * @param {(value: number, first: number, length: number) => void} visit
+ * @param {(pixel: number) => unknown} valueAt
+ * @param {(first: number, length: number) => void} visit
  * @returns {void}
  */
 function forEachRun(count, valueAt, visit) {
   for (let first = 0, end = 0; first < count; first = end) {
     const value = valueAt(first);
     while (end < count && valueAt(end) === value) end++;
-    visit(value, first, end - first);
+    visit(first, end - first);
   }
 }
 
