@@ -7,6 +7,7 @@ installs one from conda-forge, with micromamba.
 
 import argparse
 import base64
+import gzip
 import os
 import re
 import shutil
@@ -61,20 +62,23 @@ def joined(name: str, seen: set[str]) -> str:
     return imported + re.sub(r"^export ", "", IMPORT.sub("", text), flags=re.MULTILINE) + "\n"
 
 
-def in_base64(path: Path) -> str:
-    return base64.b64encode(path.read_bytes()).decode()
+def in_base64(contents: bytes) -> str:
+    return base64.b64encode(contents).decode()
 
 
 def page() -> str:
+    tables = {f"{it}.parquet": ROOT / "output" / it / "grid.parquet" for it in ["frontier", "wide"]}
     parts = {
-        "module": module(),
-        "worker": ROOT / "bindings/wasm/worker.js",
-        "parquet": ROOT / "output/frontier/grid.parquet",
+        name: in_base64(gzip.compress(path.read_bytes(), mtime=0))
+        for name, path in {"module": module(), **tables}.items()
     }
+    parts["worker"] = (ROOT / "bindings/wasm/worker.js").read_text(encoding="utf-8")
     embedded = "".join(
-        f'<script type="text/plain" id="engine-{name}">{in_base64(path)}</script>\n'
-        for name, path in parts.items()
+        f'<script type="text/plain" id="engine-{name}">{text}</script>\n'
+        for name, text in parts.items()
     )
+    licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
+    icon = in_base64((PAGE / "icon.svg").read_bytes())
     style = (PAGE / "style.css").read_text(encoding="utf-8")
     script = joined("main.js", set())
     html = (PAGE / "index.html").read_text(encoding="utf-8")
@@ -82,7 +86,8 @@ def page() -> str:
         # What only a server needs.
         (r" *<!-- Behind a prefix.*\n.*\n", ""),
         (r' *<a href="docs">.*\n', ""),
-        (r"explorer/icon.svg", f"data:image/svg+xml;base64,{in_base64(PAGE / 'icon.svg')}"),
+        (r"explorer/icon.svg", f"data:image/svg+xml;base64,{icon}"),
+        (r" *</head>", f"<!--\n{licence}-->\n</head>"),
         (r'<link rel="stylesheet".*', f"<style>\n{style}</style>"),
         (r' *<script type="module".*\n', ""),
         (r" *</body>", f'{embedded}<script type="module">\n{script}</script>\n</body>'),

@@ -10,6 +10,8 @@ use crate::{
     table::{Row, Table},
 };
 
+const MAX_LISTED_PICKS: usize = 12;
+
 #[derive(Serialize)]
 struct Atlas<'a> {
     /// The views that it has.
@@ -26,6 +28,9 @@ struct Reading<'a> {
     outcome: Outcome,
     #[serde(skip_serializing_if = "<[u32]>::is_empty")]
     winning_moves: &'a [u32],
+    /// In place of a list that is too long to read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    winning_count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     plies: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,7 +52,9 @@ pub(super) fn cells(table: &Table) -> String {
 fn read(row: &Row) -> Reading<'_> {
     let Row { m, t, outcome, plies, grundy, ref winning_moves, .. } = *row;
     let random_win = row.random_win.filter(|_| row.is_playable()).map(|chance| chance as f32);
-    Reading { m, t, outcome, winning_moves, plies, grundy, random_win }
+    let winning_count = Some(winning_moves.len()).filter(|&count| count > MAX_LISTED_PICKS);
+    let winning_moves = if winning_count.is_some() { &[] } else { &winning_moves[..] };
+    Reading { m, t, outcome, winning_moves, winning_count, plies, grundy, random_win }
 }
 
 /// The legend of one view, and its colours in the order of the cells.

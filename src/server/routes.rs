@@ -66,7 +66,7 @@ pub(super) fn router(service: Arc<Service>) -> Router {
         "text/css; charset=utf-8": "style.css";
         "text/javascript; charset=utf-8":
             "api.js" "board.js" "camera.js" "docs.js" "dom.js" "engine.js" "game.js" "gestures.js" "grid.js"
-            "heatmap.js" "legend.js" "link.js" "main.js" "message.js" "painter.js" "picture.js" "service.js";
+            "heatmap.js" "legend.js" "link.js" "main.js" "painter.js" "service.js";
     };
     for (path, content_type, text) in files {
         private = private.route(path, fixed(content_type, text.to_owned()));

@@ -7,69 +7,75 @@ import { askService } from "./service.js";
  * @typedef {"win" | "loss" | "draw"} Outcome
  * @typedef {{pick: number, outcome: Outcome, plies: number | null}} Move
  * @typedef {{rule: string, copies: number, numbers: number[] | null}} Rules
- * @typedef {{m: number, t: number, picked: number[], total: number, to_move: "first" | "second",
- *   outcome: Outcome, plies: number | null, winning_moves: number[], moves: Move[],
- *   line: number[] | null, rules?: Rules, law?: string, complete: boolean}} Answer
- * @typedef {{playable: boolean, playable_m: number}} Reach
- * @typedef {{m: number, t: number, outcome: Outcome, winning_moves?: number[], plies?: number | null,
- *   grundy?: number, random_win?: number, law?: string, strategy?: string, complete?: boolean}} Cell
- * @typedef {{name: string, values: string[], rules: Rules | null, sums: number[], cells: Cell[]}} Atlas
+ * @typedef {{m: number, t: number, outcome: Outcome, plies: number | null, winning_moves: number[],
+ *   moves: Move[], complete: boolean}} Answer
+ * @typedef {{tables: string[], rules: Rules | null, playable_m: number}} About
+ * @typedef {{playable: boolean, law: string | null, strategy: string | null}} Facts
+ * @typedef {{m: number, t: number, outcome: Outcome, winning_moves?: number[], winning_count?: number,
+ *   plies?: number | null, grundy?: number, random_win?: number, complete?: boolean}} Cell
+ * @typedef {{values: string[], sums: number[], cells: Cell[]}} Atlas
  * @typedef {{label: string, colours: string[], ticks: [number, number][]}} Key
- * @typedef {{title: string, legend: Key[], colours: string[]}} Colouring
+ * @typedef {{legend: Key[], colours: string[]}} Colouring
  * @typedef {{error: string, kind: string}} Failure
  */
 
-/** @type {Map<string, unknown>} */
-const replies = new Map();
+/**
+ * @template T
+ * @typedef {{value?: T, failure?: Failure}} Reply it has neither while it is awaited
+ */
 
-export class AskError extends Error {
-  /** @param {Failure} failure */
-  constructor({ error, kind }) {
-    super(error);
-    this.kind = kind;
+/**
+ * The replies that one part of the page is drawn from.
+ *
+ * Drawing asks for what it needs. A reply, a failure or a request is held only for as long as the
+ * last drawing has needed it, so nothing that is shown can outlive its cause.
+ */
+export class Replies {
+  /** @param {() => void} draw */
+  constructor(draw) {
+    this.draw = draw;
+    /** @type {Map<string, Reply<any> & {work: AbortController}>} */
+    this.held = new Map();
+    /** @type {Set<string>} */
+    this.needed = new Set();
   }
-}
 
-/**
- * @param {string} route as the service has it
- * @param {AbortSignal} [unwanted] stops the work
- * @returns {Promise<any>}
- */
-async function ask(route, unwanted) {
-  if (replies.has(route)) return replies.get(route);
-  const reply = await (hasEngine ? askEngine : askService)(route, unwanted);
-  if (reply.error) throw new AskError(reply);
-  replies.set(route, reply);
-  return reply;
-}
+  /** @returns {void} */
+  redraw() {
+    this.needed.clear();
+    this.draw();
+    this.forget((_, route) => !this.needed.has(route));
+  }
 
-/**
- * @param {{m: number, t: number, picked: number[]}} position
- * @param {AbortSignal} [unwanted]
- * @returns {Promise<Answer>}
- */
-export function fetchAnswer({ m, t, picked }, unwanted) {
-  return ask(`v1/games/${m}/${t}${picked.length > 0 ? `?picked=${picked}` : ""}`, unwanted);
-}
+  /**
+   * @param {string} route as the service has it
+   * @param {boolean} [mayAsk] false takes only what has already come
+   * @returns {Reply<any>}
+   */
+  get(route, mayAsk = true) {
+    const held = this.held.get(route);
+    if (!mayAsk && !held?.value && !held?.failure) return {};
+    this.needed.add(route);
+    if (held) return held;
+    const work = new AbortController();
+    this.held.set(route, { work });
+    (hasEngine ? askEngine : askService)(route, work.signal).then((reply) => {
+      if (work.signal.aborted) return;
+      this.held.set(route, reply.error ? { work, failure: reply } : { work, value: reply });
+      this.redraw();
+    });
+    return {};
+  }
 
-/**
- * @param {{m: number, t: number}} game
- * @param {AbortSignal} [unwanted]
- * @returns {Promise<Reach>} whether it can be played to its end, and up to which M every game can
- */
-export function fetchReach({ m, t }, unwanted) {
-  return ask(`explorer/playable/${m}/${t}`, unwanted);
-}
-
-/** @returns {Promise<Atlas>} */
-export function fetchAtlas() {
-  return ask("explorer/cells");
-}
-
-/**
- * @param {string} value
- * @returns {Promise<Colouring>} a colour for each of the atlas's cells
- */
-export function fetchColouring(value) {
-  return ask(`explorer/views/${value}`);
+  /**
+   * @param {(reply: Reply<unknown>, route: string) => boolean} isUnwanted
+   * @returns {void}
+   */
+  forget(isUnwanted) {
+    for (const [route, reply] of this.held) {
+      if (!isUnwanted(reply, route)) continue;
+      reply.work.abort();
+      this.held.delete(route);
+    }
+  }
 }

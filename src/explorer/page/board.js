@@ -1,180 +1,152 @@
-// Draws the game being played: its pool, total and history.
+// Draws the game being played: its rule, status, pool and history.
 
-import { byId, either, make, picks, radios } from "./dom.js";
-import { isUsersTurn } from "./game.js";
+import { byId, either, make, picks } from "./dom.js";
+import { beforeLastPick, copiesLeft, isUsersTurn, pool, sum } from "./game.js";
 
 /**
- * @typedef {import("./game.js").Game} Game
  * @typedef {import("./game.js").Board} Board
+ * @typedef {import("./link.js").Place} Place
  */
 
-const SYMBOLS = { win: "✓", loss: "✗", draw: "=" };
-
 /**
- * @param {Game} game
  * @param {Board} board
  * @param {boolean} hints
  * @returns {void}
  */
-export function showBoard(game, board, hints) {
-  const { m, t, picked, side } = board.place;
+export function showBoard(board, hints) {
+  const { place, facts, now, legal } = board;
+  const { t, picked } = place;
   const total = sum(picked);
-  const isOver = game.answer?.moves.length === 0;
-  const [title, record] = [byId("game-title", HTMLElement), byId("record", HTMLElement)];
-  if (title.textContent !== `M = ${m}, T = ${t}`) record.style.minHeight = "";
-  title.textContent = `M = ${m}, T = ${t}`;
-  byId("game", HTMLElement).ariaBusy = String(Boolean(game.awaited));
-  for (const radio of radios("side")) radio.checked = radio.value === side;
-  byId("hints", HTMLInputElement).checked = hints;
-  const [headline, detail] = status(game, board, hints);
-  byId("status", HTMLElement).replaceChildren(make("b", headline), detail && ` ${detail}`);
+  byId("rules", HTMLElement).textContent = describeRules(board);
+  const lastPick = picked.length > 0 ? `${picker(place, picked.length - 1)} picked ${picked.at(-1)}. ` : "";
+  const [headline, detail] = legal.length > 0 ? turn(board, hints) : ending(board);
+  const status = byId("status", HTMLElement);
+  // A screen reader reads out whatever is written again.
+  if (status.textContent !== `${lastPick}${headline} ${detail}`) status.replaceChildren(lastPick, make("b", headline), ` ${detail}`);
+  byId("working", HTMLElement).hidden = Boolean(now.value ?? now.failure);
   Object.assign(byId("progress", HTMLProgressElement), { max: Math.max(t, 1), value: total });
   byId("total", HTMLElement).replaceChildren("Total ", make("b", String(total)), ` of ${t}`, total < t ? ` · ${t - total} to go` : "");
-  const lastPick = picked.length > 0 ? ` · ${picker(board, picked.length - 1)} picked ${picked.at(-1)}` : "";
-  byId("ticker", HTMLElement).replaceChildren(`M = ${m} · ${total} of ${t}${lastPick} · `, make("b", headline));
-  showPool(game, board, hints);
-
-  byId("history", HTMLElement).replaceChildren(...picked.map((_, at) => historyEntry(board, hints || isOver, at)));
-  byId("no-history", HTMLElement).hidden = picked.length > 0;
-  // A finished game is shown whole, and its room is kept, so that Undo moves nothing under the pointer.
-  if (isOver && record.scrollHeight > record.clientHeight) {
-    record.style.minHeight = `${record.scrollHeight}px`;
-    const isBesideThePool = record.offsetTop < byId("pool", HTMLElement).offsetTop;
-    if (isBesideThePool && record.getBoundingClientRect().top < innerHeight) record.scrollIntoView({ block: "nearest" });
-  }
-  record.scrollTop = record.scrollHeight;
+  showPool(board, hints);
+  byId("history", HTMLElement).replaceChildren(...picked.map((_, at) => historyEntry(board, at)));
   // Not `disabled`, which would throw the keyboard's focus away.
-  byId("undo", HTMLElement).ariaDisabled = String(!game.beforeLastPick);
+  byId("undo", HTMLElement).ariaDisabled = String(!beforeLastPick(place));
   byId("restart", HTMLElement).ariaDisabled = String(picked.length === 0);
-  byId("best-line", HTMLElement).ariaDisabled = String(isOver || !board.reach.playable);
-  byId("best-line", HTMLElement).textContent = game.isShowingLine ? "Stop" : "Play the best line";
-  byId("resume", HTMLElement).hidden = Boolean(game.answer || game.awaited || game.setback);
+  byId("best-line", HTMLElement).ariaDisabled = String(legal.length === 0 || facts.value?.playable === false);
+  byId("best-line", HTMLElement).textContent = place.isShowingLine ? "Stop" : "Play the best line";
 }
 
 /**
- * @param {number[]} numbers
- * @returns {number}
- */
-function sum(numbers) {
-  return numbers.reduce((total, number) => total + number, 0);
-}
-
-/**
- * @param {Game} game
  * @param {Board} board
  * @param {boolean} hints
  * @returns {void}
  */
-function showPool(game, { place, rules, reach }, hints) {
-  const pool = byId("pool", HTMLElement);
-  const { answer } = game;
-  const copies = rules?.copies ?? 1;
-  const numbers = rules?.numbers?.slice(0, place.m) ?? Array.from({ length: place.m }, (_, at) => at + 1);
-  const isOurTurn = isUsersTurn(place.side, place.picked.length) && !game.isShowingLine;
-  const moves = new Map(answer?.moves.map((move) => [move.pick, move]));
+function showPool({ place, about: { rules }, facts, now, legal }, hints) {
+  const [element, numbers] = [byId("pool", HTMLElement), pool(rules, place.m)];
+  const isPlayable = facts.value?.playable !== false;
+  const isOurTurn = isUsersTurn(place.side, place.picked.length) && !place.isShowingLine;
+  const moves = hints && (isOurTurn || !isPlayable) && now.value ? new Map(now.value.moves.map((move) => [move.pick, move])) : null;
   // The buttons are kept from move to move, and the focus with them.
-  if (pool.children.length !== numbers.length) pool.replaceChildren(...numbers.map(() => make("button")));
-  pool.querySelectorAll("button").forEach((button, at) => {
+  if (element.children.length !== numbers.length) element.replaceChildren(...numbers.map(() => make("button")));
+  element.querySelectorAll("button").forEach((button, at) => {
     const number = numbers[at];
-    const left = copies - place.picked.filter((pick) => pick === number).length;
-    const move = moves.get(number);
-    const hint = hints && (isOurTurn || !reach.playable) ? move : undefined;
-    const isLive = move !== undefined && reach.playable;
+    const [left, isLegal, hint] = [copiesLeft(rules, place, number), legal.includes(number), moves?.get(number)];
     const notes = [
-      left === 0 ? "taken" : copies > 1 && `${left} left`,
-      hint && `${SYMBOLS[hint.outcome]} ${hint.outcome}${hint.plies === null ? "" : ` in ${hint.plies}`}`,
-      left > 0 && !move && moves.size > 0 && (answer?.complete ? "too large" : "not known"),
+      left <= 0 ? "taken" : (rules?.copies ?? 1) > 1 && `${left} left`,
+      hint ? `${hint.outcome}${hint.plies === null ? "" : ` in ${hint.plies}`}` : moves && isLegal && "not known",
+      left > 0 && !isLegal && legal.length > 0 && "too large",
     ].filter((note) => typeof note === "string");
     button.replaceChildren(make("b", String(number)), ...notes.flatMap((note) => [" ", make("small", note)]));
-    button.className = left === 0 ? "gone" : isLive || !answer ? (hint?.outcome ?? "") : "dead";
+    button.className = left <= 0 ? "gone" : isLegal ? (hint?.outcome ?? "") : "dead";
     button.dataset.pick = String(number);
     button.ariaLabel = [number, ...notes].join(", ");
-    button.ariaDisabled = String(!(isLive && isOurTurn));
-    button.onclick = isLive && isOurTurn ? () => game.pick(number) : null;
+    button.ariaDisabled = String(!(isLegal && isPlayable && isOurTurn));
   });
 }
 
 /**
- * @param {string} side
+ * @param {Place} place
  * @param {number} pickCount
  * @returns {string} who makes the pick that follows this many
  */
-function player(side, pickCount) {
+function player({ side }, pickCount) {
   if (side === "both") return pickCount % 2 === 0 ? "The first player" : "The second player";
   return isUsersTurn(side, pickCount) ? "You" : "The computer";
 }
 
 /**
- * @param {Board} board
+ * @param {Place} place
  * @param {number} at
  * @returns {string} who made this pick
  */
-function picker({ place }, at) {
-  return place.shown.includes(at) ? "The best line" : player(place.side, at);
+function picker(place, at) {
+  return place.shown.includes(at) ? "The best line" : player(place, at);
 }
 
 /**
- * @param {number} playableM
- * @returns {string}
- */
-export function describeReach(playableM) {
-  return `Every game up to M = ${playableM} can be played here. So can larger ones that are short, or that a law settles.`;
-}
-
-/**
- * @param {Game} game
  * @param {Board} board
  * @param {boolean} hints
  * @returns {[string, string]} a headline, and what follows it
  */
-function status({ answer, awaited, isShowingLine }, { place, reach }, hints) {
-  if (!answer) return [awaited ? "Working it out…" : "This position is not worked out yet.", ""];
-  const count = place.picked.length;
-  const isOver = answer.moves.length === 0;
-  // What the best line has done is not the visitor's doing.
-  const side = isShowingLine || !reach.playable || (isOver && place.shown.length > 0) ? "both" : place.side;
-  const winner = player(side, answer.outcome === "win" ? count : count + 1);
-  if (isOver) {
-    if (answer.outcome === "draw") return ["A draw.", "The pool is empty, and the target was not reached."];
-    const reached = answer.t > 0 ? "The target is reached." : "A target of 0 is reached before any pick.";
-    return [`${winner} ${winner === "You" ? "win" : "wins"}.`, answer.total >= answer.t ? reached : "No legal pick is left."];
+function turn({ place, about, facts, now: { value: answer } }, hints) {
+  if (facts.value?.playable === false) {
+    return ["This game is too large to play here.", `Every game up to M = ${about.playable_m} can be, and larger ones that are short or that a law settles.`];
   }
-  const mover = player(side, count);
-  const forecast =
-    answer.outcome === "draw"
-      ? "Nobody can win: the whole pool falls short of the target."
-      : `${winner} can force a win${answer.plies === null ? "" : ` in ${picks(answer.plies)}`}.`;
-  const details = [
-    hints && forecast,
-    !reach.playable && describeReach(reach.playable_m),
-    reach.playable && !answer.complete && "Only the picks that a law settles can be played, though others may win too.",
-  ];
-  const turn = !reach.playable ? "This game is too large to play here." : mover === "You" ? "Your move." : `${mover} is to move.`;
-  return [turn, details.filter(Boolean).join(" ")];
+  const [count, mover] = [place.picked.length, player(place, place.picked.length)];
+  const headline = place.isShowingLine ? "The best line goes on." : mover === "You" ? "Your move." : `${mover} is to move.`;
+  if (!hints || !answer) return [headline, ""];
+  if (answer.outcome === "draw") return [headline, "Nobody can win: the whole pool falls short of the target."];
+  const winner = player(place, answer.outcome === "win" ? count : count + 1);
+  return [headline, `${winner} can force a win${answer.plies === null ? "" : ` within ${picks(answer.plies)}`}.`];
 }
 
 /**
  * @param {Board} board
- * @param {boolean} tellsMistakes they are hints too
+ * @returns {[string, string]} a headline, and what follows it
+ */
+function ending(board) {
+  const { place, now: { value: answer } } = board;
+  if (!answer) return ["", ""];
+  if (answer.outcome === "draw") return ["A draw.", "The pool is empty, and the target was not reached."];
+  const winnersTurn = place.picked.length + Number(answer.outcome === "loss");
+  const winner = player(place, winnersTurn);
+  const headline = winner !== "You" ? `${winner} wins.` : place.shown.length > 0 ? "Your side wins." : "You win.";
+  if (place.t === 0 && answer.outcome === "win") return [headline, "A target of 0 is reached before any pick, which by convention is a win for whoever plays first."];
+  const at = place.picked.findLastIndex((_, at) => at % 2 !== winnersTurn % 2 && betterPicks(board, at));
+  if (at >= 0) return [headline, `Picking ${place.picked[at]} threw the win away: ${betterPicks(board, at)} would have won.`];
+  return [headline, sum(place.picked) >= place.t && place.t > 0 ? "The target is reached." : "The other side has no legal pick."];
+}
+
+/**
+ * @param {Board} board
+ * @param {number} at
+ * @returns {string | null} a few picks that would have won, if this one threw the win away
+ */
+function betterPicks({ place, answers, tellsMistakes }, at) {
+  const [before, after] = [answers[at].value, answers[at + 1].value];
+  const isLosing = after?.outcome === "win" || before?.moves.some((move) => move.pick === place.picked[at] && move.outcome === "loss");
+  return tellsMistakes && before?.outcome === "win" && isLosing ? either(before.winning_moves.slice(0, 3)) : null;
+}
+
+/**
+ * @param {Board} board
  * @param {number} at
  * @returns {HTMLElement}
  */
-function historyEntry(board, tellsMistakes, at) {
-  const { picked } = board.place;
-  const entry = make("li", `${picker(board, at)} picked `, make("b", String(picked[at])), `, total ${sum(picked.slice(0, at + 1))}`);
-  const before = board.answers[at];
-  const isMistake = before?.outcome === "win" && before.moves.some((move) => move.pick === picked[at] && move.outcome !== "win");
-  if (isMistake && tellsMistakes) entry.append(make("strong", `✗ This threw the win away: ${either(before.winning_moves)} would have won.`));
+function historyEntry(board, at) {
+  const better = betterPicks(board, at);
+  const entry = make("li", `${picker(board.place, at)} picked `, make("b", String(board.place.picked[at])));
+  if (better) entry.append(" ", make("strong", `✗ ${better} would have won`));
   return entry;
 }
 
 /**
- * @param {import("./api.js").Rules} rules
+ * @param {Board} board
  * @returns {string}
  */
-export function describeRules({ rule, copies, numbers }) {
-  const pool = numbers ? `the first M of ${numbers.join(", ")}` : "1 to M";
-  const uses = copies > 1 ? `Each may be used ${copies} times.` : "Each may be used once.";
-  const end = rule === "exact" ? "Whoever reaches T wins. Nobody may pass it, and whoever cannot pick loses." : "Whoever brings it to T or more wins.";
-  return `Take turns adding numbers from ${pool} to one total. ${uses} ${end}`;
+function describeRules({ place: { m, t, side }, about: { rules } }) {
+  const players = side === "both" ? "Two players" : "You and the computer";
+  const numbers = rules?.numbers ? `one of ${pool(rules, m).join(", ")}` : `a number from 1 to ${m}`;
+  const uses = (rules?.copies ?? 1) > 1 ? `${rules?.copies} times` : "once";
+  const end = rules?.rule === "exact" ? `Nobody may pass ${t}, and whoever cannot pick loses.` : `Whoever brings it to ${t} or more wins.`;
+  return `${players} take turns adding ${numbers} to one total. Each may be used ${uses}. ${end}`;
 }

@@ -48,3 +48,24 @@ export function picks(count) {
 export function either(numbers) {
   return numbers.length > 1 ? `${numbers.slice(0, -1).join(", ")} or ${numbers.at(-1)}` : numbers.join("");
 }
+
+/** Asking again cannot help with these kinds of failure. */
+const LASTING = ["bad_input", "not_found", "too_large", "unsupported"];
+
+/**
+ * Shows or hides the message of one part of the page.
+ * @param {string} part its id
+ * @param {string} loss what the failure keeps from being shown
+ * @param {import("./api.js").Failure | undefined} failure
+ * @param {string[]} notices
+ * @returns {void}
+ */
+export function showMessage(part, loss, failure, notices) {
+  const box = byId(`${part}-message`, HTMLElement);
+  const [words, retry] = /** @type {HTMLCollectionOf<HTMLElement>} */ (box.children);
+  const text = [...notices, ...(failure ? [`${loss}: ${failure.error}.`] : [])].join(" ");
+  const canRetry = failure && !LASTING.includes(failure.kind);
+  if (!canRetry && document.activeElement === retry) byId(part, HTMLElement).focus({ preventScroll: true });
+  if (words.textContent !== text) words.textContent = text;
+  [box.hidden, retry.hidden] = [!text, !canRetry];
+}

@@ -1,28 +1,45 @@
 // The back end of the single file: the library as WebAssembly, in Workers.
 
-import { byId } from "./dom.js";
+import { byId, make } from "./dom.js";
 
 /** Only the single file holds the module. */
 export const hasEngine = document.getElementById("engine-module") !== null;
 
 /** A Worker's memory never shrinks, so one that has grown past this is replaced. */
 const MAX_IDLE_BYTES = 128 << 20;
-const UNSUPPORTED = { error: "this browser lacks WebAssembly with SIMD; a current Chrome, Firefox or Safari has it", kind: "unsupported" };
+const LACKS_SIMD = { error: "this browser lacks WebAssembly with SIMD; a current Chrome, Firefox or Safari has it", kind: "unsupported" };
+const FORBIDDEN = {
+  error: "this site’s content security policy forbids the solver; it must allow 'wasm-unsafe-eval' in script-src, and blob: in worker-src",
+  kind: "unsupported",
+};
+const STOPPED = { error: "the solver stopped, perhaps for lack of memory", kind: "internal" };
 
-/** @type {Promise<WebAssembly.Module | null> | undefined} */
+/** @type {Promise<WebAssembly.Module | import("./api.js").Failure> | undefined} */
 let compiled;
 
 /**
  * @param {string} id
- * @returns {Uint8Array<ArrayBuffer>} what that element holds in base64
+ * @returns {Promise<ArrayBuffer>} what that element holds, as gzip in base64
  */
 function embedded(id) {
-  return Uint8Array.from(atob(byId(id, HTMLElement).textContent ?? ""), (character) => character.charCodeAt(0));
+  const text = atob(byId(id, HTMLElement).textContent ?? "");
+  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/** @returns {NonNullable<typeof compiled>} */
+async function compile() {
+  if (!("WebAssembly" in window)) return LACKS_SIMD;
+  const bytes = await embedded("engine-module");
+  // A policy forbids compiling, but not validating.
+  return WebAssembly.compile(bytes).catch(() => (WebAssembly.validate(bytes) ? FORBIDDEN : LACKS_SIMD));
 }
 
 /** One Worker, which takes its questions in turn. */
 class Lane {
-  constructor() {
+  /** @param {boolean} solves whether its work is long enough to be worth stopping */
+  constructor(solves) {
+    this.solves = solves;
     /** @type {Worker | null} */
     this.worker = null;
     /** @type {Promise<unknown>} */
@@ -35,61 +52,57 @@ class Lane {
    * @returns {Promise<string>}
    */
   ask(route, unwanted) {
-    const reply = this.queue.then(() => this.run(route, unwanted));
-    this.queue = reply;
-    return reply;
+    return (this.queue = this.queue.then(() => this.run(route, unwanted)).catch(() => JSON.stringify(FORBIDDEN)));
   }
 
   /**
    * @param {string} route
    * @param {AbortSignal} [unwanted]
    * @returns {Promise<string>}
+   * @throws if no Worker may start
    */
   async run(route, unwanted) {
-    compiled ??= (async () => WebAssembly.compile(embedded("engine-module")))().catch(() => null);
-    const module = await compiled;
-    if (!module) return JSON.stringify(UNSUPPORTED);
-    const failure = JSON.stringify({ error: "the solver stopped, perhaps for lack of memory", kind: "internal" });
-    if (unwanted?.aborted) return failure;
+    const module = await (compiled ??= compile());
+    if ("error" in module || unwanted?.aborted) return JSON.stringify(module);
     // A page from a file can start a Worker only from a Blob.
-    const worker = (this.worker ??= new Worker(URL.createObjectURL(new Blob([embedded("engine-worker")], { type: "text/javascript" }))));
-    const finished = new AbortController();
-    /** @type {{text: string, bytes: number} | null} */
-    const reply = await new Promise((resolve) => {
+    const script = byId("engine-worker", HTMLElement).textContent ?? "";
+    const worker = (this.worker ??= new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))));
+    /** @type {{text: string, bytes: number}} */
+    const { text, bytes } = await new Promise((resolve) => {
+      const fail = (/** @type {object} */ failure) => resolve({ text: JSON.stringify(failure), bytes: Infinity });
       worker.onmessage = (event) => resolve(event.data);
-      worker.onerror = () => resolve(null);
-      unwanted?.addEventListener("abort", () => resolve(null), { signal: finished.signal });
+      // A Worker that was never loaded fails without a message.
+      worker.onerror = (event) => fail(event.message ? STOPPED : FORBIDDEN);
+      if (this.solves) unwanted?.addEventListener("abort", () => fail(STOPPED));
       worker.postMessage({ module, route });
     });
-    finished.abort();
     // Ending the Worker is the only way to stop a solve.
-    if (!reply || reply.bytes > MAX_IDLE_BYTES) {
+    if (bytes > MAX_IDLE_BYTES) {
       worker.terminate();
       this.worker = null;
     }
-    return reply?.text ?? failure;
+    return text;
   }
 }
 
 /** The grid never waits for a solve. */
-const [gridLane, gameLane] = [new Lane(), new Lane()];
+const [gridLane, gameLane] = [new Lane(false), new Lane(true)];
 
 /**
  * @param {string} route
- * @param {AbortSignal} [unwanted]
+ * @param {AbortSignal} unwanted
  * @returns {Promise<any>} the reply, or a failure in its place
  */
 export async function askEngine(route, unwanted) {
-  return JSON.parse(await (/games|playable/.test(route) ? gameLane : gridLane).ask(route, unwanted));
+  return JSON.parse(await (route.startsWith("v1/") ? gameLane : gridLane).ask(route, unwanted));
 }
 
-/** @returns {Promise<void>} */
-export async function offerDownloads() {
-  /** @type {(format: string, contents: BlobPart) => void} */
-  const offer = (format, contents) => {
-    const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
-    Object.assign(byId(format, HTMLAnchorElement), { href, download: `frontier.${format}` });
-  };
-  offer("parquet", embedded("engine-parquet"));
-  offer("csv", await gridLane.ask("v1/frontier.csv"));
+/**
+ * @param {string} name such as `wide.csv`
+ * @returns {Promise<void>}
+ */
+export async function download(name) {
+  const contents = await (name.endsWith(".csv") ? gridLane.ask(`v1/${name}`) : embedded(`engine-${name}`));
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  Object.assign(make("a"), { href, download: name }).click();
 }

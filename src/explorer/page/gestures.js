@@ -51,8 +51,8 @@ export function listenForGestures(element, on) {
   element.addEventListener(
     "wheel",
     (event) => {
-      // A plain wheel belongs to the page, until that has come to rest at its top.
-      if (!event.ctrlKey && !event.metaKey && (scrollY > 0 || event.timeStamp - scrolledAt < REST_MS)) {
+      // A plain wheel belongs to any host, and to the page until that has come to rest at its top.
+      if (!event.ctrlKey && !event.metaKey && (window !== top || scrollY > 0 || event.timeStamp - scrolledAt < REST_MS)) {
         scrolledAt = event.timeStamp;
         return;
       }

@@ -1,12 +1,15 @@
 // The cells of the atlas: where each lies along the chosen axis, and what it says.
 
 import { either, picks } from "./dom.js";
+import { pool, sum } from "./game.js";
 
 /**
  * @typedef {import("./api.js").Cell} Cell
  * @typedef {import("./api.js").Atlas} Atlas
  */
 
+/** The atlas only counts the winning picks of a cell that has more. */
+const MAX_LISTED_PICKS = 12;
 const AXIS_TITLES = { t: "Target T", rounds: "Rounds: T / (M + 1)", slack: "Slack: the pool’s sum less T" };
 
 export class Grid {
@@ -20,16 +23,17 @@ export class Grid {
     this.axis = axis;
     this.parity = parity;
     /** @type {string} */
-    this.title = Reflect.get(AXIS_TITLES, axis);
+    this.title = Reflect.get(AXIS_TITLES, axis || "t");
     /** @type {number[][]} the index of each cell, by M and T */
     this.indices = [];
     atlas.cells.forEach(({ m, t }, index) => ((this.indices[m] ??= [])[t] = index));
     const all = Object.keys(this.indices).map(Number);
-    const chosen = all.filter((m) => parity === "all" || m % 2 === Number(parity === "odd"));
+    const chosen = all.filter((m) => parity !== ["odd", "even"][m % 2]);
     /** The M of each row, from the bottom up. */
     this.rows = chosen.length > 0 ? chosen : all;
 
-    const shown = atlas.cells.filter((cell) => this.rows.includes(cell.m));
+    const isShown = new Set(this.rows);
+    const shown = atlas.cells.filter((cell) => isShown.has(cell.m));
     const inReach = shown.filter((cell) => cell.outcome !== "draw");
     const edges = (inReach.length > 0 ? inReach : shown).flatMap(({ m, t }) => [this.x(m, t - 0.5), this.x(m, t + 0.5)]);
     this.left = edges.reduce((a, b) => Math.min(a, b));
@@ -77,28 +81,27 @@ export class Grid {
 
 /**
  * @param {Cell} cell
- * @param {Atlas} atlas
+ * @param {import("./game.js").AnyRules} rules
  * @param {import("./link.js").View} view
  * @returns {string} who wins, with the cell's place on the axis and its value in the view
  */
-export function describe(cell, { sums, rules }, view) {
-  const { m, t, outcome, winning_moves: winning = [], plies, grundy, random_win: chance, complete = true } = cell;
-  const slack = (sums[m] ?? (rules ? NaN : (m * (m + 1)) / 2)) - t;
-  const place = view.x === "rounds" ? `, ${(t / (m + 1)).toFixed(2)} rounds` : view.x === "slack" && !isNaN(slack) ? `, slack ${slack}` : "";
+export function describe(cell, rules, view) {
+  const { m, t, outcome, winning_moves: winning = [], winning_count: count = winning.length, plies, grundy, random_win: chance, complete = true } = cell;
+  const slack = sum(pool(rules, m)) * (rules?.copies ?? 1) - t;
+  const place = view.x === "rounds" ? `, ${(t / (m + 1)).toFixed(2)} rounds` : view.x === "slack" ? `, slack ${slack}` : "";
   const game = `M = ${m}, T = ${t}${place}`;
   if (outcome === "draw") return `${game}: nobody wins, as the whole pool falls short of the target.`;
   if (t === 0) return `${game}: the game is over before any pick, which counts as a ${outcome} for the first player.`;
-  const verdict = `the first player ${outcome === "win" ? "wins" : "loses"}${plies ? ` in ${picks(plies)}` : ""}`;
-  const openings = winning.length > 12 ? `any of ${winning.length} numbers` : either(winning);
-  const pool = rules?.numbers?.slice(0, m) ?? Array.from({ length: m }, (_, at) => at + 1);
-  const legal = pool.filter((number) => rules?.rule !== "exact" || number <= t).length;
+  const openings = count > MAX_LISTED_PICKS ? `any of ${count} numbers` : either(winning);
+  const legal = pool(rules, m).filter((number) => rules?.rule !== "exact" || number <= t).length;
   const facts = [
-    `${game}: ${verdict}${winning.length > 0 ? `, by picking ${openings}` : ""}.`,
+    `${game}: the first player ${outcome === "win" ? `wins, by picking ${openings}` : "loses"}.`,
     !complete && "Other picks may win too.",
-    view.value === "advantage" && complete && `Advantage ${Math.round((100 * winning.length) / Math.max(legal, 1))}%.`,
+    plies ? `${outcome === "win" ? "The quickest win" : "The slowest loss"} takes ${picks(plies)}.` : view.value === "plies" && "Its length is not known.",
+    view.value === "advantage" && complete && `Advantage ${Math.round((100 * count) / Math.max(legal, 1))}%.`,
     view.value === "reuse" && `With reuse it is a ${t % (m + 1) === 0 ? "loss" : "win"}.`,
-    grundy !== undefined && `Grundy value ${grundy}.`,
-    chance !== undefined && `Random win ${(100 * chance).toFixed(1)}%.`,
+    view.value === "grundy" && (grundy === undefined && outcome === "win" ? "Its Grundy value is not known." : `Grundy value ${grundy ?? 0}.`),
+    view.value === "random_win" && chance !== undefined && `Random win ${(100 * chance).toFixed(1)}%.`,
   ];
   return facts.filter(Boolean).join(" ");
 }

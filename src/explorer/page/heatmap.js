@@ -1,15 +1,12 @@
-// The grid on the page: its view, its keys and buttons, and the reading of one cell.
+// The grid on the page: its view, and its keys and buttons.
 
 import { Camera, clamp } from "./camera.js";
 import { byId } from "./dom.js";
 import { listenForGestures } from "./gestures.js";
-import { Grid, describe } from "./grid.js";
+import { Grid } from "./grid.js";
 import { Painter, spotAt } from "./painter.js";
 
-/**
- * @typedef {import("./api.js").Cell} Cell
- * @typedef {import("./painter.js").Spot} Spot
- */
+/** @typedef {import("./painter.js").Spot} Spot */
 
 const ZOOM_STEP = 1.6;
 /** @type {Record<string, [number, number]>} how far each key moves, across and up */
@@ -24,18 +21,17 @@ export class Heatmap {
   /**
    * @param {import("./api.js").Atlas} atlas
    * @param {import("./link.js").View} view
-   * @param {{choose: (spot: Spot) => void, move: (zoom: number[] | null) => void}} on
+   * @param {{choose: (spot: Spot) => void, move: (zoom: number[] | null) => void, point: () => void}} on
    */
   constructor(atlas, view, on) {
-    this.atlas = atlas;
     this.view = view;
     this.on = on;
     this.frame = byId("plot", HTMLElement);
     this.painter = new Painter(byId("cells", HTMLCanvasElement));
     this.camera = new Camera(new Grid(atlas, view.x, view.rows));
-    /** @type {string[]} */
-    this.colours = [];
-    /** @type {Cell | null} the game on the board */
+    /** @type {string[] | undefined} */
+    this.colours = undefined;
+    /** @type {Spot | null} the game on the board */
     this.chosen = null;
     /** @type {Spot | null} where the keys are */
     this.cursor = null;
@@ -57,7 +53,7 @@ export class Heatmap {
     listenForGestures(this.painter.canvas, {
       point: (point) => {
         this.pointed = point && spotAt(this.camera, this.painter.shares(point));
-        this.read();
+        on.point();
       },
       choose: (point) => this.play(spotAt(this.camera, this.painter.shares(point))),
       move: (from, to, factor) => {
@@ -72,19 +68,27 @@ export class Heatmap {
   }
 
   /**
-   * @param {string[]} colours none while they are awaited
+   * @param {import("./api.js").Atlas | undefined} atlas
+   * @param {string[] | undefined} colours none while they are awaited
    * @returns {void}
    */
-  show(colours) {
-    const { view, camera } = this;
-    this.colours = colours;
-    if (camera.grid.axis !== view.x || camera.grid.parity !== view.rows) {
+  show(atlas, colours) {
+    const [{ view }, { grid }] = [this, this.camera];
+    if (atlas && (grid.atlas !== atlas || grid.axis !== view.x || grid.parity !== view.rows)) {
       const wasInSight = this.sharesInSight(this.chosen);
-      this.camera = new Camera(new Grid(this.atlas, view.x, view.rows));
+      this.camera = new Camera(new Grid(atlas, view.x, view.rows));
+      this.colours = undefined;
       this.aim();
       if (wasInSight) this.revealChosen();
     }
+    if (this.colours === colours) return;
+    this.colours = colours;
     this.draw();
+  }
+
+  /** @returns {Spot | undefined} the cell that the pointer or the keys are on */
+  get spot() {
+    return [this.pointed, this.cursor].map((spot) => spot && this.camera.grid.cell(spot.m, spot.t)).find(Boolean) ?? undefined;
   }
 
   /** @returns {void} */
@@ -94,18 +98,17 @@ export class Heatmap {
   }
 
   /**
-   * @param {Cell | null} game its answer, which knows more than the grid, and stands in where that has no cell
+   * @param {Spot} game
    * @param {boolean} hints
    * @returns {void}
    */
   choose(game, hints) {
     const before = this.chosen;
-    this.chosen = game;
-    this.hints = hints;
-    if (game && (before?.m !== game.m || before.t !== game.t) && !this.sharesInSight(game)) {
-      // A link from another screen has the same stretch of the axis in sight, but not the same rows.
-      if (before || Math.abs(this.camera.shares(game.m, game.t)[0] - 0.5) <= 0.5) this.revealChosen();
-    }
+    const isAnother = before?.m !== game.m || before.t !== game.t;
+    if (!isAnother && hints === this.hints) return;
+    [this.chosen, this.hints] = [game, hints];
+    // A link from another screen has the same stretch of the axis in sight, but not the same rows.
+    if (isAnother && !this.sharesInSight(game) && (before || Math.abs(this.camera.shares(game.m, game.t)[0] - 0.5) <= 0.5)) this.revealChosen();
     this.draw();
   }
 
@@ -135,9 +138,9 @@ export class Heatmap {
 
   /** @returns {void} */
   draw() {
-    this.painter.draw(this.camera, this.colours, { chosen: this.chosen, cursor: this.cursor, hidesChosen: !this.hints });
+    this.painter.draw(this.camera, this.colours ?? [], { chosen: this.chosen, cursor: this.cursor, hidesChosen: !this.hints });
     this.frame.classList.toggle("zoomed", this.camera.zoom > 1);
-    this.read();
+    this.on.point();
   }
 
   /** @returns {void} */
@@ -154,22 +157,10 @@ export class Heatmap {
   zoom(factor) {
     // The middle of the whole picture may be a blank of draws, so a long game stands in for it.
     const m = this.camera.grid.rows[Math.floor(0.8 * this.camera.grid.rows.length)];
-    const longGame = { m, t: Math.round(this.atlas.sums[m] / 2) };
+    const longGame = { m, t: Math.round(Math.min(this.camera.grid.atlas.sums[m] / 2, this.camera.grid.indices[m].length - 1)) };
     const [across, up] = this.sharesInSight(this.cursor ?? this.chosen) ?? this.sharesInSight(longGame) ?? [0.5, 0.5];
     this.camera.zoomBy(factor, across, up);
     this.moved();
-  }
-
-  /** @returns {void} */
-  read() {
-    const cellAt = (/** @type {Spot | null} */ spot) => spot && this.camera.grid.cell(spot.m, spot.t);
-    const found = cellAt(this.pointed) ?? cellAt(this.cursor) ?? cellAt(this.chosen) ?? this.chosen;
-    const isChosen = found?.m === this.chosen?.m && found?.t === this.chosen?.t;
-    const cell = found && { ...found, plies: found.plies ?? (isChosen ? this.chosen?.plies : null) };
-    const isSecret = !this.hints && isChosen;
-    const reading = cell && (isSecret ? `M = ${cell.m}, T = ${cell.t}: hidden while hints are off.` : describe(cell, this.atlas, this.view));
-    byId("readout", HTMLElement).textContent = reading ?? "Point at a cell to read it, and choose it to play.";
-    byId("law", HTMLElement).textContent = cell?.law && !isSecret ? `Proved by the law “${cell.law}”. ${cell.strategy ?? ""}` : "";
   }
 
   /**

@@ -18,7 +18,7 @@ const MEANINGS = {
  * @returns {void}
  */
 export function showLegend(value, keys) {
-  byId("meaning", HTMLElement).textContent = Reflect.get(MEANINGS, value) ?? "";
+  byId("meaning", HTMLElement).textContent = Reflect.get(MEANINGS, value || "outcome") ?? "";
   byId("legend", HTMLElement).replaceChildren(...keys.map(entry));
 }
 

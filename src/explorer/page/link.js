@@ -6,9 +6,11 @@
  * @property {number} t
  * @property {number[]} picked
  * @property {string} side "first", "second" or "both"
- * @property {number[]} shown the indices of the picks that the best line made
+ * @property {number[]} shown the indices of the picks that the best line made for the user
+ * @property {boolean} isShowingLine whether the best line is being played
  *
- * @typedef {object} View
+ * @typedef {object} View each of its four choices is empty for the usual one
+ * @property {string} table
  * @property {string} value
  * @property {string} x
  * @property {string} rows
@@ -17,7 +19,6 @@
  * @property {boolean} isGameAlone
  */
 
-const DEFAULTS = { value: "outcome", x: "t", rows: "all" };
 const SIDES = ["first", "second", "both"];
 
 /** @returns {Map<string, string>} the parameters, as they were before a mail program or a hand got at them */
@@ -47,7 +48,7 @@ export function readPlace() {
   const [m, t] = ["m", "t"].map((name) => wholeNumber(name.toUpperCase(), query.get(name) ?? ""));
   const picked = list("picked").map((pick) => wholeNumber("a pick", pick));
   const side = SIDES.find((name) => name === query.get("side")) ?? SIDES[picked.length % 2];
-  return { m, t, picked, side, shown: list("shown").map(Number).filter((at) => at < picked.length) };
+  return { m, t, picked, side, shown: list("shown").map(Number).filter((at) => at < picked.length), isShowingLine: false };
 }
 
 /** @returns {View} */
@@ -55,9 +56,10 @@ export function readView() {
   const query = parameters();
   const zoom = query.get("zoom")?.split(",").map(Number) ?? [];
   return {
-    value: query.get("value") ?? DEFAULTS.value,
-    x: ["rounds", "slack"].find((name) => name === query.get("x")) ?? DEFAULTS.x,
-    rows: ["odd", "even"].find((name) => name === query.get("rows")) ?? DEFAULTS.rows,
+    table: query.get("table") ?? "",
+    value: query.get("value") ?? "",
+    x: query.get("x") ?? "",
+    rows: query.get("rows") ?? "",
     zoom: zoom.length === 3 && zoom.every(Number.isFinite) ? zoom : null,
     hints: query.get("hints") !== "off",
     isGameAlone: query.get("view") === "game",
@@ -65,16 +67,21 @@ export function readView() {
 }
 
 /**
- * @param {Place | null} place
+ * @param {Place} place
  * @param {View} view
  * @param {boolean} isNewEntry whether Back should return to the link before
- * @returns {void}
+ * @returns {boolean} whether the link has changed
  */
-export function writeLink(place, view, isNewEntry) {
-  const game = place && { m: place.m, t: place.t, picked: `${place.picked}`, side: place.side, shown: `${place.shown}` };
-  const all = { view: view.isGameAlone ? "game" : "", ...game, value: view.value, x: view.x, rows: view.rows, zoom: `${view.zoom ?? ""}`, hints: view.hints ? "" : "off" };
-  const given = Object.entries(all).filter(([name, text]) => text !== "" && text !== Reflect.get(DEFAULTS, name));
-  const query = `?${given.map((pair) => pair.join("=")).join("&")}`;
-  // In a frame, Back belongs to the page around it.
-  if (query !== location.search) history[isNewEntry && window === top ? "pushState" : "replaceState"](null, "", query);
+export function writeLink({ m, t, picked, side, shown }, { table, value, x, rows, zoom, hints, isGameAlone }, isNewEntry) {
+  const all = { view: isGameAlone ? "game" : "", m, t, picked, side, shown, table, value, x, rows, zoom, hints: hints ? "" : "off" };
+  const given = Object.entries(all).filter(([, value]) => `${value ?? ""}` !== "");
+  const query = `?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`.replaceAll("%2C", ",");
+  if (query === location.search) return false;
+  try {
+    // In a frame, Back belongs to the page around it.
+    history[isNewEntry && window === top ? "pushState" : "replaceState"](null, "", query);
+  } catch {
+    // Some frames may not change their address. The game goes on without a link.
+  }
+  return true;
 }

@@ -1,214 +1,239 @@
-// Draws the page from the state of the link, the grid and the game, and listens to its controls.
+// The page's state, which is what the link holds. The game, the grid and the reading are each drawn
+// from it and from their replies, and every control changes it through `act`.
 
-import { fetchReach } from "./api.js";
-import { describeReach, describeRules, showBoard } from "./board.js";
-import { byId, radios } from "./dom.js";
-import { hasEngine, offerDownloads } from "./engine.js";
-import { Game } from "./game.js";
+import { Replies } from "./api.js";
+import { showBoard } from "./board.js";
+import { byId, radios, showMessage } from "./dom.js";
+import { download, hasEngine } from "./engine.js";
+import { beforeLastPick, consult, isUsersTurn, pool, startOf, sum, withPick } from "./game.js";
+import { describe } from "./grid.js";
 import { Heatmap } from "./heatmap.js";
 import { showLegend } from "./legend.js";
 import { readPlace, readView, writeLink } from "./link.js";
-import { showMessage } from "./message.js";
-import { Picture } from "./picture.js";
 
-/**
- * @typedef {import("./link.js").Place} Place
- * @typedef {import("./game.js").Step} Step
- */
+/** @typedef {import("./link.js").Place} Place */
 
+/** The computer picks no sooner than this, so that each pick can be seen. */
+const REPLY_DELAY_MS = 450;
 /** Browsers refuse to change the link many times a second. */
 const LINK_DELAY_MS = 150;
+const CHOICES = /** @type {const} */ (["table", "value", "x", "rows"]);
 const [jumpM, jumpT] = [byId("jump-m", HTMLInputElement), byId("jump-t", HTMLInputElement)];
-const view = readView();
-const game = new Game(showGame);
-const picture = new Picture(view, showGrid);
+const [forGame, forGrid, forReading] = [new Replies(showGame), new Replies(showGrid), new Replies(showReading)];
 
-/** @type {Heatmap | null} */
-let heatmap = null;
-/** @type {string | null} what was wrong with the link */
-let linkProblem = null;
-/** @type {import("./api.js").Answer | null} the last that came */
-let lastAnswer = null;
-let reachInWords = "Try a smaller M.";
+const view = readView();
+/** @type {Place | null} null until the rules are known, if the link names no game */
+let place = null;
+/** @type {string[]} what the page has had to change since the visitor's last action */
+let notices = [];
 let isTyping = Boolean(jumpM.value || jumpT.value);
-let wantsBoardInSight = false;
-let linkTimer = 0;
+let isNewStep = false;
+let [replyTimer, linkTimer] = [0, 0];
+/** @type {import("./game.js").Board | undefined} */
+let board;
+/** @type {import("./api.js").Atlas | undefined} */
+let atlas;
+/** @type {Heatmap | undefined} */
+let heatmap;
 
 /**
- * @param {Step | null} step
+ * Does what the visitor has asked for, and tries again whatever has failed.
+ * @param {() => void} change
  * @returns {void}
  */
-function showGame(step) {
-  const { board, setback, answer } = game;
-  if (setback?.step === "link" && setback.error.kind === "bad_input") return mendLink(setback);
-  byId("game", HTMLElement).hidden = !board;
-  byId("working", HTMLElement).hidden = !game.awaited;
-  if (board) showBoard(game, board, view.hints);
-  showMessage("game-message", setback && describeSetback(setback), "status");
-  showChosen();
-  if (board?.rules) byId("rules", HTMLElement).textContent = describeRules(board.rules);
-  // An answer shows that the back end is there again.
-  if (answer && answer !== lastAnswer && picture.failure) picture.load();
-  lastAnswer = answer;
-  if (!board || !step) return;
+function act(change) {
+  const before = place;
+  [notices, isTyping] = [[], false];
+  change();
+  isNewStep = place !== before && change !== followLink;
+  redrawWithout((reply) => Boolean(reply.failure));
+}
 
-  writeLink(board.place, view, step === "push");
-  document.title = `M = ${board.place.m}, T = ${board.place.t} · Can I Win?`;
-  if (!isTyping) [jumpM.value, jumpT.value] = [String(board.place.m), String(board.place.t)];
-  if (wantsBoardInSight && !linkProblem) byId("game", HTMLElement).scrollIntoView({ block: "nearest" });
-  wantsBoardInSight = false;
+/**
+ * @param {(reply: import("./api.js").Reply<unknown>) => boolean} isStale
+ * @returns {void}
+ */
+function redrawWithout(isStale) {
+  for (const replies of [forGame, forGrid, forReading]) replies.forget(isStale);
+  if (!view.isGameAlone) forGrid.redraw();
+  forGame.redraw();
+}
+
+/**
+ * @param {Place | null} next
+ * @returns {void}
+ */
+function go(next) {
+  place = next;
+  clearTimeout(replyTimer);
+  replyTimer = setTimeout(() => {
+    replyTimer = 0;
+    forGame.redraw();
+  }, REPLY_DELAY_MS);
 }
 
 /** @returns {void} */
-function showChosen() {
-  const { board } = game;
-  heatmap?.choose(board && (board.answers[0] ?? heatmap.camera.grid.cell(board.place.m, board.place.t) ?? null), view.hints);
+function showGame() {
+  const about = forGame.get("explorer/about");
+  if (about.value && !place) {
+    const numbers = pool(about.value.rules, 10);
+    go(startOf({ m: numbers.length, t: Math.ceil(0.63 * sum(numbers)) }, "first"));
+  }
+  board = about.value && place ? consult(forGame, place, about.value, view.hints) : undefined;
+  const next = board && advance(board);
+  if (next) {
+    go(next);
+    return forGame.redraw();
+  }
+  byId("board", HTMLElement).hidden = !board || board.now.failure?.kind === "bad_input";
+  byId("starting", HTMLElement).hidden = Boolean(board ?? about.failure);
+  if (board) showBoard(board, view.hints);
+  const failure = about.failure ?? board?.now.failure ?? board?.facts.failure;
+  const earlier = board?.tellsMistakes ? board.answers.find((answer) => answer.failure)?.failure : undefined;
+  const loss = failure?.kind === "bad_input" ? "There is no such game" : failure ? "There is no answer" : "Some picks cannot be checked for mistakes";
+  showMessage("game", loss, failure ?? earlier, notices);
+  byId("hints", HTMLInputElement).checked = view.hints;
+  if (!place) return;
+
+  for (const radio of radios("side")) radio.checked = radio.value === place.side;
+  byId("game-title", HTMLElement).textContent = `M = ${place.m}, T = ${place.t}`;
+  document.title = `M = ${place.m}, T = ${place.t} · Can I Win?`;
+  if (!isTyping) [jumpM.value, jumpT.value] = [String(place.m), String(place.t)];
+  if (writeLink(place, view, isNewStep)) isNewStep = false;
+  heatmap?.choose(place, view.hints);
+  if (!view.isGameAlone) forReading.redraw();
 }
 
 /**
- * @param {import("./game.js").Setback} setback
- * @returns {import("./message.js").Message}
+ * @param {import("./game.js").Board} board
+ * @returns {Place | null} where the game goes by itself
  */
-function describeSetback({ error, place, step }) {
-  const close = () => {
-    game.setback = null;
-    showGame(null);
-  };
-  const name = `M = ${place.m}, T = ${place.t}`;
-  if (error.kind === "too_large") return { text: `${name} is too large to work out here. ${reachInWords}`, retry: null, close };
-  if (error.kind === "bad_input") return { text: `There is no such game: ${error.message}.`, retry: null, close };
-  const text = error.kind === "too_slow" ? `${name} took too long to work out.` : `That position cannot be shown: ${error.message}.`;
-  return { text, retry: error.kind === "unsupported" ? null : () => game.go(place, step), close };
-}
-
-/**
- * @param {import("./game.js").Setback} setback
- * @returns {void}
- */
-function mendLink({ error, place }) {
-  const hasPicks = place.picked.length > 0;
-  game.setback = null;
-  showLinkProblem(`${error.message}.${hasPicks ? " Here is its game from the start." : ""}`);
-  if (hasPicks) game.go({ ...place, picked: [], shown: [] }, "link");
-  else showGame(null);
-}
-
-/**
- * @param {string | null} problem
- * @returns {void}
- */
-function showLinkProblem(problem) {
-  linkProblem = problem;
-  const close = () => showLinkProblem(null);
-  showMessage("link-message", problem === null ? null : { text: `This link is damaged: ${problem}`, retry: null, close }, "status");
+function advance({ place, facts, now, legal }) {
+  if (now.failure?.kind === "bad_input" && place.picked.length > 0) {
+    notices.push(`These picks cannot be played: ${now.failure.error}. Here is the game from its start.`);
+    return startOf(place, place.side);
+  }
+  if (place.isShowingLine && (legal.length === 0 || now.failure)) return { ...place, isShowingLine: false };
+  const best = facts.value?.playable && replyTimer === 0 && now.value?.moves[0];
+  return best && (place.isShowingLine || !isUsersTurn(place.side, place.picked.length)) ? withPick(place, best.pick) : null;
 }
 
 /** @returns {void} */
 function showGrid() {
-  const { atlas, colouring, failure } = picture;
-  for (const name of /** @type {const} */ (["value", "x", "rows"])) {
-    for (const radio of radios(name)) radio.checked = radio.value === view[name];
+  const about = forGrid.get("explorer/about");
+  const table = settle("table", about.value?.tables);
+  const cells = table ? forGrid.get(`explorer/cells/${table}`) : {};
+  atlas = cells.value;
+  const value = settle("value", atlas?.values);
+  const colouring = value ? forGrid.get(`explorer/views/${table}/${value}`) : {};
+  settle("x", ["t", "rounds", "slack"]);
+  settle("rows", ["all", "odd", "even"]);
+
+  const failure = about.failure ?? cells.failure ?? colouring.failure;
+  showMessage("grid", "The grid cannot be shown", failure, []);
+  byId("loading", HTMLElement).hidden = Boolean(colouring.value ?? failure);
+  byId("tables", HTMLElement).hidden = about.value?.tables.length === 1;
+  for (const format of ["csv", "parquet"]) {
+    Object.assign(byId(format, HTMLAnchorElement), { href: `v1/${table}.${format}`, download: `${table}.${format}`, hidden: !table });
   }
-  byId("loading", HTMLElement).hidden = Boolean(colouring || failure);
-  const message = { text: `The grid cannot be shown: ${failure}.`, retry: () => picture.load(), close: null };
-  showMessage("grid-message", failure === null ? null : message, "plot");
-  showLegend(view.value, colouring?.legend ?? []);
-  if (atlas && !heatmap) setUpGrid(atlas);
-  heatmap?.show(colouring?.colours ?? []);
+  showLegend(view.value, colouring.value?.legend ?? []);
+  if (atlas) heatmap ??= new Heatmap(atlas, view, { choose: startGame, move: saveZoom, point: () => forReading.redraw() });
+  heatmap?.show(atlas, colouring.value?.colours);
+  forGame.redraw();
 }
 
 /**
- * @param {import("./api.js").Atlas} atlas
- * @returns {void}
+ * Holds one choice of the view to what there is, and shows it.
+ * @param {typeof CHOICES[number]} name
+ * @param {string[] | undefined} offered the usual one first
+ * @returns {string | undefined} the choice, once it is known to be on offer
  */
-function setUpGrid(atlas) {
-  if (atlas.rules) byId("rules", HTMLElement).textContent = describeRules(atlas.rules);
-  for (const radio of radios("value")) /** @type {HTMLElement} */ (radio.parentElement).hidden = !atlas.values.includes(radio.value);
-  for (const format of ["csv", "parquet"]) byId(format, HTMLAnchorElement).href = `v1/${atlas.name}.${format}`;
-  if (hasEngine) offerDownloads();
-  heatmap = new Heatmap(atlas, view, {
-    choose: ({ m, t }) => {
-      isTyping = false;
-      startGame(m, t);
-    },
-    move: (zoom) => {
-      view.zoom = zoom;
-      clearTimeout(linkTimer);
-      linkTimer = setTimeout(saveView, LINK_DELAY_MS);
-    },
-  });
-  showChosen();
-  const m = Math.min(atlas.sums.length - 1, 10);
-  startUnlessLinked(m, Math.ceil(0.63 * atlas.sums[m]));
-}
-
-/**
- * @param {number} m
- * @param {number} t
- * @returns {void}
- */
-function startUnlessLinked(m, t) {
-  if (!hasLinkedGame && !game.board && !game.awaited) game.go({ m, t, picked: [], side: "first", shown: [] }, "replace");
-}
-
-/**
- * @param {number} m
- * @param {number} t
- * @param {string} [side]
- * @returns {void}
- */
-function startGame(m, t, side = game.board?.place.side ?? "first") {
-  game.go({ m, t, picked: [], side, shown: [] }, "push");
-}
-
-/** @returns {boolean} whether the link names a game, well or badly */
-function followLink() {
-  try {
-    const place = readPlace();
-    if (place) game.go(place, "link");
-    return Boolean(place);
-  } catch (error) {
-    showLinkProblem(`${error instanceof Error ? error.message : error}.${view.isGameAlone ? "" : " Choose a game above."}`);
-    return true;
+function settle(name, offered) {
+  if (offered && view[name] && !offered.includes(view[name])) {
+    notices.push(`This grid has no ${name} “${view[name]}”, so it shows “${offered[0]}”.`);
+    view[name] = "";
   }
+  for (const [at, radio] of radios(name).entries()) {
+    radio.checked = view[name] ? radio.value === view[name] : at === 0;
+    radio.disabled = offered ? !offered.includes(radio.value) : false;
+  }
+  return offered && (view[name] || offered[0]);
 }
 
 /** @returns {void} */
-function saveView() {
-  if (game.board || !game.awaited) writeLink(game.board?.place ?? null, view, false);
+function showReading() {
+  const spot = heatmap?.spot ?? place;
+  const isChosen = spot?.m === place?.m && spot?.t === place?.t;
+  const [isSecret, start] = [isChosen && !view.hints, isChosen ? board?.answers[0].value : undefined];
+  const inGrid = spot && atlas && heatmap?.camera.grid.cell(spot.m, spot.t);
+  // The game's own answer knows more than the grid, and stands in where that has no cell.
+  const cell = inGrid ? { ...inGrid, plies: inGrid.plies ?? start?.plies } : start;
+  const reading = cell && !isSecret && describe(cell, board?.about.rules ?? null, view);
+  byId("readout", HTMLElement).textContent = reading || (spot ? `M = ${spot.m}, T = ${spot.t}${isSecret ? ": hidden while hints are off." : ""}` : "");
+  const { value, failure } = reading ? forReading.get(`explorer/games/${cell.m}/${cell.t}`) : {};
+  const law = value?.law ? `Proved by the law “${value.law}”. ${value.strategy ?? ""}` : "";
+  byId("law", HTMLElement).textContent = failure ? `Its law cannot be shown: ${failure.error}.` : law;
 }
 
 /**
- * @param {string} id
- * @param {(place: Place) => void} act
+ * @param {{m: number, t: number}} game
  * @returns {void}
  */
-function onAction(id, act) {
-  const button = byId(id, HTMLElement);
-  button.addEventListener("click", () => game.board && button.ariaDisabled !== "true" && act(game.board.place));
+function startGame(game) {
+  act(() => go(startOf(game, place?.side ?? "first")));
 }
 
-// Back and Forward move through the games. The view and the hints stay as they are.
-window.addEventListener("popstate", followLink);
+/**
+ * @param {number[] | null} zoom
+ * @returns {void}
+ */
+function saveZoom(zoom) {
+  view.zoom = zoom;
+  clearTimeout(linkTimer);
+  linkTimer = setTimeout(() => place && writeLink(place, view, false), LINK_DELAY_MS);
+}
+
+/** @returns {void} */
+function followLink() {
+  try {
+    go(readPlace());
+  } catch (error) {
+    notices.push(`This link is damaged: ${error instanceof Error ? error.message : error}. Here is another game.`);
+    go(null);
+  }
+}
+
+/**
+ * @param {string} id of a button, or of a group of them
+ * @param {(place: Place, button: HTMLElement) => Place | null} move
+ * @returns {void}
+ */
+function onPress(id, move) {
+  byId(id, HTMLElement).addEventListener("click", ({ target }) => {
+    const button = /** @type {Element} */ (target).closest("button");
+    if (button && button.ariaDisabled !== "true") act(() => place && go(move(place, button)));
+  });
+}
+
+onPress("pool", (place, button) => withPick(place, Number(button.dataset.pick)));
+onPress("undo", beforeLastPick);
+onPress("restart", (place) => startOf(place, place.side));
+onPress("best-line", (place) => ({ ...place, isShowingLine: !place.isShowingLine }));
+for (const retry of document.querySelectorAll(".message button")) retry.addEventListener("click", () => act(() => {}));
+byId("hints", HTMLElement).addEventListener("change", () => act(() => (view.hints = !view.hints)));
 byId("jump", HTMLElement).addEventListener("input", () => (isTyping = true));
 byId("jump", HTMLElement).addEventListener("submit", (event) => {
   event.preventDefault();
-  isTyping = false;
-  wantsBoardInSight = true;
-  startGame(jumpM.valueAsNumber, jumpT.valueAsNumber);
+  startGame({ m: jumpM.valueAsNumber, t: jumpT.valueAsNumber });
 });
-for (const name of /** @type {const} */ (["value", "x", "rows"])) {
-  for (const radio of radios(name)) {
-    radio.addEventListener("change", () => {
-      view[name] = radio.value;
-      saveView();
-      if (name === "value" || picture.failure) picture.load();
-      else showGrid();
-    });
+for (const name of CHOICES) {
+  for (const [at, radio] of radios(name).entries()) {
+    const zoom = () => (name === "table" ? null : view.zoom);
+    radio.addEventListener("change", () => act(() => Object.assign(view, { [name]: at > 0 ? radio.value : "", zoom: zoom() })));
   }
 }
 for (const [at, radio] of radios("side").entries()) {
-  radio.addEventListener("change", () => game.board && startGame(game.board.place.m, game.board.place.t, radio.value));
+  radio.addEventListener("change", () => act(() => place && go(startOf(place, radio.value))));
   // A side starts a new game, so arrows only move between them, and Space chooses.
   radio.addEventListener("keydown", (event) => {
     if (!event.key.startsWith("Arrow")) return;
@@ -216,26 +241,19 @@ for (const [at, radio] of radios("side").entries()) {
     radios("side")[(at + (["ArrowRight", "ArrowDown"].includes(event.key) ? 1 : 2)) % 3].focus();
   });
 }
-byId("hints", HTMLElement).addEventListener("change", () => {
-  view.hints = !view.hints;
-  saveView();
-  showGame(null);
+for (const link of hasEngine ? [byId("csv", HTMLAnchorElement), byId("parquet", HTMLAnchorElement)] : []) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    download(link.download);
+  });
+}
+// Back and Forward move through the games. The view and the hints stay as they are.
+addEventListener("popstate", () => act(followLink));
+addEventListener("edition", () => {
+  notices.push("The service has restarted with another table. The page now shows that one.");
+  redrawWithout(() => true);
 });
-onAction("undo", (place) => game.go(game.beforeLastPick ?? place, "push"));
-onAction("restart", (place) => startGame(place.m, place.t));
-onAction("best-line", () => game.toggleBestLine());
-onAction("resume", () => {
-  byId("status", HTMLElement).focus({ preventScroll: true });
-  game.goOn();
-});
-onAction("ticker", () => byId("status", HTMLElement).focus());
-// The ticker stands in for the status while that is out of sight.
-new IntersectionObserver((changes) => (byId("ticker", HTMLElement).hidden = changes[changes.length - 1].intersectionRatio > 0.5), { threshold: 0.5 }).observe(byId("status", HTMLElement));
 
-document.body.classList.toggle("game-alone", view.isGameAlone);
-fetchReach({ m: 1, t: 1 }).then((reach) => (reachInWords = describeReach(reach.playable_m)), () => {});
-const hasLinkedGame = followLink();
-const isUnderWay = Boolean(game.awaited?.picked.length);
-wantsBoardInSight = hasLinkedGame && !view.isGameAlone && (isUnderWay || matchMedia("(max-width: 800px)").matches);
-if (view.isGameAlone) startUnlessLinked(10, 35);
-else picture.load();
+document.documentElement.classList.toggle("game-alone", view.isGameAlone);
+followLink();
+redrawWithout(() => false);

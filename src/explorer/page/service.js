@@ -7,21 +7,19 @@ const TIMEOUT_MS = 90_000;
 let edition = null;
 
 /**
+ * Raises the event "edition" on the window if the service now has another table.
  * @param {string} route
- * @param {AbortSignal} [unwanted]
+ * @param {AbortSignal} unwanted
  * @returns {Promise<any>} the reply, or a failure in its place
  */
 export async function askService(route, unwanted) {
-  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(unwanted ? [unwanted] : [])]);
+  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), unwanted]);
   const response = await fetch(route, { signal }).catch(() => null);
   const reply = await response?.json().catch(() => null);
-  if (!response || (response.ok && !reply)) return { error: "the service cannot be reached", kind: "unreachable" };
+  if (!response || unwanted.aborted || (response.ok && !reply)) return { error: "the service cannot be reached", kind: "unreachable" };
 
-  const current = response.headers.get("can-i-win-edition");
-  edition ??= current;
-  if (current && current !== edition) {
-    location.reload();
-    return { error: "the service now has another table, so the page must be reloaded", kind: "changed" };
-  }
+  const before = edition;
+  edition = response.headers.get("can-i-win-edition") ?? edition;
+  if (before && before !== edition) dispatchEvent(new Event("edition"));
   return response.ok || reply?.kind ? reply : { error: `the service answered with status ${response.status}`, kind: "unreachable" };
 }
