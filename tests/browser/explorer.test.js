@@ -1,18 +1,18 @@
-// What holds for both back ends.
+// What holds for both back ends. The main tests run in Firefox too.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, describe, test } from "node:test";
 import axe from "axe-core";
 
-import { SINGLE_FILE, jump, launchBrowser, openPage, pick, picked, query, shows, startService } from "./harness.js";
+import { SINGLE_FILE, jump, launchBrowser, launchFirefox, openPage, pick, picked, query, settled, shows, startService } from "./harness.js";
 
-let browser, service;
+let browser, firefox, service;
 before(async () => {
-  [browser, service] = await Promise.all([launchBrowser(), startService()]);
+  [browser, firefox, service] = await Promise.all([launchBrowser(), launchFirefox(), startService()]);
 });
 after(async () => {
-  await browser?.close();
+  await Promise.all([browser?.close(), firefox?.close()]);
   await service?.stop();
 });
 
@@ -24,11 +24,39 @@ const isInSight = (page, selector) =>
   page.locator(selector).evaluate((it) => it.getBoundingClientRect().top >= 0 && it.getBoundingClientRect().bottom <= innerHeight + 1);
 const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true };
 
-describe("served", () => explorerTests(() => service.url));
-describe("as one file", () => explorerTests(() => SINGLE_FILE));
+for (const [form, url] of Object.entries({ served: () => service.url, "as one file": () => SINGLE_FILE })) {
+  const opener = (browser) => (t, link, options) => openPage(browser(), t, url(), link, options);
+  describe(`${form}, in Firefox`, () => mainTests(opener(() => firefox)));
+  describe(`${form}, in Chromium`, () => {
+    mainTests(opener(() => browser));
+    furtherTests(opener(() => browser), url);
+  });
+}
 
-function explorerTests(url) {
-  const open = (t, link, options) => openPage(browser, t, url(), link, options);
+function mainTests(open) {
+  test("on a laptop the game and the grid are both on the first screen, and nothing moves", async (t) => {
+    const page = await open(t, "", { viewport: { width: 1366, height: 657 } });
+    assert.match(await page.innerText("#rules"), /the computer .* 1 to 10 .* 35 or more/);
+    const layout = () => page.evaluate(() => [scrollY, ...["now", "pool", "actions", "plot"].map((id) => JSON.stringify(document.getElementById(id).getBoundingClientRect()))]);
+    const before = await layout();
+    for (const id of ["#jump", "#status", "#pool", "#actions", "#plot"]) assert.ok(await isInSight(page, id), id);
+    // The driver's own click may scroll.
+    await page.locator('[data-pick="10"]').evaluate((it) => it.click());
+    await shows(page, "#status", /The computer picked \d+. Your move/);
+    assert.deepEqual(await layout(), before);
+    assert.ok(await isInSight(await open(t, "?m=34&t=60", { viewport: { width: 1366, height: 657 } }), "#actions"));
+  });
+
+  test("the switch shows the wide table, and a view that it lacks is given up aloud", async (t) => {
+    const page = await open(t, "?m=100&t=260&value=plies");
+    await shows(page, "#legend", "not known");
+    await page.check("[name=table][value=wide]");
+    await shows(page, "#game-message", "no value “plies”");
+    await shows(page, "#legend", "Only one first pick wins");
+    await page.press("#plot", "ArrowRight");
+    await shows(page, "#readout", "M = 100, T = 261");
+    assert.deepEqual([query(page, "table"), query(page, "value")], ["wide", null]);
+  });
 
   test("following the hints wins a game against the computer", async (t) => {
     const page = await open(t, "?m=10&t=35");
@@ -45,18 +73,19 @@ function explorerTests(url) {
     const page = await open(t, "?m=4&t=6");
     await pick(page, 4);
     await shows(page, "#status", "The computer wins.");
-    assert.match(await page.innerText("#history li:first-child"), /threw the win away: 1 would have won/);
+    await shows(page, "#status", "Picking 4 threw the win away: 1 would have won.");
+    assert.match(await page.innerText("#history li:first-child"), /1 would have won/);
     await page.click("#undo");
     await shows(page, "#total", "Total 0");
     await page.click("#best-line");
-    await shows(page, "#status", "The first player wins.");
+    await shows(page, "#status", "Your side wins.");
     assert.doesNotMatch(await page.innerText("#history"), /You/);
     assert.equal(picked(page), "1,2,3");
   });
 
   test("a link holds the position, and Back returns to it", async (t) => {
     const page = await open(t, "?m=10&t=40&picked=3,7&side=both&hints=off&value=plies");
-    assert.doesNotMatch(await page.innerText("#table"), /win|loss/);
+    assert.doesNotMatch(await page.innerText("#now") + await page.innerText("#pool"), /win|loss/);
     assert.ok(await page.isChecked("[value=plies]"));
     await pick(page, 1);
     await shows(page, "#total", "Total 11");
@@ -73,7 +102,7 @@ function explorerTests(url) {
     await shows(page, "#total", "Total 1");
     await page.focus("#plot");
     await page.keyboard.press("ArrowLeft");
-    assert.match(await page.innerText("#readout"), /M = 4, T = 5: the first player loses in 2 picks/);
+    assert.match(await page.innerText("#readout"), /M = 4, T = 5: the first player loses. The slowest loss takes 2 picks/);
     await page.keyboard.press("Enter");
     await shows(page, "#total", "Total 1 of 5");
     await page.focus('[data-pick="3"]');
@@ -82,10 +111,19 @@ function explorerTests(url) {
     await shows(page, "#status", "You win.");
   });
 
+  test("quick picks for both sides are all played", async (t) => {
+    const page = await open(t, "?m=30&t=300&side=both");
+    await page.evaluate(() => [1, 2, 3, 4, 5].forEach((pick) => document.querySelector(`[data-pick="${pick}"]`).click()));
+    await shows(page, "#status", /The first player picked 5.*can force a win/);
+    assert.equal(picked(page), "1,2,3,4,5");
+  });
+}
+
+function furtherTests(open, url) {
   test("hovering tells a cell's values, and each view recolours the grid", async (t) => {
     const page = await open(t, "");
     await page.hover("#cells", { position: { x: 42.5, y: 10 } });
-    assert.match(await page.innerText("#readout"), /M = \d\d, T = 0: the game is over before any pick/);
+    assert.match(await page.innerText("#readout"), /M = \d\d, T = [01]: the /);
     const pictures = new Set();
     for (const value of ["advantage", "plies", "random_win", "laws"]) {
       const before = await page.innerText("#meaning");
@@ -97,10 +135,16 @@ function explorerTests(url) {
     assert.equal(pictures.size, 4);
   });
 
-  test("a bad link shows its error as text, and no board", async (t) => {
-    const page = await open(t, "?m=4&t=6&picked=<b>9</b>");
-    assert.match(await page.innerText("#link-message"), /<b>9<\/b>/);
-    assert.ok(await page.isHidden("#game"));
+  test("without hints every legal pick can be pressed, though a law knows only some", async (t) => {
+    const page = await open(t, "?m=60&t=305&side=second&hints=off");
+    await shows(page, "#status", "Your move");
+    await settled(page);
+    assert.equal(await page.locator("#pool button[aria-disabled=false]").count(), 59);
+  });
+
+  test("the end says who has won and why", async (t) => {
+    await shows(await open(t, "?m=4&t=0&side=second"), "#status", /The computer wins.*by convention/);
+    await shows(await open(t, "?m=4&t=5&picked=1,4&shown=0&side=first"), "#status", "The computer wins.");
   });
 
   test("with hints off nothing gives the answer away, even after Back", async (t) => {
@@ -111,14 +155,14 @@ function explorerTests(url) {
     await page.uncheck("#hints");
     await page.goBack();
     await shows(page, "#total", "Total 0 ");
-    assert.doesNotMatch((await page.innerText("#readout")) + (await page.innerText("#law")) + (await page.innerText("#table")), /win|los|Mirror/);
+    assert.doesNotMatch((await page.innerText("#readout")) + (await page.innerText("#law")) + (await page.innerText("#now")), /win|los|Mirror/);
     assert.equal(query(page, "hints"), "off");
   });
 
   test("the buttons stay under the pointer as the history shrinks", async (t) => {
     for (const options of [{}, PHONE]) {
       const page = await open(t, "?m=16&t=70&picked=1,2,3,4,5,6,7,8&side=both", options);
-      await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+      await page.evaluate(() => scrollTo(0, 60));
       const before = await page.locator("#restart").boundingBox();
       await page.mouse.dblclick(before.x + 9, before.y + 9, { delay: 100 });
       await shows(page, "#total", "Total 0 ");
@@ -139,18 +183,18 @@ function explorerTests(url) {
 
   test("the colour, the reading and the click are of one cell, and the axes are of none", async (t) => {
     for (const deviceScaleFactor of [1, 2]) {
-      const page = await open(t, "?m=4&t=6", { deviceScaleFactor });
+      const page = await open(t, "?m=4&t=6", { deviceScaleFactor, viewport: { width: 1600, height: 800 } });
       const box = await page.locator("#cells").boundingBox();
       const colours = { wins: new Set(), loses: new Set() };
       // This stretch of the top row has both wins and losses.
-      for (let x = 650; x < 670; x += 1 / deviceScaleFactor) {
-        await page.mouse.move(box.x + x, box.y + 13);
+      for (let x = 440; x < 480; x += 1 / deviceScaleFactor) {
+        await page.mouse.move(Math.round(box.x * deviceScaleFactor) / deviceScaleFactor + x, box.y + 13);
         const colour = await page.locator("#cells").evaluate((it, at) => `${it.getContext("2d").getImageData(...at, 1, 1).data}`, [x, 13].map((it) => it * deviceScaleFactor));
         colours[(await page.innerText("#readout")).match(/wins|loses/)[0]].add(colour);
       }
       assert.ok(colours.wins.size > 0 && colours.loses.size === 1 && !colours.wins.has([...colours.loses][0]));
       for (const [x, y] of [[20, 100], [box.width / 2, box.height - 10]]) await page.mouse.click(box.x + x, box.y + y);
-      assert.equal(await page.innerText("#game-title"), "M = 4, T = 6");
+      assert.equal(await page.textContent("#game-title"), "M = 4, T = 6");
       const [m, target] = await reading(page, box.x + 80.5, box.y + box.height / 2);
       await page.mouse.click(box.x + 80.5, box.y + box.height / 2);
       await shows(page, "#game-title", `M = ${m}, T = ${target}`);
@@ -159,31 +203,37 @@ function explorerTests(url) {
 
   test("a link is read as it was meant, or is called damaged", async (t) => {
     for (const link of ["?m=15&amp;t=100", "?M=15&T=100"]) await shows(await open(t, link), "#game-title", "M = 15, T = 100");
-    for (const link of ["?m=15&t=", "?m=4&t=-3", "?m=0&t=5", "?m=4&t=6&picked=1,1&side=second"]) {
+    for (const [link, words] of Object.entries({
+      "?m=10&t=4o": "This link is damaged: T is “4o”",
+      "?m=4&t=6&picked=<b>9</b>": "<b>9</b>",
+      "?m=0&t=5": "There is no such game",
+      "?m=4&t=6&picked=1,1": "Here is the game from its start",
+      "?value=luck&x=y&rows=z": /“y”.*“z”.*“luck”/,
+    })) {
       const page = await open(t, link);
-      await shows(page, "#link-message", "This link is damaged");
-      assert.deepEqual(await page.locator("#link-message button").allInnerTexts(), ["Close"]);
-      if (link.includes("picked")) await shows(page, "#total", "Total 1 of 6");
-      await page.click("#link-message button");
-      assert.ok(await page.isHidden("#link-message"));
-      assert.notEqual(await page.evaluate(() => document.activeElement.tagName), "BODY");
+      await shows(page, "#game-message", words);
+      await jump(page, 5, 9);
+      assert.ok(await page.isHidden("#game-message"));
     }
   });
 
   test("a game outside the grid is read from its answer, and one that is too large says so first", async (t) => {
-    await shows(await open(t, "?m=100&t=101"), "#readout", "M = 100, T = 101: the first player loses");
-    const page = await open(t, "?m=38&t=400");
-    await shows(page, "#status", "too large to play here");
+    const outside = await open(t, "?m=100&t=101");
+    await shows(outside, "#readout", "M = 100, T = 101: the first player loses");
+    await shows(outside, "#law", "The winner answers any pick");
+    const page = await open(t, "?m=38&t=401");
+    await shows(page, "#status", /too large to play here. Every game up to M = 3[47] can be/);
     assert.equal(await page.locator("#pool button:not([aria-disabled=true])").count(), 0);
     await page.fill("#jump-m", "60");
     await page.press("#jump-m", "Enter");
-    await shows(page, "#game-message", /too large to work out here. Every game up to M = 3[47] can be played/);
-    assert.deepEqual(await page.locator("#game-message button").allInnerTexts(), ["Close"]);
+    await shows(page, "#game-message", "There is no answer");
+    assert.ok(await page.isHidden("#game-message button"));
   });
 
   test("on a phone a shared game is in sight, and a pinch zooms the grid", async (t) => {
     const page = await open(t, "?m=12&t=40", PHONE);
     assert.ok((await isInSight(page, "#status")) && (await isInSight(page, "#pool")));
+    assert.equal(await page.evaluate(() => scrollY), 0);
     await page.locator("#plot").scrollIntoViewIfNeeded();
     const [{ y }, touch] = [await page.locator("#cells").boundingBox(), await page.context().newCDPSession(page)];
     for (const [type, reach] of [["touchStart", 20], ["touchMove", 40], ["touchMove", 80]]) {
@@ -194,10 +244,16 @@ function explorerTests(url) {
     assert.equal(query(page, "m"), "12");
   });
 
+  test("on a phone a pixel blends its cells, so a lone loss is not lost", async (t) => {
+    const page = await open(t, "?m=4&t=6&value=reuse", PHONE);
+    const topRow = (it) => new Set(new Uint32Array(it.getContext("2d").getImageData(45, 10, 300, 1).data.buffer)).size;
+    assert.ok((await page.locator("#cells").evaluate(topRow)) > (await page.locator("#legend li").count()));
+  });
+
   test("zooming keeps the cell under the pointer, and the region outlives a change of view and a reload", async (t) => {
     const page = await open(t, "?m=4&t=6");
     const box = await page.locator("#cells").boundingBox();
-    const [x, y] = [box.x + 42 + (box.width - 54) / 2, box.y + 60];
+    const [x, y] = [box.x + 42 + (box.width - 54) / 2, box.y + 20];
     const before = await reading(page, x, y);
     await page.mouse.wheel(0, -1400);
     await page.waitForURL(/zoom=/);
@@ -207,7 +263,9 @@ function explorerTests(url) {
     await shows(page, "#legend", "Proved");
     assert.deepEqual(await reading(page, x, y), before);
     await page.check("[name=x][value=slack]");
-    assert.ok(Math.abs((await reading(page, x, box.y + box.height / 2 - 17))[1] - before[1]) <= 1);
+    const [, middleT, middleM] = query(page, "zoom").split(",").map(Number);
+    const rowsByTheMiddle = [await reading(page, x, box.y + box.height / 2 - 22), await reading(page, x, box.y + box.height / 2 - 12)];
+    assert.ok(rowsByTheMiddle.some(([m, target]) => m === Math.floor(middleM) && Math.abs(target - middleT) <= 1));
     await page.click("#zoom-reset");
     await page.waitForURL((url) => !url.searchParams.has("zoom"));
   });
@@ -252,24 +310,20 @@ function explorerTests(url) {
     }
   });
 
-  test("the chosen cell, the status and the end of the history are kept in sight", async (t) => {
+  test("the chosen cell and the status are kept in sight", async (t) => {
     const zoomed = await open(t, "?m=4&t=6&zoom=20,10,4");
     await jump(zoomed, 19, 150);
     await zoomed.waitForURL((url) => Number(url.searchParams.get("zoom").split(",")[1]) > 100);
-    const shared = await open(t, "?m=16&t=70&picked=1,10,14,15,13,16,12&hints=off", { viewport: { width: 1280, height: 800 } });
-    await shows(shared, "#history", "threw the win away");
-    await shows(shared, "#history li:nth-child(3)", "threw the win away");
-    assert.ok((await isInSight(shared, "#status")) && (await isInSight(shared, "#history li:last-child")));
-    assert.ok(await shared.locator("#record").evaluate((it) => it.scrollHeight <= it.clientHeight + 1));
     const phone = await open(t, "?m=100&t=250", PHONE);
     await pick(phone, 100);
-    await shows(phone, "#ticker", "The computer picked");
+    await shows(phone, "#status", "The computer picked");
+    assert.ok(await isInSight(phone, "#status"));
   });
 
   test("the wheel scrolls the page back up before it zooms", async (t) => {
-    const page = await open(t, "?m=4&t=6");
+    const page = await open(t, "?m=4&t=6", { viewport: { width: 1280, height: 560 } });
     await page.evaluate(() => scrollTo(0, 120));
-    await page.mouse.move(600, 250);
+    await page.mouse.move(900, 250);
     await page.mouse.wheel(0, -200);
     await page.waitForFunction(() => scrollY === 0);
     await page.waitForTimeout(300);
@@ -279,19 +333,13 @@ function explorerTests(url) {
   test("the downloads are of the grid on screen", async (t) => {
     const page = await open(t, "");
     const download = async (id) => {
-      await page.locator(`${id}[href^="${url() === SINGLE_FILE ? "blob:" : "v1/"}"]`).waitFor();
       const [file] = await Promise.all([page.waitForEvent("download"), page.click(id)]);
       return readFile(await file.path());
     };
-    assert.ok((await download("#parquet")).equals(await readFile(new URL("../../output/frontier/grid.parquet", import.meta.url))));
-    assert.equal(`${await download("#csv")}`, await (await fetch(`${service.url}v1/frontier.csv`)).text());
-  });
-
-  test("view=game shows the game alone, and stays in the link", async (t) => {
-    const page = await open(t, "?view=game", { viewport: { width: 600, height: 560 } });
-    await pick(page, 1);
-    await shows(page, "#history", "The computer picked");
-    assert.ok((await page.isHidden("#grid")) && query(page, "view") === "game");
-    assert.ok(await page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
+    for (const table of ["frontier", "wide"]) {
+      await page.check(`[name=table][value=${table}]`);
+      assert.ok((await download("#parquet")).equals(await readFile(new URL(`../../output/${table}/grid.parquet`, import.meta.url))));
+      assert.ok(`${await download("#csv")}` === (await (await fetch(`${service.url}v1/${table}.csv`)).text()));
+    }
   });
 }

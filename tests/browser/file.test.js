@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
+import { gunzipSync } from "node:zlib";
 
 import { COMMITTED_FILE, SINGLE_FILE, jump, launchBrowser, openPage, pick, shows, startService } from "./harness.js";
 
@@ -24,12 +25,13 @@ test("the committed file is small, and has today's scripts and the service's dat
   assert.ok(Buffer.byteLength(committed) <= 2e6);
   // Two builds of the module may differ in their bytes, so it is held to its replies.
   assert.ok(committed.replace(MODULE, "") === text(SINGLE_FILE).replace(MODULE, ""), "run scripts/build_explorer.py");
-  const module = new WebAssembly.Module(Buffer.from(committed.match(MODULE)[0], "base64"));
+  const module = new WebAssembly.Module(gunzipSync(Buffer.from(committed.match(MODULE)[0], "base64")));
   const { memory, buffer, respond } = new WebAssembly.Instance(module).exports;
   const bytes = (length, start = buffer(length)) => Buffer.from(memory.buffer, start, length);
-  const { values } = await (await fetch(`${service.url}explorer/cells`)).json();
-  const games = ["4/6", "24/150?picked=3,9", "100/260", "101/2601"].map((game) => `v1/games/${game}`);
-  for (const route of ["explorer/cells", "v1/frontier.csv", ...values.map((it) => `explorer/views/${it}`), ...games]) {
+  const games = ["4/6", "24/150?picked=3,9", "100/260", "101/2601"].flatMap((game) => [`v1/games/${game}`, `explorer/games/${game.split("?")[0]}`]);
+  const { values } = await (await fetch(`${service.url}explorer/cells/frontier`)).json();
+  const tables = ["frontier", "wide"].flatMap((table) => [`explorer/cells/${table}`, `v1/${table}.csv`]);
+  for (const route of [...tables, ...values.map((it) => `explorer/views/frontier/${it}`), ...games]) {
     bytes(route.length).write(route);
     assert.ok(`${bytes(respond())}` === (await (await fetch(service.url + route)).text()), `${route}: run scripts/build_explorer.py`);
   }
@@ -39,8 +41,8 @@ test("it plays M = 34, has no link to an API, and drops a solve when the visitor
   const page = await openPage(browser, t, SINGLE_FILE, "?m=34&t=550&side=both");
   assert.equal(await page.locator("text=API").count(), 0);
   await pick(page, 1);
-  await shows(page, "#status", "The second player is to move");
-  await jump(page, 100, 400);
+  await shows(page, "#status", "can force a win");
+  await jump(page, 100, 420);
   await page.locator("#working").waitFor();
   const ended = Promise.any(page.workers().map((worker) => once(worker, "close")));
   await jump(page, 4, 6);
@@ -48,7 +50,7 @@ test("it plays M = 34, has no link to an API, and drops a solve when the visitor
 });
 
 test("a browser without SIMD is told so", async (t) => {
-  const refuse = () => (WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError()));
+  const refuse = () => Object.assign(WebAssembly, { compile: () => Promise.reject(new WebAssembly.CompileError()), validate: () => false });
   const page = await openPage(browser, t, SINGLE_FILE, "", { before: (page) => page.addInitScript(refuse) });
   await shows(page, "#grid-message", "lacks WebAssembly with SIMD");
 });

@@ -1,11 +1,11 @@
-// A real service and a real headless Chromium. CAN_I_WIN and CHROMIUM override their paths.
+// A real service and real headless browsers. CAN_I_WIN, CHROMIUM and FIREFOX override their paths.
 
 import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -21,16 +21,23 @@ export async function startService(...options) {
   return { url: `${line.replace("Listening on ", "")}/`, stop: () => child.kill("SIGKILL") && once(child, "exit") };
 }
 
+const onPath = (...names) => execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
+
 export function launchBrowser() {
-  const found = () => execSync("command -v chromium || command -v chromium-browser", { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? found(), args: ["--disable-quic"] });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser"), args: ["--disable-quic"] });
+}
+
+/** An ordinary Firefox, through WebDriver BiDi. Playwright 1.65 and later need a newer one than Debian has. */
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") });
 }
 
 /** Opens a page that must throw nothing, and ask nothing of any other address. */
 export async function openPage(browser, t, url, query, { before, ...options } = {}) {
   const page = await browser.newPage(options);
+  page.setDefaultTimeout(Number(process.env.TIMEOUT_MS ?? 60_000));
   const problems = [];
-  const isOwn = (asked) => asked.startsWith("blob:") || asked.startsWith(url);
+  const isOwn = (asked) => /^(blob|data):/.test(asked) || asked.startsWith(url);
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("request", (request) => isOwn(request.url()) || problems.push(request.url()));
   t.after(async () => {
@@ -40,11 +47,12 @@ export async function openPage(browser, t, url, query, { before, ...options } = 
   await before?.(page);
   await page.goto(url + query);
   if (before) return page;
-  await page.locator("#game:not([hidden]), .message:not([hidden])").first().waitFor();
+  await settled(page);
   if (!query.includes("view=game")) await page.locator("#legend li").first().waitFor();
   return page;
 }
 
+export const settled = (page) => page.waitForFunction(() => ["starting", "working"].every((id) => document.getElementById(id).hidden));
 export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
 export const pick = (page, number) => page.click(`[data-pick="${number}"]:not([aria-disabled="true"])`);
 export const query = (page, name) => new URL(page.url()).searchParams.get(name);

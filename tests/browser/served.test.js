@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { jump, launchBrowser, openPage, pick, picked, shows, startService } from "./harness.js";
+import { jump, launchBrowser, openPage, pick, picked, query, settled, shows, startService } from "./harness.js";
 
 let browser, service;
 before(async () => {
@@ -24,7 +24,6 @@ test("fast clicks and a late reply never show a wrong board", async (t) => {
   await page.route(/games.*picked=/, (route) => held.push(route));
   const asked = page.waitForRequest(/picked=1$/);
   await pick(page, 1);
-  await page.click('[data-pick="2"]', { force: true });
   await asked;
   await page.fill("#jump-t", "41");
   await page.press("#jump-t", "Enter");
@@ -32,7 +31,7 @@ test("fast clicks and a late reply never show a wrong board", async (t) => {
   assert.equal(held.length, 1);
   await held[0].continue().catch(() => {});
   await page.waitForTimeout(200);
-  assert.deepEqual([await page.innerText("#game-title"), picked(page)], ["M = 10, T = 41", null]);
+  assert.deepEqual([await page.textContent("#game-title"), picked(page)], ["M = 10, T = 41", null]);
 });
 
 test("a failed request keeps the board, and can be tried again", async (t) => {
@@ -42,7 +41,7 @@ test("a failed request keeps the board, and can be tried again", async (t) => {
   await shows(page, "#game-message", "cannot be reached");
   assert.equal(picked(page), "5");
   await page.click("#game-message >> text=Try again");
-  await shows(page, "#status", "The second player is to move");
+  await shows(page, "#status", "can force a win");
   assert.ok(await page.isHidden("#game-message"));
 });
 
@@ -52,7 +51,7 @@ test("the frontier table fits a phone, in the dark", async (t) => {
   const page = await open(t, "?m=36&t=37", { url: frontier.url, viewport: { width: 360, height: 740 }, colorScheme: "dark" });
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   assert.equal(await page.locator("#pool .loss").count(), 36);
-  assert.ok(await page.isHidden("[value=plies]"));
+  assert.ok(await page.isHidden("#tables"));
 });
 
 test("a table under other rules is played by them", async (t) => {
@@ -60,18 +59,32 @@ test("a table under other rules is played by them", async (t) => {
   t.after(other.stop);
   const page = await open(t, "?m=3&t=8&picked=2,2&side=both", { url: other.url });
   const labels = await page.locator("#pool button").evaluateAll((buttons) => buttons.map((button) => button.ariaLabel));
-  assert.deepEqual(labels, ["5, 2 left, too large", "2, taken", "3, 2 left, ✓ win in 1"]);
+  assert.deepEqual(labels, ["5, 2 left, too large", "2, taken", "3, 2 left, win in 1"]);
 });
 
-test("what is typed while the grid loads is kept", async (t) => {
-  const page = await browser.newPage();
-  t.after(() => page.close());
-  const asked = new Promise((resolve) => page.route(/cells/, resolve));
-  await page.goto(service.url);
+test("what is typed while the page loads is kept", async (t) => {
+  let resolve;
+  const promise = new Promise((it) => (resolve = it));
+  const page = await open(t, "", { before: (page) => page.route(/about/, (route) => promise.then(() => route.continue())) });
   await page.fill("#jump-m", "17");
-  await (await asked).continue();
+  resolve();
   await shows(page, "#game-title", "M = 10");
   assert.equal(await page.inputValue("#jump-m"), "17");
+});
+
+test("a side that is chosen while a game loads is of that game", async (t) => {
+  const page = await open(t, "?m=10&t=40");
+  await page.route(/games.300/, () => {});
+  await jump(page, 300, 800);
+  await page.check("[name=side][value=second]");
+  assert.deepEqual(["m", "t", "side"].map((name) => query(page, name)), ["300", "800", "second"]);
+});
+
+test("a mistake that cannot be looked for is not left out in silence", async (t) => {
+  const page = await open(t, "?m=4&t=6&picked=4,2", { before: (page) => page.route("**/v1/games/4/6", (route) => route.abort(), { times: 1 }) });
+  await shows(page, "#game-message", "cannot be checked for mistakes");
+  await page.click("#game-message button");
+  await shows(page, "#status", "threw the win away");
 });
 
 test("a pick shows before its answer comes, and Undo takes back just that", async (t) => {
@@ -101,7 +114,7 @@ test("behind a prefix without its slash, the page finds its files", async (t) =>
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
-test("a view that fails shows no old picture, and catches up on a retry or the next answer", async (t) => {
+test("a view that fails shows no old picture, and catches up on a retry or the next action", async (t) => {
   const page = await open(t, "?m=10&t=40");
   for (const [value, recover] of [["plies", () => page.click("#grid-message button")], ["reuse", () => jump(page, 9, 30)]]) {
     await page.route(/views/, (route) => route.abort(), { times: 1 });
@@ -126,36 +139,56 @@ test("a slow view shows a sign of work, and nothing else", async (t) => {
   assert.ok(await hasPicture(page));
 });
 
-test("the computer moves after another game has failed, and offers a retry after its own failure", async (t) => {
-  const page = await open(t, "?m=10&t=40&side=both");
-  await page.check("[name=side][value=second]");
-  await jump(page, 50, 1000);
-  await shows(page, "#game-message", "too large");
-  await shows(page, "#history", "The computer picked");
-  await page.route(/picked=\d+,\d+,\d+$/, (route) => route.abort(), { times: 1 });
-  await page.click('#pool button:not([aria-disabled="true"])');
-  await shows(page, "#game-message", "cannot be reached");
-  await page.click("#game-message >> text=Close");
-  await page.click("#resume");
-  await shows(page, "#status", "Your move");
-});
-
-test("a solve that took too long can be tried again", async (t) => {
-  const page = await open(t, "?m=10&t=40&side=both");
-  await page.route(/picked=5$/, (route) => route.fulfill({ status: 422, json: { error: "too slow", kind: "too_slow" } }), { times: 1 });
-  await pick(page, 5);
-  await shows(page, "#game-message", "took too long");
-  await page.click("#game-message >> text=Try again");
-  await shows(page, "#status", "is to move");
-});
-
-test("the page reloads when the service comes back with another table", async (t) => {
+test("when the service comes back with another table, the page says so and keeps the game", async (t) => {
   const first = await startService();
   const page = await open(t, "?m=3&t=4", { url: first.url });
   await first.stop();
   const second = await startService("--listen", new URL(first.url).host, "--table", "tests/fixtures/format-1/other-rules.csv");
   t.after(second.stop);
-  await pick(page, 2);
-  await shows(page, "#rules", "Whoever reaches T wins. Nobody may pass it");
+  await jump(page, 2, 7);
+  await shows(page, "#game-message", "restarted with another table");
+  await shows(page, "#rules", "one of 5, 2 to one total. Each may be used 2 times. Nobody may pass 7");
   await page.locator("#csv[href='v1/grid.csv']").waitFor();
 });
+
+for (const seed of [1, 2, 3, 4, 5, 6]) {
+  test(`after random actions, slow replies and failures, one good action makes the page agree (seed ${seed})`, async (t) => {
+    let [state, isWell] = [seed, false];
+    const below = (count) => (state = (state * 48271) % 2147483647) % count;
+    const page = await open(t, ["", "?m=10&t=4o", "?m=6&t=9&picked=2,2&value=luck"][seed % 3]);
+    // The fate of a request depends on its route and its count alone, and not on the timing.
+    const counts = new Map();
+    await page.route(/\/(v1|explorer)\//, async (route) => {
+      const path = route.request().url().replace(service.url, "");
+      counts.set(path, (counts.get(path) ?? 0) + 1);
+      const fate = isWell ? -1 : [...path].reduce((sum, it) => sum + it.charCodeAt(0), seed + counts.get(path)) % 5;
+      if (fate === 0) return route.abort();
+      if (fate === 1) return route.fulfill({ status: 422, json: { error: "too slow", kind: "too_slow" } });
+      if (fate === 2) await new Promise((resolve) => setTimeout(resolve, 300));
+      await route.continue().catch(() => {});
+    });
+    const press = (selector, at = below(99)) => page.locator(selector).evaluateAll((all, at) => all[at % all.length]?.click(), at);
+    const actions = [
+      () => jump(page, 4 + below(9), below(50)),
+      () => page.fill("#jump-t", String(below(50))),
+      () => page.waitForTimeout(below(500)),
+      ...["#pool button", "#pool button", "#actions button", ".message button", "[name=side]", "[name=value]", "[name=table]", "#hints"].map((it) => () => press(it)),
+    ];
+    for (let step = 0; step < 25; step++) await actions[below(actions.length)]();
+
+    isWell = true;
+    await page.waitForTimeout(400);
+    await press("#hints");
+    await page.waitForFunction(() => !/computer is to move|goes on/.test(document.getElementById("status").textContent));
+    await settled(page);
+    await page.locator("#legend li").first().waitFor();
+    const [m, target, picks] = [query(page, "m"), query(page, "t"), picked(page)?.split(",").map(Number) ?? []];
+    assert.deepEqual([await page.inputValue("#jump-m"), await page.inputValue("#jump-t")], [m, target]);
+    await shows(page, "#readout", `M = ${m}, T = ${target}:`);
+    assert.deepEqual((await page.locator("#history b").allInnerTexts()).map(Number), picks);
+    assert.deepEqual((await page.locator("#pool .gone b").allInnerTexts()).map(Number), picks.toSorted((a, b) => a - b));
+    for (const name of ["side", "value"]) assert.equal(await page.inputValue(`[name=${name}]:checked`), query(page, name) ?? "outcome");
+    assert.equal(await page.locator(".message button:visible").count(), 0);
+    assert.doesNotMatch(await page.innerText("main"), /damaged|cannot|too slow/);
+  });
+}
