@@ -138,6 +138,10 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
         }
     }
 
+    // A table that stops short of its pools' sums has no evidence of the longer games.
+    let max_t = *table.t_range().end();
+    let limit_on_t =
+        if max_t < rules.sum(max_m) { format!(", up to T = {max_t}") } else { String::new() };
     let families_confirmed = confirmed.len();
     confirmed.sort_by(|a, b| a.chance.total_cmp(&b.chance));
     let mut best = Vec::new();
@@ -161,6 +165,7 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
             in_wedges.extend(cells);
         } else if is_new && (!rules.has_laws() || conjecture.survives_search(max_m, rules)) {
             explained.extend(cells);
+            conjecture.statement += &limit_on_t;
             best.push(Conjecture {
                 expected_by_luck: conjecture.chance * families_tried as f64,
                 ..conjecture
