@@ -364,6 +364,13 @@ fn slow_readers_of_large_batches_share_one_bound() {
 #[test]
 fn clients_that_ask_for_gzip_and_do_not_read_stay_within_the_memory() {
     let server = Server::start(&["--memory", "160MiB"]);
+    for table in ["frontier", "wide"] {
+        let files = ["csv", "parquet"].map(|format| format!("/v1/{table}.{format}"));
+        let views = ["outcome", "laws"].map(|value| format!("/explorer/views/{table}/{value}"));
+        for path in files.iter().chain(&views).chain([&format!("/explorer/cells/{table}")]) {
+            assert_eq!(server.send("GET", path, &[], "").status(), 200);
+        }
+    }
     let get = "GET /v1/frontier.csv HTTP/1.1\r\nhost: x\r\naccept-encoding: gzip\r\n\r\n";
     let mut clients = Vec::from_iter((0..500).map(|_| server.connect(get)));
     clients.iter_mut().for_each(|client| client.read_exact(&mut [0]).unwrap());
@@ -474,8 +481,9 @@ fn a_strong_etag_stands_for_one_encoding_and_every_condition_is_heeded() {
 #[test]
 fn the_built_in_table_and_the_usual_spellings_of_pages_are_served() {
     let (server, sandbox) = (Server::start(&[]), Sandbox::new());
-    for name in ["frontier.csv", "frontier.parquet"] {
-        sandbox.run(&format!("export @frontier --out {name}")).ok();
+    for (table, format) in [("frontier", "csv"), ("frontier", "parquet"), ("wide", "csv")] {
+        let name = &format!("{table}.{format}");
+        sandbox.run(&format!("export @{table} --out {name}")).ok();
         let served = server.send("GET", &format!("/v1/{name}"), &[], "").into_body();
         assert!(served == std::fs::read(sandbox.path(name)).unwrap());
     }

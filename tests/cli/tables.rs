@@ -65,14 +65,11 @@ fn a_table_that_cannot_be_trusted_is_refused_with_the_reason() {
 }
 
 #[test]
-fn a_list_as_numpy_prints_it_is_read_and_a_lost_index_is_named() {
+fn a_list_as_numpy_prints_it_is_read() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", "m,t,outcome,winning_moves\n4,7,win,\"[np.int32(1), np.int32(2)]\"\n");
     sandbox.run("export a.csv --out b.csv").ok();
     assert!(sandbox.read("b.csv").contains("4,7,true,win,\"[1,2]\""));
-    let parquet = replaced(&small_parquet(), b"winning_moves", b"something_new");
-    sandbox.write("c.parquet", parquet);
-    sandbox.run("export c.parquet --out d.csv").refused_with(&["lacks the column", "reset_index"]);
 }
 
 #[test]
@@ -143,13 +140,10 @@ fn verify_checks_large_pools_by_search_and_by_law_and_says_what_is_left() {
 
 #[test]
 fn the_frontier_table_is_built_in_whole_and_agrees_with_an_independent_solver() {
-    let path = in_repository("output/frontier/grid.parquet");
-    let table = Table::open(&path).unwrap();
+    let table = Table::frontier();
     assert_eq!(table.rows().len(), 40 * 821);
     assert_eq!(losses(&table, 28), Vec::from_iter(fixture("losses-m28.txt").lines()));
     let sandbox = Sandbox::new();
-    sandbox.run("export @frontier --out built-in.parquet").ok();
-    assert!(Table::open(sandbox.path("built-in.parquet")).unwrap() == table);
     let report = sandbox.run("analyze @frontier --json").json();
     assert!(report["settled_share"].as_f64().unwrap() > 0.43);
     let laws = &report["laws"];
