@@ -141,3 +141,22 @@ def test_polars_reads_the_served_grid(binary):
             assert len(pl.read_csv(f"{url}/v1/grid.csv")) == 6020
         finally:
             service.kill()
+
+
+def test_a_good_table_is_read_or_else_its_true_fault_is_named(binary, run, tmp_path):
+    run("sweep", "--max-m", 4, "--no-plots", "--out", tmp_path)
+    source, changed = tmp_path / "grid.parquet", tmp_path / "changed.parquet"
+    for extra in ["uuid()", "interval 1 day", "map {'a': 1}", "time '01:02:03'", "1::hugeint"]:
+        duckdb.sql(f"copy (select *, {extra} as extra from '{source}') to '{changed}'")
+        run("export", changed, "--out", tmp_path / "again.csv")
+        assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "grid.csv").read_bytes()
+
+    def refusal():
+        command = [binary, "verify", changed]
+        return subprocess.run(command, capture_output=True, text=True, check=False).stderr
+
+    duckdb.sql(f"copy (select *, 1::variant as extra from '{source}') to '{changed}'")
+    assert "damaged" not in refusal()
+    row = pd.read_parquet(source).query("m == 4").drop(columns="t")
+    row.set_axis(pd.RangeIndex(len(row), name="t")).to_parquet(changed)
+    assert "reset_index" in refusal()

@@ -138,7 +138,11 @@ def test_tables_are_saved_and_read_as_the_command_line_does(run, tmp_path):
         run("export", tmp_path / name, "--out", tmp_path / "again.csv")
         assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "grid.csv").read_bytes()
     assert "ok      hash" in run("verify", tmp_path / "mine.parquet")
-    frames = [table.to_pandas().set_index("t"), table.to_polars(), pd.read_csv(tmp_path / "grid.csv")]
+    frames = [
+        table.to_pandas().set_index("t"),
+        table.to_polars(),
+        pd.read_csv(tmp_path / "grid.csv"),
+    ]
     for source in [tmp_path / "grid.csv", str(tmp_path / "grid.parquet"), *frames]:
         assert pa.table(ciw.read_table(source)).equals(pa.table(table))
     with pytest.raises(OSError, match="being read"):
