@@ -161,7 +161,7 @@ fn a_law_reports_its_counter_example() {
 
 #[test]
 fn every_law_marked_as_proved_has_its_proof() {
-    let proofs = std::fs::read_to_string(in_repository("docs/patterns.md")).unwrap();
+    let proofs = std::fs::read_to_string(in_repository("docs/laws.md")).unwrap();
     let report = with_small_grid().run("analyze grid.csv --json").json();
     for law in report["laws"].as_array().unwrap() {
         assert!(proofs.contains(&format!("### {}\n", law["name"].as_str().unwrap())), "{law}");
@@ -249,7 +249,7 @@ fn a_bare_figure_keeps_no_room_for_a_heading_and_any_title_is_valid_xml() {
 #[test]
 fn the_sweep_that_plot_advises_is_not_refused() {
     let sandbox = Sandbox::new();
-    let advice = sandbox.run("plot @frontier --value grundy --out a.png").err;
+    let advice = sandbox.run("plot @wide --value grundy --out a.png").err;
     let sweep = advice.split('`').nth(1).unwrap().trim_start_matches("can-i-win");
     sandbox.run(&format!("{sweep} --dry-run --memory 1TiB")).ok();
 }
