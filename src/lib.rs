@@ -28,11 +28,13 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | Every solver and lookup, the built-in table, and sweeps in memory |
+//! | none | Every solver and lookup, the built-in tables, and sweeps in memory |
 //! | `serde` | `Serialize` for answers |
 //! | `csv` | Tables as CSV text |
+//! | `files` | Opening CSV tables, with every check |
 //! | `plot` | Heatmaps |
-//! | `full`, the default | All of those, table files through polars, sweeps into a folder, `verify`, `analysis`, and the binary |
+//! | `explorer` | The back end of the explorer's page |
+//! | `full`, the default | All of those, Parquet through polars, sweeps into a folder, `verify`, `analysis`, and the binary |
 //!
 //! Unoptimised, the solver is hundreds of times slower: use `--release`, or give this crate an
 //! `opt-level` of its own.
