@@ -4,9 +4,7 @@ import importlib
 import runpy
 import sys
 
-MODULES = (
-    "string re datetime collections heapq bisect copy math random itertools functools operator typing"
-)
+MODULES = "string re datetime collections heapq bisect copy math random itertools functools operator typing"
 
 names: dict[str, object] = {"sys": sys}
 for module in map(importlib.import_module, MODULES.split()):
