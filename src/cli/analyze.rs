@@ -35,7 +35,7 @@ fn print_report(out: &mut Out, report: &Report, table: &Table) -> io::Result<()>
     let Report { min_m, max_m, rules, playable_cells, settled_cells, .. } = report;
     writeln!(out, "Can I Win for M from {min_m} to {max_m}, under {rules}\n")?;
     if *playable_cells == 0 {
-        return writeln!(out, "No cell is playable, with a positive target in reach.");
+        return writeln!(out, "No game in this table has a positive target that is in reach.");
     }
     let losses: u64 = report.statistics.per_m.iter().map(|row| row.losses).sum();
     let loss_rate = percent(losses as f64 / *playable_cells as f64);
@@ -45,7 +45,7 @@ fn print_report(out: &mut Out, report: &Report, table: &Table) -> io::Result<()>
     )?;
     match report.laws.iter().filter(|law| !law.counterexamples.is_empty()).count() {
         _ if report.laws.is_empty() => {
-            writeln!(out, "The known laws are of the pool 1 to M, so none is applied.")?
+            writeln!(out, "The known laws hold only for the pool 1 to M, so none is applied.")?
         }
         0 => writeln!(
             out,

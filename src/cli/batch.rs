@@ -22,7 +22,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// What to work out [default: outcome; with --json, plies too if they fit]
+    /// What to work out [default: outcome; with --json, also the plies if they fit in memory]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     measures: Vec<Measure>,
 

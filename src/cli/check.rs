@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long)]
     list: bool,
 
-    /// Only note what could not be read or is too large, and do not fail for it
+    /// Do not fail because of a place that cannot be read, or a game that is too large
     #[arg(long)]
     allow_unread: bool,
 

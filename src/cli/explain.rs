@@ -37,7 +37,7 @@ pub(super) fn explain(
     writeln!(out, ".")?;
     match answer.grundy {
         Some(Some(grundy)) => writeln!(out, "The Grundy value is {grundy}.")?,
-        Some(None) => writeln!(out, "A draw has no Grundy value, and nor has a target of 0.")?,
+        Some(None) => writeln!(out, "There is no Grundy value in a draw, or for a target of 0.")?,
         None => {}
     }
     if answer.moves.is_empty() || answer.outcome == Outcome::Draw {

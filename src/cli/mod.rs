@@ -54,7 +54,7 @@ enum Command {
     Sweep(sweep::Args),
     /// Join the shares of a sweep into the files of a single run
     Merge(merge::Args),
-    /// Give a second opinion on a stored table
+    /// Check a stored table against simple solvers and the proved laws
     Verify(verify::Args),
     /// Tell who wins a position, and how
     Query(query::Args),

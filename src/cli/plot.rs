@@ -37,11 +37,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     t: Option<Span>,
 
-    /// Draw only these slacks
+    /// Draw only these slacks. The slack is the pool's sum less T
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     slack: Option<Span>,
 
-    /// The picture's size in pixels [default: one that gives every cell the same whole number]
+    /// The picture's size in pixels [default: one in which every cell has the same whole number of pixels]
     #[arg(long, value_name = "1200x700")]
     size: Option<Size>,
 
@@ -93,7 +93,10 @@ fn sweep_with(value: Quantity, table: &Table) -> String {
         sizes.filter_map(|m| Grid::new(table.rules().clone(), m, max_t, &measures).ok());
     let advice = |grid: Grid| {
         let cost = Sweep::plan(&grid, None, Outputs::default(), &Limits::default()).ok()?.cost();
-        Some(format!("; `can-i-win sweep {grid}` makes one that has, in {}", describe(cost)))
+        Some(format!(
+            "; `can-i-win sweep {grid}` makes a table with that column, in {}",
+            describe(cost)
+        ))
     };
     grids.find_map(advice).unwrap_or_default()
 }

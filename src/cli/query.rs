@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "3,7", allow_hyphen_values = true)]
     picked: Option<String>,
 
-    /// What to work out [default: whatever comes at once; with --json, plies if they fit]
+    /// What to work out [default: the winner, and whatever else takes under a second; with --json, also the plies if they fit in memory]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     measures: Vec<Measure>,
 

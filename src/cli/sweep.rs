@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long)]
     no_plots: bool,
 
-    /// Solve only share I of N, counted from 1, for `merge` to join
+    /// Divide the work into N shares, and solve only share I, counted from 1. `merge` joins them
     #[arg(long = "shard", value_name = "I/N")]
     share: Option<Share>,
 

@@ -123,7 +123,7 @@ fn verify(inspection: Inspection, report: Report) -> Verification {
         );
     } else {
         unchecked.push(format!(
-            "The laws: they are of the pool 1 to M, and this table is under {}.",
+            "The laws: they hold only for the pool 1 to M, and this table is under {}.",
             table.rules()
         ));
     }
