@@ -22,19 +22,20 @@ use crate::{
 /// are quick to find.
 const QUICK_ANSWER_BYTES: usize = 8 << 20;
 
-/// Rows of questions. Each different question is planned once, and all before any long solve.
+/// Rows of questions. All are planned before any long solve, and none is solved twice.
 #[derive(Debug)]
 pub struct Batch<'a> {
     oracle: &'a Oracle,
     form: Form,
-    /// For each row, its index among the different questions.
+    /// For each row, its index among the questions.
     rows: Vec<u32>,
     questions: Vec<(&'a Position, State)>,
 }
 
 #[derive(Debug)]
 enum State {
-    /// It is answered within a millisecond whenever it is read, and so takes no memory.
+    /// It is answered within a millisecond whenever it is read. Its answer is not held, and a
+    /// row that repeats it is a question of its own.
     Quick(Way),
     Planned(Box<Plan>),
     Answered(Box<Answer>),
@@ -52,10 +53,8 @@ impl<'a> Batch<'a> {
         let mut batch = Self { oracle, form, rows: Vec::new(), questions: Vec::new() };
         let (mut indices, mut held_bytes) = (FxHashMap::default(), 0);
         for (position, want) in rows {
-            let next = batch.questions.len() as u32;
-            let index = *indices.entry((position, want)).or_insert(next);
-            batch.rows.push(index);
-            if index < next {
+            if let Some(&index) = indices.get(&(position, want)) {
+                batch.rows.push(index);
                 continue;
             }
             limits.check_cancel()?;
@@ -69,6 +68,11 @@ impl<'a> Batch<'a> {
             if let State::Answered(answer) = &state {
                 held_bytes += answer.bytes();
             }
+            let index = batch.questions.len() as u32;
+            if !matches!(state, State::Quick(_)) {
+                indices.insert((position, want), index);
+            }
+            batch.rows.push(index);
             batch.questions.push((position, state));
         }
         Ok(batch)

@@ -97,6 +97,9 @@ pub(crate) fn copies(text: &str) -> Result<u32, String> {
 
 /// Rules from the cells `rule`, `copies` and `numbers`. An empty one is as in `base`.
 pub(crate) fn rules(base: &Rules, [end, copies, numbers]: [&str; 3]) -> Result<Rules, String> {
+    if [end, copies, numbers].iter().all(|cell| cell.is_empty()) {
+        return Ok(base.clone());
+    }
     let end =
         (!end.is_empty()).then(|| end.parse()).transpose().map_err(|error| format!("{error}"))?;
     let copies = (!copies.is_empty()).then(|| self::copies(copies)).transpose();
