@@ -1,11 +1,12 @@
-use std::{borrow::Cow, io};
+use std::{borrow::Cow, io::Write};
 
 use anyhow::{bail, ensure};
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::{
     advice::unsolvable,
-    console::{self, Out, counted, json_line},
+    console::{self, counted},
     questions::{QuestionArgs, Questions, at},
 };
 use crate::{
@@ -15,6 +16,10 @@ use crate::{
 };
 
 const SHOWN_REFUSALS: usize = 20;
+/// The lines that are made at one time are of games with this many numbers in all. That keeps
+/// their text to a few megabytes.
+const NUMBERS_AT_ONCE: usize = 200_000;
+const TASKS_AT_ONCE: usize = 16;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -34,6 +39,8 @@ pub(super) struct Args {
     questions: QuestionArgs,
 }
 
+/// A question with its row in the batch, or why a place could not be read.
+type Place<'a> = Result<(usize, &'a Position), String>;
 /// One line of the output: a question unless it could not be read, and its answer or what is wrong.
 type Line<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
 
@@ -55,14 +62,23 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             Some(at(file, case.line as usize, unsolvable(&case.position, want, error)))
         }))?;
     }
-    let mut failures = 0;
-    let mut lines =
-        lines(&questions, &batch, want).inspect(|it| failures += usize::from(it.1.is_err()));
-    console::print(|out| match args.json {
-        true => lines.try_for_each(|line| write_json(out, line)),
-        false => write_csv(out, &batch.columns(want), args.keep_going, &mut lines),
+    let columns = batch.columns(want);
+    let text = |places: &[Place]| {
+        let lines = places.iter().map(|place| line(place, &batch, want));
+        if args.json { json_lines(lines) } else { csv_rows(&columns, args.keep_going, lines) }
+    };
+    console::print(|out| {
+        if !args.json {
+            let names = columns.iter().map(<&str>::from).chain(args.keep_going.then_some("error"));
+            writeln!(out, "{}", Vec::from_iter(names).join(","))?;
+        }
+        blocks(places(&questions)).try_for_each(|block| {
+            let tasks = block.par_chunks(block.len().div_ceil(TASKS_AT_ONCE));
+            tasks.map(text).collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text))
+        })
     })?;
-    drop(lines);
+    let unread: usize = questions.files.iter().map(|file| file.found.unread.len()).sum();
+    let failures = unread + batch.failures().count();
     ensure!(
         failures == 0,
         "{} could not be answered; `error` says why",
@@ -83,11 +99,7 @@ fn refuse(mut problems: impl Iterator<Item = String>) -> anyhow::Result<()> {
 }
 
 /// In the order of the files, with each place that could not be read where it stands.
-fn lines<'a>(
-    questions: &'a Questions,
-    batch: &'a Batch,
-    want: Want,
-) -> impl Iterator<Item = Line<'a>> {
+fn places(questions: &Questions) -> impl Iterator<Item = Place<'_>> {
     let places = questions.files.iter().flat_map(|file| {
         let mut cases = file.found.cases.iter().peekable();
         let mut unread = file.found.unread.iter().peekable();
@@ -99,51 +111,68 @@ fn lines<'a>(
             }
         })
     });
-    let mut row = 0;
-    places.map(move |place| match place {
-        Ok(position) => {
-            row += 1;
-            (Some(position), batch.answer(row - 1).map_err(|it| unsolvable(position, want, &it)))
+    let mut rows = 0..;
+    places.map(move |place| place.map(|position| (rows.next().unwrap_or_default(), position)))
+}
+
+fn blocks<'a>(mut places: impl Iterator<Item = Place<'a>>) -> impl Iterator<Item = Vec<Place<'a>>> {
+    std::iter::from_fn(move || {
+        let (mut block, mut numbers) = (Vec::new(), 0);
+        while numbers < NUMBERS_AT_ONCE
+            && let Some(place) = places.next()
+        {
+            numbers += place.as_ref().map_or_else(String::len, |(_, it)| it.game().m() as usize);
+            block.push(place);
         }
-        // A spreadsheet would take a file's name that starts with `=` for a formula.
-        Err(problem) => (None, Err(format!("not read: {problem}"))),
+        Some(block).filter(|block| !block.is_empty())
     })
 }
 
-fn write_json(out: &mut Out, line: Line) -> io::Result<()> {
-    match line {
-        (_, Ok(answer)) => json_line(out, &answer),
-        (Some(position), Err(error)) => {
-            let (game, picked) = (position.game(), position.picked());
-            json_line(out, &json!({"m": game.m(), "t": game.t(), "picked": picked, "error": error}))
+fn line<'a>(place: &Place<'a>, batch: &'a Batch, want: Want) -> Line<'a> {
+    match *place {
+        Ok((row, position)) => {
+            (Some(position), batch.answer(row).map_err(|it| unsolvable(position, want, &it)))
         }
-        (None, Err(error)) => json_line(out, &json!({"error": error})),
+        // A spreadsheet would take a file's name that starts with `=` for a formula.
+        Err(ref problem) => (None, Err(format!("not read: {problem}"))),
     }
 }
 
-fn write_csv<'a>(
-    out: &mut Out,
+fn json_lines<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<u8> {
+    let mut text = Vec::new();
+    for line in lines {
+        let written = match line {
+            (_, Ok(answer)) => serde_json::to_writer(&mut text, &answer),
+            (Some(position), Err(error)) => {
+                let (game, picked) = (position.game(), position.picked());
+                let failure =
+                    json!({"m": game.m(), "t": game.t(), "picked": picked, "error": error});
+                serde_json::to_writer(&mut text, &failure)
+            }
+            (None, Err(error)) => serde_json::to_writer(&mut text, &json!({"error": error})),
+        };
+        written.expect("an answer is plain data");
+        text.push(b'\n');
+    }
+    text
+}
+
+fn csv_rows<'a>(
     columns: &[Column],
     has_errors: bool,
-    lines: impl Iterator<Item = Line<'a>>,
-) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
-    let write = || {
-        let names = columns.iter().map(<&str>::from);
-        writer.write_record(names.chain(has_errors.then_some("error")))?;
-        let mut text = String::new();
-        for (position, answer) in lines {
-            for &column in columns {
-                let datum = position.map(|it| Answer::datum(answer.as_deref().ok(), it, column));
-                writer.write_field(datum.unwrap_or(Datum::Empty).write_to(&mut text))?;
-            }
-            writer.write_record(has_errors.then(|| answer.err().unwrap_or_default()))?;
+    mut lines: impl Iterator<Item = Line<'a>>,
+) -> Vec<u8> {
+    let (mut writer, mut cell) = (csv::Writer::from_writer(Vec::new()), String::new());
+    // A whole record is written faster than its fields one by one.
+    let mut record = csv::ByteRecord::new();
+    let written = lines.try_for_each(|(position, answer)| {
+        record.clear();
+        for &column in columns {
+            let datum = position.map(|it| Answer::datum(answer.as_deref().ok(), it, column));
+            record.push_field(datum.unwrap_or(Datum::Empty).write_to(&mut cell).as_bytes());
         }
-        Ok(writer.flush()?)
-    };
-    // The cause must come through, since a closed pipe is no failure.
-    write().map_err(|error: csv::Error| match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    })
+        record.extend(has_errors.then(|| answer.err().unwrap_or_default()));
+        writer.write_byte_record(&record)
+    });
+    written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes any record")
 }

@@ -19,12 +19,13 @@ pub(super) fn write(table: &Table, rows: &[Row], bytes: &mut Vec<u8>) {
         if rows.as_ptr() == table.rows().as_ptr() {
             writer.write_record(columns.iter().map(ToString::to_string))?;
         }
-        let mut cell = String::new();
+        let (mut cell, mut record) = (String::new(), csv::ByteRecord::new());
         for row in rows {
+            record.clear();
             for column in &columns {
-                writer.write_field(column.of_row(table.rules(), row).write_to(&mut cell))?;
+                record.push_field(column.of_row(table.rules(), row).write_to(&mut cell).as_bytes());
             }
-            writer.write_record(None::<&[u8]>)?;
+            writer.write_byte_record(&record)?;
         }
         Ok(writer.flush()?)
     };
