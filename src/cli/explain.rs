@@ -133,7 +133,11 @@ fn write_line(out: &mut Out, line: &[u32], mut total: u32) -> io::Result<()> {
     if line.len() > MAX_LINE_PICKS {
         steps.splice(MAX_LINE_PICKS / 2..line.len() - MAX_LINE_PICKS / 2, ["...".to_owned()]);
     }
-    writeln!(out, "\nBest line, with the total after each pick:\n  {}", steps.join(", "))
+    writeln!(
+        out,
+        "\nBest line, with the total after each pick. Of equally good picks it takes the smallest:"
+    )?;
+    writeln!(out, "  {}", steps.join(", "))
 }
 
 /// Why a position has its outcome, as a clause.
