@@ -59,7 +59,7 @@ fn work_that_overruns_its_plan_is_stopped_as_too_slow() {
 #[test]
 fn a_question_takes_no_more_than_it_wants() {
     let little = Limits::default().with_memory(1 << 20);
-    let answer = ask(&Game::new(36, 400).unwrap().start(), Measure::Outcome, &little).unwrap();
+    let answer = ask(&Game::new(37, 400).unwrap().start(), Measure::Outcome, &little).unwrap();
     assert_eq!((answer.source, answer.plies), (Source::Table, None));
 }
 
