@@ -50,7 +50,7 @@ struct Question {
     #[schema(nullable = false, example = json!([3, 7]))]
     picked: Option<Vec<u32>>,
     /// How the game ends. By default, as in `/v1/info`.
-    #[schema(inline, nullable = false)]
+    #[schema(nullable = false)]
     rule: Option<EndRule>,
     #[schema(schema_with = copies_schema, required = false)]
     copies: Option<u32>,
@@ -58,14 +58,14 @@ struct Question {
     #[schema(nullable = false)]
     numbers: Option<Vec<u32>>,
     /// `outcome` may leave out the plies, `plies` insists on them, and `grundy` adds the Grundy value. By default the plies are given if they take under a second to find.
-    #[schema(inline, nullable = false)]
+    #[schema(nullable = false)]
     measures: Option<Measure>,
 }
 
 /// The service is up.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Health {
-    #[schema(example = "ok")]
+    /// Always `ok`.
     status: &'static str,
 }
 
@@ -137,10 +137,8 @@ pub(super) fn document() -> Value {
     // A URL has the fields of a question as its parameters.
     let parameter = |name: &str| {
         let (schema, is_in_path) = (&question["properties"][name], matches!(name, "m" | "t"));
-        let description =
-            schema["description"].as_str().or(schema["oneOf"][0]["description"].as_str());
         let place = if is_in_path { "path" } else { "query" };
-        json!({"name": name, "in": place, "required": is_in_path, "explode": false, "schema": schema, "description": description.unwrap_or_default()})
+        json!({"name": name, "in": place, "required": is_in_path, "explode": false, "schema": schema, "description": schema["description"]})
     };
     let parameters = ["m", "t", "picked", "rule", "copies", "numbers", "measures"].map(parameter);
     document["paths"]["/v1/games/{m}/{t}"]["get"]["parameters"] = parameters.into_iter().collect();

@@ -40,7 +40,8 @@ pub(super) fn page(document: &Value, service: &Service) -> String {
     });
     for (path, operations) in paths {
         for operation in entries(operations) {
-            route(&mut html, operation, &sample(path, service)).expect("a string takes any text");
+            route(&mut html, operation, &sample(path, service), document)
+                .expect("a string takes any text");
         }
     }
     html += "<h2>Objects</h2>";
@@ -63,6 +64,7 @@ fn route(
     html: &mut String,
     (method, operation): (&String, &Value),
     sample: &Sample,
+    document: &Value,
 ) -> std::fmt::Result {
     let summary = prose(&operation["summary"]);
     write!(
@@ -87,7 +89,7 @@ fn route(
             [
                 code(it["name"].as_str().unwrap_or_default()),
                 kind(&it["schema"]),
-                prose(it.get("description").unwrap_or(&it["schema"]["description"])),
+                describe(&it["schema"], document),
             ]
         };
         *html += &table(["Parameter", "Type", "Meaning"], parameters.iter().map(row));

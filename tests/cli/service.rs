@@ -238,6 +238,21 @@ fn every_reply_has_the_right_status_and_fits_the_openapi_document() {
 }
 
 #[test]
+fn the_openapi_document_admits_every_field_of_a_question() {
+    let document = Server::start(&[]).json("GET", "/openapi.json", "").1;
+    let schema =
+        json!({"$ref": "#/components/schemas/Question", "components": document["components"]});
+    let validator = jsonschema::draft202012::new(&schema).unwrap();
+    assert!(validator.is_valid(&json!({
+        "m": 3, "t": 9, "picked": [2], "rule": "exact", "copies": "unlimited", "numbers": [2, 3, 5],
+        "measures": "plies",
+    })));
+    assert!(!validator.is_valid(&json!({"m": 3, "t": 9, "rule": "misere"})));
+    let parameters = &document["paths"]["/v1/games/{m}/{t}"]["get"]["parameters"];
+    assert!(parameters.as_array().unwrap().iter().all(|it| it["description"].is_string()));
+}
+
+#[test]
 fn slow_clients_are_dropped_and_starve_nobody() {
     let server = Server::start(&["--idle-timeout", "2"]);
     let idle = Vec::from_iter((0..100).map(|at| server.connect(["", "GET /healthz HT"][at % 2])));
