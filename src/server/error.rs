@@ -42,6 +42,7 @@ pub(super) enum ApiError {
 /// What is wrong.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Failure {
+    /// The cause and the remedy, in words.
     error: String,
     /// `bad_input`, `not_found`, `too_large`, `too_slow`, `busy` or `internal`.
     kind: &'static str,

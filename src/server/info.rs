@@ -16,10 +16,13 @@ use crate::{
 /// The version, the rules, the tables loaded and the limits in force.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Info {
+    /// The version of can-i-win.
     version: &'static str,
     /// Those of a request that names none.
     rules: Variant,
+    /// The tables that it serves.
     tables: Vec<TableInfo>,
+    /// What a request may use.
     pub limits: LimitsInForce,
 }
 
@@ -27,9 +30,13 @@ pub(super) struct Info {
 pub(super) struct TableInfo {
     /// The grid routes serve the first, `given` or `default`. The others are built in.
     name: &'static str,
+    /// Its count of rows.
     cells: usize,
+    /// Its largest M.
     max_m: u32,
+    /// Its largest T.
     max_t: u32,
+    /// The names of its columns.
     columns: Vec<&'static str>,
 }
 
@@ -37,16 +44,23 @@ pub(super) struct TableInfo {
 pub(super) struct LimitsInForce {
     /// For the whole process.
     memory_bytes: u64,
+    /// The threads of one solve.
     threads: usize,
     /// Up to this M, every position is in memory.
     kept_m: u32,
     /// Up to this M, every game can be played to its end.
     pub playable_m: u32,
+    /// The longest that a solve may take.
     solve_seconds: u64,
+    /// The longest that a connection may wait without a request.
     idle_seconds: u64,
+    /// The longest that a solve may wait for its turn.
     queue_seconds: u64,
+    /// The longest queue of costly solves.
     queued_solves: usize,
+    /// The most questions in a batch.
     batch_questions: usize,
+    /// The largest body of a batch.
     batch_bytes: usize,
 }
 
