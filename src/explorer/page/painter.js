@@ -128,10 +128,10 @@ export class Painter {
     context.fillText("M", 6 * scale, top + height / 2);
 
     context.textAlign = "right";
-    const every = Math.ceil((18 * scale * sight.height) / height);
+    const every = roundStep(Math.max((18 * scale * sight.height) / height, 1));
     grid.rows.forEach((m, row) => {
       const up = (row + 0.5 - sight.bottom) / sight.height;
-      if (up < 0 || up > 1 || (grid.rows.length - 1 - row) % every > 0) return;
+      if (up < 0 || up > 1 || (row + 1) % every > 0) return;
       context.fillText(String(m), left - 8 * scale, top + (1 - up) * height);
     });
   }
