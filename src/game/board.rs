@@ -58,7 +58,7 @@ impl Board {
     /// What the numbers left add up to beyond the gap. If they fall short, all of them get picked.
     pub fn slack(&self) -> u32 {
         let sum: i64 = self.numbers.iter().copied().map(i64::from).sum();
-        (sum - self.gap).max(0) as u32
+        (sum - self.gap).clamp(0, sum) as u32
     }
 
     pub fn largest(&self) -> i64 {

@@ -14,30 +14,32 @@ use crate::{
     reference::{Puzzle, values::Worth},
 };
 
-/// Mostly the pool 1 to M, which the most sources know. One pick does not win it, and one is legal.
+/// Mostly the pool 1 to M, which the most sources know.
 fn any_position() -> impl Strategy<Value = Position> {
     let numbers = prop::collection::btree_set(1..25u32, 12).prop_map(Vec::from_iter).prop_shuffle();
     let pool = prop_oneof![3 => Just((1, None)), 1 => (1..5u32, prop::option::of(numbers))];
     let picks = prop::collection::vec(any::<prop::sample::Index>(), 0..3);
-    let position = (pool, 2..13u32, any::<bool>(), any::<u32>(), picks).prop_map(
-        |(pool, m, exact, t, picks)| {
-            let (copies, numbers) = pool;
-            let end = if exact { EndRule::Exact } else { EndRule::Reach };
-            let rules = Rules::default()
-                .with_options(Some(end), Some(copies), &numbers.unwrap_or_default())
-                .unwrap();
-            let m = m.min(12 / copies);
-            let mut position =
-                Game::with_rules(m, (1 + t % rules.sum(m)).into(), rules).unwrap().start();
-            for choice in picks {
-                if let legal @ [_, ..] = &position.legal_picks()[..] {
-                    position.play(*choice.get(legal)).unwrap();
-                }
+    (pool, 2..13u32, any::<bool>(), any::<u32>(), picks).prop_map(|(pool, m, exact, t, picks)| {
+        let (copies, numbers) = pool;
+        let end = if exact { EndRule::Exact } else { EndRule::Reach };
+        let rules = Rules::default()
+            .with_options(Some(end), Some(copies), &numbers.unwrap_or_default())
+            .unwrap();
+        let m = m.min(12 / copies);
+        let mut position =
+            Game::with_rules(m, (1 + t % rules.sum(m)).into(), rules).unwrap().start();
+        for choice in picks {
+            if let legal @ [_, ..] = &position.legal_picks()[..] {
+                position.play(*choice.get(legal)).unwrap();
             }
-            position
-        },
-    );
-    position.prop_filter("the rules settle it", |position| !ByRules::apply_to(position))
+        }
+        position
+    })
+}
+
+/// One pick does not win it, and one is legal.
+fn open_position() -> impl Strategy<Value = Position> {
+    any_position().prop_filter("the rules settle it", |position| !ByRules::apply_to(position))
 }
 
 fn runner() -> TestRunner {
@@ -91,6 +93,20 @@ fn every_source_agrees_with_the_plain_solver() {
                 );
             }
         }
+        Ok(())
+    };
+    runner().run(&open_position(), check).unwrap();
+}
+
+#[test]
+fn any_position_has_the_plain_solvers_grundy_value_also_once_it_is_over() {
+    let limits = Limits::default().with_memory(1 << 30);
+    let check = |position: Position| {
+        let replies = Puzzle::new(&position)?.replies_bottom_up();
+        let legal = replies.iter().filter(|_| position.remaining() > 0);
+        let worth = Worth::from_children(legal.map(|reply| reply.1));
+        let answer = ask(&position, Measure::Grundy, &limits)?;
+        prop_assert_eq!(answer.grundy, Some(Some(worth.grundy.into())));
         Ok(())
     };
     runner().run(&any_position(), check).unwrap();
@@ -161,5 +177,5 @@ fn a_tablebase_has_the_plain_solvers_value_by_picks_and_by_mask() {
         }
         Ok(())
     };
-    runner().run(&any_position(), check).unwrap();
+    runner().run(&open_position(), check).unwrap();
 }
