@@ -1,8 +1,10 @@
 //! The binary, used as a user would.
 
+mod built_in;
 mod check;
 mod judge;
 mod lookups;
+mod manual;
 mod memory;
 mod patterns;
 mod resume;
