@@ -152,7 +152,7 @@ def remove_damaged(binary: str, folder: Path) -> None:
 
 def solve_shares(client: Client, sweep: list[str], paths: dict[str, Path], retries: int) -> None:
     """Solves each share into its path. One that fails goes to a worker that has not failed it."""
-    failed_on: dict[str, list[str]] = {share: [] for share in paths}
+    failed_on: dict[str, set[str]] = {share: set() for share in paths}
     shares: dict[Future[Any], str] = {}
     pending = as_completed()
 
@@ -179,8 +179,10 @@ def solve_shares(client: Client, sweep: list[str], paths: dict[str, Path], retri
             staged.replace(paths[share])
             note(f"share {share} is done")
             continue
-        failed_on[share].append(worker)
-        note(f"share {share} failed on {worker}: {result}")
+        # An idle worker may steal back the share that it has failed, which is no new try.
+        if worker not in failed_on[share]:
+            note(f"share {share} failed on {worker}: {result}")
+        failed_on[share].add(worker)
         others = [address for address in client.nthreads() if address not in failed_on[share]]
         if others and len(failed_on[share]) <= retries:
             submit(share, others)
