@@ -84,9 +84,10 @@ impl Drop for Bar {
 fn draw(bar: &ProgressBar, next_line: &mut Duration) {
     let (elapsed, done) = (bar.elapsed(), bar.position());
     // The work is counted, so the mean rate so far predicts better than the recent one. But the
-    // first hundredth may have gone mostly to getting memory.
-    let left = (done >= LENGTH / 100)
-        .then(|| elapsed.mul_f64(LENGTH.saturating_sub(done) as f64 / done as f64));
+    // first seconds may have gone mostly to getting memory.
+    let has_a_rate = done >= LENGTH / 100 || done > 0 && elapsed > BETWEEN_LOG_LINES;
+    let left =
+        has_a_rate.then(|| elapsed.mul_f64(LENGTH.saturating_sub(done) as f64 / done as f64));
     let left = left.map(|left| format!(", about {} left", duration(left))).unwrap_or_default();
     let state = format!("{} after {}{left}", share(bar), duration(elapsed));
     if std::io::stderr().is_terminal() {
