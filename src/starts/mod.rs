@@ -50,10 +50,12 @@ impl Start {
             // A smaller pick leaves a gap that the largest number fills.
             return Some(Self { finishing: Some((t, m)), ..plain(&[]) });
         }
-        // A pick of T - M or more loses at once. So while T - M is less than M, only that
-        // difference matters, and a larger pool has the winning picks of the last row.
+        // While T - M is less than M, a pick of T - M or more loses at once, and only that
+        // difference matters. A larger pool then has the winning picks of the last row, provided
+        // that the difference is less than that row's M too.
         let beyond = m.saturating_sub(WIDE_MAX_M);
-        let t = t.checked_sub(beyond).filter(|t| (1..=WIDE_MAX_T).contains(t))?;
+        let max_t = if beyond == 0 { WIDE_MAX_T } else { WIDE_MAX_T.min(2 * WIDE_MAX_M - 1) };
+        let t = t.checked_sub(beyond).filter(|t| (1..=max_t).contains(t))?;
         let row = m - beyond - FRONTIER_MAX_M - 1;
         Some(plain(&WIDE[(row * WIDE_MAX_T + t - 1) as usize]))
     }
