@@ -8,7 +8,7 @@ use super::{
     answer::{Answer, Source},
     oracle::Oracle,
     plan::{Plan, Step, Way},
-    stored::Stored,
+    sources::Stored,
     want::{Form, Want},
 };
 use crate::{

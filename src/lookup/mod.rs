@@ -13,7 +13,6 @@ mod policy;
 #[cfg(feature = "explorer")]
 mod request;
 mod sources;
-mod stored;
 mod tablebase;
 #[cfg(test)]
 mod tests;

@@ -12,8 +12,7 @@ use super::{
     kept::Kept,
     plan::{Plan, Step, Way},
     policy::Planner,
-    sources::{self, ByRules, Counted, Engine, Follower, Solved, Tabulated},
-    stored::{self, Stored},
+    sources::{self, ByRules, Counted, Engine, Follower, Solved, Stored, Tabulated},
     want::{Form, Want},
 };
 use crate::{
@@ -61,7 +60,7 @@ impl Oracle {
     /// Also answers the starts of games from `table`, unless it contradicts what is known.
     #[doc(hidden)]
     pub fn with_table(self, table: Option<Arc<Table>>) -> Result<Self, String> {
-        table.as_deref().map_or(Ok(()), stored::check_against_what_is_known)?;
+        table.as_deref().map_or(Ok(()), sources::check_against_what_is_known)?;
         Ok(Self { table, ..self })
     }
 

@@ -5,8 +5,7 @@ use std::{cell::OnceCell, time::Duration};
 use super::{
     kept::Kept,
     plan::{Plan, Step, Way},
-    sources::{self, ByRules, Tabulated},
-    stored::Stored,
+    sources::{self, ByRules, Stored, Tabulated},
     want::{Form, Want},
 };
 use crate::{

@@ -66,7 +66,7 @@ fn every_source_agrees_with_the_plain_solver() {
         let for_outcomes = [Way::Walk(Measure::Outcome), search(Measure::Outcome)]
             .into_iter()
             .chain(has_law.then_some(Way::Law))
-            .chain(stored::Stored::built_in(&position).map(|_| Way::BuiltIn));
+            .chain(sources::Stored::built_in(&position).map(|_| Way::BuiltIn));
         let for_plies =
             [Way::Subsets, Way::Counts, Way::Walk(Measure::Plies), search(Measure::Plies)];
         let for_grundy = [Way::Counts, Way::Walk(Measure::Grundy), search(Measure::Grundy)];

@@ -1,16 +1,16 @@
 //! Tables of starts, built in or given by the user, as a source of answers.
 
-use super::answer::{Answer, Move, Source};
 use crate::{
     game::{EndRule, Game, Outcome, Position, comma_list},
     laws::Ruling,
+    lookup::answer::{Answer, Move, Source},
     starts::Start,
     table::{Row, Table},
 };
 
 /// The start of a game whose target is positive and in reach, as a table has it.
 #[derive(Debug)]
-pub(super) struct Stored {
+pub struct Stored {
     pub winning_moves: Vec<u32>,
     pub plies: Option<u32>,
     pub grundy: Option<u32>,
@@ -56,7 +56,7 @@ impl Stored {
 }
 
 /// Refuses a table with a row that the built-in table or a law shows to be wrong.
-pub(super) fn check_against_what_is_known(table: &Table) -> Result<(), String> {
+pub fn check_against_what_is_known(table: &Table) -> Result<(), String> {
     let verdict = |winning_moves: &[u32]| match winning_moves {
         [] => "a loss".to_owned(),
         picks => format!("a win by {}", comma_list(picks)),

@@ -1,0 +1,51 @@
+//! The ways to value a position's moves, each in a file of its own.
+
+mod afresh;
+mod counts;
+mod law;
+mod rules;
+mod stored;
+mod subsets;
+mod walk;
+
+pub(super) use self::{
+    afresh::{Engine, Solved},
+    counts::Counted,
+    law::by_law,
+    rules::ByRules,
+    stored::{Stored, check_against_what_is_known},
+    subsets::Tabulated,
+    walk::walk_cost,
+};
+use super::{
+    answer::{Answer, Move, Source},
+    want::Form,
+};
+use crate::{game::Position, limits::SolveError};
+
+/// A source that can follow a game to its end.
+pub(super) trait Follower: Sized {
+    fn source(&self) -> Source;
+
+    /// Gives each legal move, ascending.
+    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError>;
+
+    fn play(&mut self, pick: u32);
+
+    /// The moves, and where they have plies, the rest of the game when both take their best one.
+    fn answer(mut self, position: &Position, form: Form) -> Result<Answer, SolveError> {
+        let mut moves = Vec::with_capacity(Tabulated::MAX_NUMBERS);
+        self.moves(|step| moves.push(step))?;
+        let mut answer = Answer::new(position, self.source(), moves);
+        if form == Form::Whole && answer.plies.is_some() {
+            let line = answer.line.insert(Vec::with_capacity(Tabulated::MAX_NUMBERS));
+            let mut best = answer.moves.iter().map(Move::rank).min();
+            while let Some((_, pick)) = best.take() {
+                line.push(pick);
+                self.play(pick);
+                self.moves(|step| best = Some(best.map_or(step.rank(), |it| it.min(step.rank()))))?;
+            }
+        }
+        Ok(answer)
+    }
+}
