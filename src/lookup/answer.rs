@@ -1,6 +1,6 @@
 use super::want::Form;
 use crate::{
-    game::{EndRule, Outcome, Player, Position, Rules},
+    game::{EndRule, Outcome, Player, Position, Rules, Value},
     laws::Ruling,
     table::{Column, Datum},
 };
@@ -113,6 +113,14 @@ impl Move {
         // The winner makes the last pick.
         let outcome = Outcome::decided(plies.is_multiple_of(2));
         Self { pick, outcome, plies: Some(plies + 1) }
+    }
+
+    /// The pick that leaves the opponent a position of this value.
+    pub(super) fn to(pick: u32, value: Value) -> Self {
+        match value {
+            Value::Plies(plies) => Self::leaving(pick, plies.into()),
+            Value::Outcome { .. } | Value::Grundy(_) => Self::decided(pick, !value.wins()),
+        }
     }
 
     /// Lowest for the best move.

@@ -5,16 +5,16 @@ use std::{borrow::Cow, time::Duration};
 use rustc_hash::FxHashMap;
 
 use super::{
-    answer::{Answer, Source},
+    answer::Answer,
+    groups::{self, Group, board_of},
     oracle::Oracle,
     plan::{Plan, Step, Way},
-    sources::Stored,
+    sources::Walked,
     want::{Form, Want},
 };
 use crate::{
-    game::{Measure, Position, Rules},
-    limits::{Cost, Limits, MAX_NUMBERS, Progress, SolveError},
-    solver::Openings,
+    game::Position,
+    limits::{Cost, Limits, Progress, SolveError},
     table::Column,
 };
 
@@ -30,6 +30,8 @@ pub struct Batch<'a> {
     /// For each row, its index among the questions.
     rows: Vec<u32>,
     questions: Vec<(&'a Position, State)>,
+    /// The questions that are left to solve.
+    groups: Vec<Group>,
 }
 
 #[derive(Debug)]
@@ -50,7 +52,8 @@ impl<'a> Batch<'a> {
         form: Form,
         limits: &Limits,
     ) -> Result<Self, SolveError> {
-        let mut batch = Self { oracle, form, rows: Vec::new(), questions: Vec::new() };
+        let mut batch =
+            Self { oracle, form, rows: Vec::new(), questions: Vec::new(), groups: Vec::new() };
         let (mut indices, mut held_bytes) = (FxHashMap::default(), 0);
         for (position, want) in rows {
             if let Some(&index) = indices.get(&(position, want)) {
@@ -75,34 +78,55 @@ impl<'a> Batch<'a> {
             batch.rows.push(index);
             batch.questions.push((position, state));
         }
+        let planned = batch.questions.iter().enumerate().filter_map(|(index, it)| match it {
+            (position, State::Planned(plan)) => Some((index, *position, &**plan)),
+            _ => None,
+        });
+        batch.groups = groups::divide(planned, form, &oracle.solver_for(limits));
         Ok(batch)
     }
 
     /// What [`Batch::solve`] is expected to take.
     pub fn cost(&self) -> Cost {
-        self.groups().into_iter().map(|(cost, _)| cost).fold(Cost::default(), Cost::then)
+        self.groups.iter().map(|group| group.cost).fold(Cost::default(), Cost::then)
     }
 
     /// Does the long work. Unless `keep_going`, it stops at the first failure, and does nothing if
     /// planning has found one. The limits hold for each solve.
     pub fn solve(&mut self, keep_going: bool, limits: &Limits) {
-        let groups = self.groups();
-        let total = groups.iter().map(|(cost, _)| cost.time).sum();
+        let total = self.cost().time;
         let (mut before, mut has_failed) = (Duration::ZERO, self.failures().next().is_some());
-        for (cost, members) in groups {
+        for group in std::mem::take(&mut self.groups) {
             if has_failed && !keep_going {
                 break;
             }
-            let report = |own: Progress| limits.report()(own.within(before, cost.time, total));
-            let answers = self.solve_group(&members, &limits.clone().reporting_to(&report));
+            let report =
+                |own: Progress| limits.report()(own.within(before, group.cost.time, total));
+            has_failed |= !self.solve_group(&group, &limits.started().reporting_to(&report));
             report(Progress::FINISHED);
-            before += cost.time;
-            for (at, index) in members.into_iter().enumerate() {
-                let answer = answers.as_ref().map(|answers| answers[at].clone());
-                self.questions[index].1 = State::of(answer.map_err(SolveError::clone));
-            }
-            has_failed |= answers.is_err();
+            before += group.cost.time;
         }
+    }
+
+    /// Tells whether every member got its answer.
+    fn solve_group(&mut self, group: &Group, limits: &Limits) -> bool {
+        let (solver, mut walked) = (self.oracle.solver_for(limits), Walked::default());
+        let shared = group.shared.iter().try_for_each(|&measure| {
+            let boards = group.members.iter().map(|&index| board_of(self.questions[index].0));
+            walked.add(boards.collect(), (measure, self.form), &solver, limits.report())
+        });
+        // After a shared walk, what is left of each member is too little to report.
+        let quiet = limits.clone().reporting_to(&|_| ());
+        let limits = if group.shared.is_empty() { limits } else { &quiet };
+        let mut is_answered = true;
+        for &index in &group.members {
+            let (position, State::Planned(plan)) = &self.questions[index] else { continue };
+            let follow = |()| self.oracle.follow_with(Some(&walked), position, plan, limits);
+            let answer = shared.clone().and_then(follow);
+            is_answered &= answer.is_ok();
+            self.questions[index].1 = State::of(answer);
+        }
+        is_answered
     }
 
     /// Each row that has no answer, counted from 0, and why.
@@ -145,66 +169,10 @@ impl<'a> Batch<'a> {
         };
         Column::all().filter(is_needed).collect()
     }
-
-    /// The questions that are left, in groups that take one solve each, with its cost. A search
-    /// may give up, which is better known early, so the searches come first.
-    fn groups(&self) -> Vec<(Cost, Vec<usize>)> {
-        let (mut searches, mut others) = (Vec::new(), Vec::<(Cost, Vec<usize>)>::new());
-        let mut shared = FxHashMap::default();
-        for (index, (position, state)) in self.questions.iter().enumerate() {
-            let State::Planned(plan) = state else { continue };
-            let place =
-                shared_walk(position, plan).map(|it| *shared.entry(it).or_insert(others.len()));
-            match place.and_then(|place| others.get_mut(place)) {
-                Some((cost, members)) => {
-                    *cost = std::cmp::max_by_key(*cost, plan.cost(), |cost| cost.time);
-                    members.push(index);
-                }
-                None if matches!(plan.steps[0].way, Way::Search { .. }) => {
-                    searches.push((plan.cost(), vec![index]));
-                }
-                None => others.push((plan.cost(), vec![index])),
-            }
-        }
-        searches.into_iter().chain(others).collect()
-    }
-
-    fn solve_group(&self, members: &[usize], limits: &Limits) -> Result<Vec<Answer>, SolveError> {
-        if let (&[_], (position, State::Planned(plan))) = (members, &self.questions[members[0]]) {
-            return Ok(vec![self.oracle.follow(position, plan, limits)?]);
-        }
-        let starts = Vec::from_iter(members.iter().map(|&index| self.questions[index].0));
-        let games = starts.iter().map(|start| (start.game().m(), start.game().t() as u32));
-        let openings = Openings::new(starts[0].game().rules(), games.collect());
-        let solver = self.oracle.solver_for(&limits.started());
-        let job = openings.job(Measure::Outcome);
-        let values = solver.values((&job, &solver.plan(&job)?), limits.report())?;
-        let by_m: FxHashMap<u32, Vec<u32>> =
-            openings.read(&values).map(|it| (it.m, it.winning_moves)).collect();
-        let answer = |start: &Position| {
-            let winning_moves = by_m[&start.game().m()].clone();
-            let stored = Stored { winning_moves, plies: None, grundy: None };
-            Answer { source: Source::Solver, ..stored.answer(start) }.in_form(self.form, start)
-        };
-        Ok(starts.into_iter().map(answer).collect())
-    }
 }
 
 impl State {
     fn of(answer: Result<Answer, SolveError>) -> Self {
         answer.map_or_else(|it| Self::Failed(Box::new(it)), |it| Self::Answered(Box::new(it)))
     }
-}
-
-/// The rules and the slack of a start that takes one walk for outcomes. All such starts with the
-/// same rules and slack are positions of the largest one's walk.
-fn shared_walk<'a>(position: &'a Position, plan: &Plan) -> Option<(&'a Rules, i64)> {
-    let game = position.game();
-    let rules = game.rules();
-    let is_shared = plan.only_way() == Some(Way::Walk(Measure::Outcome))
-        && position.picked().is_empty()
-        && game.m().saturating_mul(rules.copies()) as usize <= MAX_NUMBERS
-        // Its plan left out any number that overshoots, and the shared walk would not.
-        && !position.has_any_left(|number| !rules.end().allows(number, game.t()));
-    is_shared.then(|| (rules, game.slack()))
 }

@@ -6,6 +6,7 @@
 
 mod answer;
 mod batch;
+mod groups;
 mod kept;
 mod oracle;
 mod plan;

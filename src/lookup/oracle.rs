@@ -12,7 +12,7 @@ use super::{
     kept::Kept,
     plan::{Plan, Step, Way},
     policy::Planner,
-    sources::{self, ByRules, Counted, Engine, Follower, Solved, Stored, Tabulated},
+    sources::{self, ByRules, Counted, Engine, Follower, Solved, Stored, Tabulated, Walked},
     want::{Form, Want},
 };
 use crate::{
@@ -98,8 +98,20 @@ impl Oracle {
         plan: &Plan,
         limits: &Limits,
     ) -> Result<Answer, SolveError> {
+        self.follow_with(None, position, plan, limits)
+    }
+
+    /// Follows a plan, and solves no board that is among those `walked`.
+    pub(super) fn follow_with(
+        &self,
+        walked: Option<&Walked>,
+        position: &Position,
+        plan: &Plan,
+        limits: &Limits,
+    ) -> Result<Answer, SolveError> {
         let limits = limits.started();
-        let answer = pin!(plan.follow(|step| ready(self.take(position, step, &limits))));
+        let take = |step| ready(self.take_with(walked, position, step, &limits));
+        let answer = pin!(plan.follow(take));
         match answer.poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(answer) => answer,
             Poll::Pending => unreachable!("no step waits"),
@@ -110,17 +122,30 @@ impl Oracle {
     pub(crate) fn take(
         &self,
         position: &Position,
+        step: Step,
+        limits: &Limits,
+    ) -> Result<Answer, SolveError> {
+        self.take_with(None, position, step, limits)
+    }
+
+    fn take_with(
+        &self,
+        walked: Option<&Walked>,
+        position: &Position,
         Step { way, grundy, form, cost }: Step,
         limits: &Limits,
     ) -> Result<Answer, SolveError> {
         let solver = &self.solver_for(limits);
         solver.cancel().check()?;
         let watch = Watch { cancel: solver.cancel(), report: limits.report() };
-        let engine = |way| match way {
-            Way::Search { patience, .. } => {
-                Engine::Search(Cost { time: patience, bytes: cost.bytes.min(solver.room()) })
-            }
-            _ => Engine::Walk(solver),
+        let engine = |way| {
+            let search = match way {
+                Way::Search { patience, .. } => {
+                    Some(Cost { time: patience, bytes: cost.bytes.min(solver.room()) })
+                }
+                _ => None,
+            };
+            Engine { solver, search, walked }
         };
         let board = || position.board().trimmed();
         let stored = |way| {

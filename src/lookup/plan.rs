@@ -76,17 +76,24 @@ impl Plan {
         run(last).await
     }
 
-    /// Its way, if that takes at most a millisecond and gives the value of every pick.
+    /// Its one way, if that takes at most a millisecond and gives the value of every pick.
     pub(super) fn quick_way(&self) -> Option<Way> {
-        self.only_way().filter(|&way| way == Way::Subsets || self.cost() == Cost::default())
-    }
-
-    /// Its way, if it has no other work to do.
-    pub(super) fn only_way(&self) -> Option<Way> {
         match self.steps[..] {
-            [Step { way, grundy: None, .. }] => Some(way),
+            [Step { way, grundy: None, cost, .. }] => {
+                (way == Way::Subsets || cost == Cost::default()).then_some(way)
+            }
             _ => None,
         }
+    }
+
+    /// The measures that it sets out to find by a walk or a search.
+    pub(super) fn solved_measures(&self) -> Vec<Measure> {
+        let Step { way, grundy, .. } = self.steps[0];
+        let measure = |way| match way {
+            Way::Walk(measure) | Way::Search { measure, .. } => Some(measure),
+            _ => None,
+        };
+        [way].into_iter().chain(grundy).filter_map(measure).collect()
     }
 }
 

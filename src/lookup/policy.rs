@@ -1,6 +1,6 @@
 //! Chooses the sources that answer a question. It estimates their costs, and solves nothing.
 
-use std::{cell::OnceCell, time::Duration};
+use std::{cell::OnceCell, slice, time::Duration};
 
 use super::{
     kept::Kept,
@@ -170,7 +170,7 @@ impl Planner<'_> {
             Err(error) => Err(error),
         };
         let counts = Counts::new(board).cost().and_then(|it| admit(Way::Counts, it, rough_time));
-        let walk = sources::walk_cost(board, measure, self.solver)
+        let walk = sources::walk_cost(slice::from_ref(board), measure, self.solver)
             .and_then(|cost| admit(Way::Walk(measure), cost, most.time));
         let certain = counts.iter().chain(&walk).copied().min_by_key(|step| step.cost.time);
         let certain_time = certain.map_or(Duration::MAX, |step| step.cost.time);

@@ -54,3 +54,10 @@ pub enum Form {
     /// Only the columns of a table. The moves, the best line and the law are left out.
     Columns,
 }
+
+impl Form {
+    /// Whether solving for `measure` goes on along the best line.
+    pub(super) fn has_line(self, measure: Measure) -> bool {
+        measure == Measure::Plies && self == Self::Whole
+    }
+}

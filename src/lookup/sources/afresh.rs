@@ -1,9 +1,6 @@
-use std::time::Duration;
+use std::{slice, time::Duration};
 
-use super::{
-    Follower,
-    walk::{children, job},
-};
+use super::{Follower, together::Walked, walk::Children};
 use crate::{
     game::{Board, Measure, Value},
     limits::{Cost, Progress, SolveError, Watch},
@@ -16,10 +13,12 @@ use crate::{
 };
 
 /// A way to solve one position afresh.
-pub enum Engine<'a> {
-    Walk(&'a Solver),
-    /// With its bounds.
-    Search(Cost),
+pub struct Engine<'a> {
+    pub solver: &'a Solver,
+    /// The time and memory at which a search gives up. Without them, it walks.
+    pub search: Option<Cost>,
+    /// What a batch has solved already.
+    pub walked: Option<&'a Walked>,
 }
 
 impl Engine<'_> {
@@ -30,16 +29,15 @@ impl Engine<'_> {
         measure: Measure,
         watch: Watch,
     ) -> Result<Vec<Value>, SolveError> {
-        match *self {
-            Self::Walk(solver) => {
-                let probes = children(board);
-                let job = job(board, measure, &probes);
-                solver.values((&job, &solver.plan(&job)?), watch.report)
-            }
-            Self::Search(most) => {
-                Search::new(board, measure)?.values(&Vec::from_iter(board.picks()), most, watch)
-            }
+        if let Some(values) = self.walked.and_then(|walked| walked.get(board, measure)) {
+            return Ok(values);
         }
+        if let Some(most) = self.search {
+            let picks = Vec::from_iter(board.picks());
+            return Search::new(board, measure)?.values(&picks, most, watch);
+        }
+        let children = Children::of(slice::from_ref(board), measure)?;
+        Ok(children.values(self.solver, watch.report)?.concat())
     }
 }
 
@@ -64,14 +62,14 @@ impl<'a> Solved<'a> {
         form: Form,
         watch: Watch<'a>,
     ) -> Self {
-        let has_line = measure == Measure::Plies && form == Form::Whole;
+        let has_line = form.has_line(measure);
         Self { board, engine, measure, watch, left: Self::WHOLE, has_line }
     }
 }
 
 impl Follower for Solved<'_> {
     fn source(&self) -> Source {
-        if let Engine::Walk(_) = self.engine { Source::Solver } else { Source::Search }
+        if self.engine.search.is_some() { Source::Search } else { Source::Solver }
     }
 
     fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
@@ -83,11 +81,7 @@ impl Follower for Solved<'_> {
             Watch { report: &report, ..self.watch },
         )?;
         self.left -= share;
-        let value = |(pick, value): (u32, Value)| match value {
-            Value::Plies(plies) => Move::leaving(pick, plies.into()),
-            Value::Outcome { .. } | Value::Grundy(_) => Move::decided(pick, !value.wins()),
-        };
-        self.board.picks().zip(values).map(value).for_each(visit);
+        self.board.picks().zip(values).map(|(pick, it)| Move::to(pick, it)).for_each(visit);
         Ok(())
     }
 

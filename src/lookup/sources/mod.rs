@@ -6,6 +6,7 @@ mod law;
 mod rules;
 mod stored;
 mod subsets;
+mod together;
 mod walk;
 
 pub(super) use self::{
@@ -15,6 +16,7 @@ pub(super) use self::{
     rules::ByRules,
     stored::{Stored, check_against_what_is_known},
     subsets::Tabulated,
+    together::Walked,
     walk::walk_cost,
 };
 use super::{
