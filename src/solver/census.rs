@@ -59,6 +59,8 @@ impl Census {
             add(&mut extent.tiles, columns, names.groups);
             add(&mut extent.table_tiles, columns, names.widest_tier);
         }
+        // The walk gives each block an odd number of tiles.
+        extent.table_tiles = extent.table_tiles.saturating_add(extent.names.widest_tier);
         extent
     }
 }

@@ -8,13 +8,12 @@ use super::{
     lanes::{CHUNK_VECTORS, Chunk, Grundy, Lanes, Losses, Plies},
     order::{Columns, Group},
     seeds::Seeds,
-    sets::members,
-    tile::{CodeRow, LANES, ROW_BYTES, Tile, Vector, prefetch, rows_to_tile, tile_to_rows},
+    tile::{
+        CodeRow, LANES, ROW_BYTES, Tile, Vector, prefetch, rows_to_tile, tile_to_rows, unrolled,
+    },
 };
 use crate::game::Measure;
 
-/// How many rows are summed at once. More would not fit the registers of SSE.
-const ROWS_AT_ONCE: usize = 4;
 /// A block of more tiles than this outgrows the cache that a core has to itself.
 const CACHED_TILES: usize = 1024;
 /// How many of a tile's children were solved so long ago that they have left that cache.
@@ -89,7 +88,12 @@ impl Passes<'_> {
                 };
                 // Fetching the next column now keeps memory busy while this one is computed.
                 let next = block.get(at + 1).unwrap_or(&block[at]);
-                self.summarise::<S, L>(simd, (group, column), below, next, &mut summaries);
+                // As many rows are summed at once as the registers hold.
+                let at_hand = (group, column);
+                match S::u8s::LEN {
+                    ..32 => self.summarise::<S, L, 4>(simd, at_hand, below, next, &mut summaries),
+                    _ => self.summarise::<S, L, 8>(simd, at_hand, below, next, &mut summaries),
+                }
                 rows_to_tile(simd, &summaries, &mut block[at]);
             }
         }
@@ -97,7 +101,7 @@ impl Passes<'_> {
 
     /// The last row of `below` is empty, and stands for every child that is out of play.
     #[inline(always)]
-    fn summarise<S: Simd, L: Lanes>(
+    fn summarise<S: Simd, L: Lanes, const ROWS_AT_ONCE: usize>(
         &self,
         simd: S,
         (group, column): (&Group, usize),
@@ -112,7 +116,8 @@ impl Passes<'_> {
         let is_at_edge = self.seeds.iter().any(|seeds| seeds.may_mark(group.least_sum, column));
         let load = |row: &CodeRow| u8x64::load_array_ref(simd, &row.0);
         for (batch, rows) in summaries.as_chunks_mut::<ROWS_AT_ONCE>().0.iter_mut().enumerate() {
-            prefetch(&next.as_chunks::<{ ROW_BYTES * ROWS_AT_ONCE / LANES }>().0[batch]);
+            let vectors = ROW_BYTES * ROWS_AT_ONCE / LANES;
+            prefetch(&next[batch * vectors..][..vectors]);
             let mut sums = [u8x64::splat(simd, 0); ROWS_AT_ONCE];
             for seeds in if is_at_edge { self.seeds } else { &[] } {
                 let names = &group.sizes.as_chunks::<ROWS_AT_ONCE>().0[batch];
@@ -140,29 +145,41 @@ impl Passes<'_> {
             let in_play = children.iter().take_while(|&&it| (it as usize) < block.len()).count();
             let (next, next_children) = columns.peek().copied().unwrap_or((place, &[]));
             let far_children = &next_children[next_children.len().saturating_sub(far_count)..];
-            for at in 0..ROW_BYTES / CHUNK_VECTORS {
+            // In order of popcount, so that neighbouring chunks need not wait for each other.
+            unrolled!(at in [0 1 2 4 3 5 6 7] => {
                 prefetch(chunk(&block[next], at));
                 for tile in far_children.iter().filter_map(|&child| block.get(child as usize)) {
                     prefetch(chunk(tile, at));
                 }
-                let mut pairs = [u8x64::splat(simd, 0); CHUNK_VECTORS / 2];
-                combine::<S, L>(&mut pairs, chunk(&block[place], at));
-                for &child in &children[..in_play] {
-                    combine::<S, L>(&mut pairs, chunk(&block[child as usize], at));
-                }
-                for bit in members(at as u64) {
-                    combine::<S, L>(&mut pairs, chunk(&block[place], at ^ 1 << bit));
-                }
-                let [p, q, r, s] = pairs;
-                let [(a, b), (c, d), (e, f), (g, h)] = [p.split(), q.split(), r.split(), s.split()];
-                let mut summary: Chunk<S> = [a, b, c, d, e, f, g, h];
-                L::finish(&mut summary);
-                let codes = &mut block[place].as_chunks_mut::<CHUNK_VECTORS>().0[at];
-                for (register, vector) in summary.iter().zip(codes) {
-                    register.store_array(vector);
-                }
-            }
+                finish_chunk::<S, L>(simd, block, (place, at), &children[..in_play]);
+            });
         }
+    }
+}
+
+/// Turns the summaries of one chunk of the tile at `place` into codes.
+#[inline(always)]
+fn finish_chunk<S: Simd, L: Lanes>(
+    simd: S,
+    block: &mut [Tile],
+    (place, at): (usize, usize),
+    children: &[u32],
+) {
+    let mut pairs = [u8x64::splat(simd, 0); CHUNK_VECTORS / 2];
+    combine::<S, L>(&mut pairs, chunk(&block[place], at));
+    for &child in children {
+        combine::<S, L>(&mut pairs, chunk(&block[child as usize], at));
+    }
+    unrolled!(bit in [1 2 4] => if at & bit != 0 {
+        combine::<S, L>(&mut pairs, chunk(&block[place], at ^ bit));
+    });
+    let [p, q, r, s] = pairs;
+    let [(a, b), (c, d), (e, f), (g, h)] = [p.split(), q.split(), r.split(), s.split()];
+    let mut summary: Chunk<S> = [a, b, c, d, e, f, g, h];
+    L::finish(&mut summary);
+    let codes = &mut block[place].as_chunks_mut::<CHUNK_VECTORS>().0[at];
+    for (register, vector) in summary.iter().zip(codes) {
+        register.store_array(vector);
     }
 }
 

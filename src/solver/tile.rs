@@ -1,6 +1,6 @@
 //! The units that the passes work on, and the transposition between them.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x16};
 
 /// How many names are solved side by side, one in each byte of a vector.
 pub(super) const LANES: usize = 32;
@@ -22,54 +22,115 @@ pub(super) type Vector = [u8; LANES];
 /// The rows of a group's names in one column, transposed: vector `i` is byte `i` of each.
 pub(super) type Tile = [Vector; ROW_BYTES];
 
+/// Evaluates an expression for each index, into an array. The compiler keeps the values of a loop
+/// in memory, and those of spelt-out expressions in registers.
+macro_rules! unrolled {
+    ($at:ident in 0..16 => $body:expr) => {
+        unrolled!($at in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] => $body)
+    };
+    ($at:ident in [$($index:literal)*] => $body:expr) => {
+        [$({
+            let $at: usize = $index;
+            $body
+        }),*]
+    };
+}
+pub(super) use unrolled;
+
+/// Sixteen of the processor's widest registers. They hold one, two or four squares side by side.
+type Squares<S> = [<S as Simd>::u8s; SQUARE];
+
 #[inline(always)]
 pub(super) fn tile_to_rows<S: Simd>(simd: S, tile: &Tile, rows: &mut [CodeRow; LANES]) {
-    for (part, vectors) in tile.as_chunks::<SQUARE>().0.iter().enumerate() {
-        let mut square = [u8x32::splat(simd, 0); SQUARE];
-        for (register, vector) in square.iter_mut().zip(vectors) {
-            *register = u8x32::load_array_ref(simd, vector);
-        }
-        for (lane, register) in transpose(square).into_iter().enumerate() {
-            let (low, high) = register.split();
-            low.store_array(&mut rows[lane].0.as_chunks_mut().0[part]);
-            high.store_array(&mut rows[lane + SQUARE].0.as_chunks_mut().0[part]);
+    let width = S::u8s::LEN;
+    for (half, rows) in rows.as_chunks_mut::<SQUARE>().0.iter_mut().enumerate() {
+        for (part, vectors) in tile.chunks_exact(width).enumerate() {
+            let squares = transpose::<S>(unrolled!(at in 0..16 => {
+                // A narrower register leaves the last of these unused.
+                let [a, b, c, d] = unrolled!(square in [0 1 2 3] => {
+                    let vector = &vectors[(SQUARE * square + at) % width];
+                    u8x16::load_array_ref(simd, &vector.as_chunks().0[half])
+                });
+                S::u8s::from_slice(simd, &a.combine(b).combine(c.combine(d)).as_slice()[..width])
+            }));
+            unrolled!(at in 0..16 => squares[at].store_slice(&mut rows[at].0[part * width..][..width]));
         }
     }
 }
 
 #[inline(always)]
 pub(super) fn rows_to_tile<S: Simd>(simd: S, rows: &[CodeRow; LANES], tile: &mut Tile) {
-    for (part, vectors) in tile.as_chunks_mut::<SQUARE>().0.iter_mut().enumerate() {
-        let mut square = [u8x32::splat(simd, 0); SQUARE];
-        for (lane, register) in square.iter_mut().enumerate() {
-            let low = u8x16::load_array_ref(simd, &rows[lane].0.as_chunks().0[part]);
-            let high = u8x16::load_array_ref(simd, &rows[lane + SQUARE].0.as_chunks().0[part]);
-            *register = low.combine(high);
-        }
-        for (register, vector) in transpose(square).into_iter().zip(vectors) {
-            register.store_array(vector);
+    let width = S::u8s::LEN;
+    for (half, rows) in rows.as_chunks::<SQUARE>().0.iter().enumerate() {
+        for (part, vectors) in tile.chunks_exact_mut(width).enumerate() {
+            let squares = transpose::<S>(
+                unrolled!(at in 0..16 => S::u8s::from_slice(simd, &rows[at].0[part * width..][..width])),
+            );
+            unrolled!(at in 0..16 => unrolled!(square in [0 1 2 3] => {
+                if let Some(line) = squares[at].as_slice().as_chunks().0.get(square) {
+                    let place = &mut vectors[SQUARE * square + at].as_chunks_mut().0[half];
+                    u8x16::load_array_ref(simd, line).store_array(place);
+                }
+            }));
         }
     }
 }
 
-/// Transposes the 16 × 16 bytes in each half of 16 vectors.
 #[inline(always)]
-fn transpose<S: Simd>(square: [u8x32<S>; SQUARE]) -> [u8x32<S>; SQUARE] {
-    riffle(riffle(riffle(riffle(square))))
+fn transpose<S: Simd>(squares: Squares<S>) -> Squares<S> {
+    riffle::<S>(riffle::<S>(riffle::<S>(riffle::<S>(squares))))
 }
 
-/// A perfect shuffle of a square's bytes, which rotates their 8-bit index by one place.
+/// A perfect shuffle of each square's bytes, which rotates their 8-bit index by one place.
 #[inline(always)]
-fn riffle<S: Simd>(square: [u8x32<S>; SQUARE]) -> [u8x32<S>; SQUARE] {
-    let mut riffled = square;
-    for at in 0..SQUARE / 2 {
-        // The library interleaves across the halves. Undoing that leaves one instruction for each.
-        let (first, second) = square[at].interleave(square[at + SQUARE / 2]);
-        let (first, second) = (first.split(), second.split());
-        riffled[2 * at] = first.0.combine(second.0);
-        riffled[2 * at + 1] = first.1.combine(second.1);
+fn riffle<S: Simd>(squares: Squares<S>) -> Squares<S> {
+    unrolled!(at in 0..16 => interleave::<S>(squares[at / 2], squares[at / 2 + SQUARE / 2])[at % 2])
+}
+
+/// Interleaves each 16 bytes of `a` with those of `b`. The library can only do so across a whole
+/// register, which is the same where a register has 16 bytes.
+#[inline(always)]
+fn interleave<S: Simd>(a: S::u8s, b: S::u8s) -> [S::u8s; 2] {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        #[cfg(target_arch = "x86")]
+        use std::arch::x86::*;
+        #[cfg(target_arch = "x86_64")]
+        use std::arch::x86_64::*;
+
+        use bytemuck::{bytes_of, pod_read_unaligned};
+
+        macro_rules! by_instructions {
+            ($level:ident, $token:expr, $register:ty, $low:ident, $high:ident) => {
+                if let (true, Some(token)) = (S::u8s::LEN == size_of::<$register>(), $token) {
+                    fearless_simd::kernel!(
+                        #[inline(always)]
+                        fn both(token: $level, a: $register, b: $register) -> [$register; 2] {
+                            [$low(a, b), $high(a, b)]
+                        }
+                    );
+                    let halves = both(token, pod_read_unaligned(a.as_slice()), pod_read_unaligned(b.as_slice()));
+                    return unrolled!(at in [0 1] => S::u8s::from_slice(a.token(), bytes_of(&halves[at])));
+                }
+            };
+        }
+        let level = a.token().level();
+        by_instructions!(
+            Avx512,
+            level.as_avx512(),
+            __m512i,
+            _mm512_unpacklo_epi8,
+            _mm512_unpackhi_epi8
+        );
+        by_instructions!(
+            Avx2,
+            level.as_avx2(),
+            __m256i,
+            _mm256_unpacklo_epi8,
+            _mm256_unpackhi_epi8
+        );
     }
-    riffled
+    [a.zip_low(b), a.zip_high(b)]
 }
 
 /// Asks for these vectors to be brought into cache.

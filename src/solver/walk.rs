@@ -137,7 +137,8 @@ impl Walker {
         let widths = order.widths(floor);
         // Each block has room for the widest that any tier puts in its place.
         let room = |block| widths.iter().filter_map(|tier| tier.get(block).copied()).max();
-        let rooms: Vec<usize> = (0..).map_while(room).collect();
+        // Rooms of a power of two would put a column's tiles all in the same few sets of the cache.
+        let rooms: Vec<usize> = (0..).map_while(room).map(|room| room | 1).collect();
         let tiles: usize = rooms.iter().sum();
         self.arena.take_if(|arena| arena.tiles().len() < tiles);
         let arena =
