@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::{
     answer::Answer,
-    groups::{self, Group, board_of},
+    groups::{self, Group, Tally, board_of},
     oracle::Oracle,
     plan::{Plan, Step, Way},
+    policy::Planner,
     sources::Walked,
     want::{Form, Want},
 };
 use crate::{
-    game::Position,
+    game::{Game, Position},
     limits::{Cost, Limits, Progress, SolveError},
     table::Column,
 };
@@ -55,17 +56,26 @@ impl<'a> Batch<'a> {
         let mut batch =
             Self { oracle, form, rows: Vec::new(), questions: Vec::new(), groups: Vec::new() };
         let (mut indices, mut held_bytes) = (FxHashMap::default(), 0);
+        let mut tallies = FxHashMap::<&Game, Tally>::default();
         for (position, want) in rows {
             if let Some(&index) = indices.get(&(position, want)) {
                 batch.rows.push(index);
                 continue;
             }
             limits.check_cancel()?;
-            let plan = oracle.plan(position, want, form, limits);
+            let (game, solver) = (position.game(), oracle.solver_for(limits));
+            let shared_walks = tallies.get(game).map_or(&[][..], |tally| &tally.sure_to_share);
+            let plan = Planner { shared_walks, ..oracle.planner(position, form, &solver, limits) };
+            let plan = plan.plan(want);
             let state = match plan.map(|plan| (plan.quick_way(), plan)) {
                 Ok((Some(way), _)) if held_bytes > QUICK_ANSWER_BYTES => State::Quick(way),
                 Ok((Some(_), plan)) => State::of(oracle.follow(position, &plan, limits)),
-                Ok((None, plan)) => State::Planned(Box::new(plan)),
+                Ok((None, plan)) => {
+                    if !position.picked().is_empty() {
+                        tallies.entry(game).or_default().add(game, &plan, &solver);
+                    }
+                    State::Planned(Box::new(plan))
+                }
                 Err(error) => State::of(Err(error)),
             };
             if let State::Answered(answer) = &state {

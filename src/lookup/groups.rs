@@ -6,14 +6,17 @@ use rustc_hash::FxHashMap;
 
 use super::{
     plan::{Plan, Way},
-    sources::{ByRules, Walked},
+    sources::{ByRules, Walked, walk_cost},
     want::Form,
 };
 use crate::{
-    game::{Board, Measure, Position},
+    game::{Board, Game, Measure, Position},
     limits::Cost,
     solver::Solver,
 };
+
+/// A group has at most one member for this much memory, which leaves most of that to its walk.
+const MEMORY_PER_MEMBER: u64 = 16 << 10;
 
 /// A question that has yet to be solved, with its index in the batch.
 pub(super) type Planned<'a> = (usize, &'a Position, &'a Plan);
@@ -24,6 +27,35 @@ pub(super) struct Group {
     /// The measures in which the members are walked together. One that stands alone has none.
     pub shared: Vec<Measure>,
     pub cost: Cost,
+}
+
+/// Planning a position's own walk takes longer than reading it off a shared one. So this notes
+/// when a game's positions take so long alone that they are sure to share the walk of its start.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// For each measure, the time of the positions alone, and the walk of the start if it fits.
+    walks: Vec<(Measure, Duration, Option<Cost>)>,
+    pub sure_to_share: Vec<(Measure, Cost)>,
+}
+
+impl Tally {
+    /// No group takes as long as this many walks, even with its best lines.
+    const SURE_WALKS: u32 = 16;
+
+    pub fn add(&mut self, game: &Game, plan: &Plan, solver: &Solver) {
+        for measure in plan.solved_measures() {
+            let known = self.walks.iter().position(|walk| walk.0 == measure);
+            let at = known.unwrap_or_else(|| {
+                let whole = walk_cost(&[board_of(&game.start())], measure, solver);
+                self.walks.push((measure, Duration::ZERO, whole.ok()));
+                self.walks.len() - 1
+            });
+            let (_, alone, whole) = &mut self.walks[at];
+            *alone = alone.saturating_add(plan.cost().time);
+            let sure = whole.take_if(|whole| *alone / Self::SURE_WALKS > whole.time);
+            self.sure_to_share.extend(sure.map(|cost| (measure, cost)));
+        }
+    }
 }
 
 /// A search may give up, which is better known early, so the searches come first.
@@ -44,11 +76,13 @@ pub(super) fn divide<'a>(
     }
     for ((_, _, shared), mut questions) in alike {
         questions.sort_by_key(|(_, position, _)| position.game().m());
-        if let Some((count, cost)) = best_to_share(&questions, &shared, form, solver) {
-            let members = questions.drain(..count).map(|(index, ..)| index).collect();
-            groups.push(Group { members, shared, cost });
+        for questions in questions.chunks((solver.room() / MEMORY_PER_MEMBER).max(1) as usize) {
+            let best = best_to_share(questions, &shared, form, solver);
+            let (together, rest) = questions.split_at(best.map_or(0, |(count, _)| count));
+            let members = together.iter().map(|(index, ..)| *index).collect();
+            groups.extend(best.map(|(_, cost)| Group { members, shared: shared.clone(), cost }));
+            alone.extend(rest);
         }
-        alone.extend(questions);
     }
     groups.sort_by_key(|group| group.members[0]);
     alone

@@ -197,7 +197,7 @@ impl Oracle {
         self.planner(position, Form::Whole, &self.solver_for(limits), limits).can_solve()
     }
 
-    fn planner<'a>(
+    pub(super) fn planner<'a>(
         &'a self,
         position: &'a Position,
         form: Form,
@@ -206,7 +206,16 @@ impl Oracle {
     ) -> Planner<'a> {
         let (kept, table) = (&self.kept, self.table.as_deref());
         let time = limits.time.unwrap_or(Duration::MAX);
-        Planner { position, form, kept, table, solver, time, board: OnceCell::new() }
+        Planner {
+            position,
+            form,
+            kept,
+            table,
+            solver,
+            time,
+            shared_walks: &[],
+            board: OnceCell::new(),
+        }
     }
 
     /// Unless the call has its own memory, it gets what the kept tables leave.

@@ -38,6 +38,8 @@ pub(super) struct Planner<'a> {
     /// With the memory of this call.
     pub solver: &'a Solver,
     pub time: Duration,
+    /// The walks that a batch is sure to make of the whole game, each with its cost.
+    pub shared_walks: &'a [(Measure, Cost)],
     /// Made when first needed, since most questions are answered without it.
     pub board: OnceCell<Board>,
 }
@@ -169,6 +171,10 @@ impl Planner<'_> {
             Ok(()) => Err(SolveError::TooSlow { limit: self.time }),
             Err(error) => Err(error),
         };
+        let shared = self.shared_walks.iter().find(|walk| walk.0 == measure);
+        if let Some(Ok(step)) = shared.map(|walk| admit(Way::Walk(measure), walk.1, most.time)) {
+            return Ok(vec![step]);
+        }
         let counts = Counts::new(board).cost().and_then(|it| admit(Way::Counts, it, rough_time));
         let walk = sources::walk_cost(slice::from_ref(board), measure, self.solver)
             .and_then(|cost| admit(Way::Walk(measure), cost, most.time));
