@@ -18,17 +18,24 @@ use crate::{
     table::Table,
 };
 
-// These three are times of one core, so that an answer does not depend on the count of threads.
-/// What a walk may take, to find something that is welcome but not needed.
-const CHEAP: Cost = Cost { time: Duration::from_secs(1), bytes: 64 << 20 };
-/// What a search or a count may take for that. Their estimates are rougher than a walk's.
-const BRIEF: Duration = Duration::from_millis(150);
-/// What they may take where the question asks for as much as the limits allow.
-const PATIENT: Duration = Duration::from_secs(4);
+/// What may be spent on something that is welcome in an answer, but not needed.
+///
+/// The times are those of one core, so that an answer does not depend on the count of threads.
+#[derive(Clone, Copy)]
+enum Extra {
+    Nothing,
+    /// A walk of a second and 64 MiB, or a search or a count of 0.15 s.
+    Little,
+    /// Any walk within the limits, or a search or a count of 4 s.
+    Plenty,
+}
+
 /// A search gives up at this many times its estimate.
 const SEARCH_MARGIN: u32 = 10;
+/// A search that has no other source to fall back on counts as estimated at this or more.
+const LEAST_LONE_SEARCH: Duration = Duration::from_secs(4);
 /// Work that is quicker than this is not worth a search that tries to beat it.
-const MOMENT: Duration = Duration::from_millis(5);
+const NEGLIGIBLE_TIME: Duration = Duration::from_millis(5);
 
 pub(super) struct Planner<'a> {
     pub position: &'a Position,
@@ -86,6 +93,21 @@ impl Planner<'_> {
         }
     }
 
+    /// What each want may spend: on the plies, and on every pick of a win that a law proves by
+    /// only some.
+    fn extras(&self, want: Want) -> (Extra, Extra) {
+        use Extra::{Little, Nothing, Plenty};
+
+        match want {
+            Want::Winner => (Nothing, Nothing),
+            Want::Quick => (Little, Little),
+            Want::Usual => (Little, Plenty),
+            Want::Thorough if self.is_stored_to_save_time() => (Little, Plenty),
+            Want::Thorough => (Plenty, Plenty),
+            Want::Measures { .. } => (Nothing, Plenty),
+        }
+    }
+
     /// Steps that find the plies too, where those are welcome, and then steps that do not.
     fn outcomes(&self, want: Want) -> Result<Vec<Step>, SolveError> {
         // The columns of a built-in start need no table of subsets, which may take solving.
@@ -95,39 +117,48 @@ impl Planner<'_> {
         if let Some(step) = self.small() {
             return Ok(vec![step]);
         }
-        let threads = threads() as u32;
-        let cheap = self.allowance(Cost { time: CHEAP.time / threads, ..CHEAP }, BRIEF / threads);
-        let patient = self.allowance(Cost::ANY, PATIENT / threads);
-        let for_plies = match want {
-            Want::Winner | Want::Measures { .. } => None,
-            // A table is there to save time, so its games are not solved again at length.
-            Want::Thorough if !self.is_stored_to_save_time() => Some(patient),
-            Want::Quick | Want::Usual | Want::Thorough => Some(cheap),
-        };
-        let mut steps = for_plies.and_then(|it| self.plies(it).ok()).unwrap_or_default();
-
-        let lawful = || self.position.lawful_board();
-        let known = self.stored(|_| true);
-        let is_lost = || lawful().is_some_and(|board| laws::is_lost(&board));
-        if let Some(step) = known.or_else(|| is_lost().then(|| self.free(Way::Law))) {
+        let (for_plies, beyond_a_law) = self.extras(want);
+        let mut steps = self.if_affordable(for_plies, |allowance| self.plies(allowance));
+        if let Some(step) = self.known_outcomes() {
             steps.push(step);
-        } else if steps.last().is_none_or(|step| matches!(step.way, Way::Search { .. })) {
-            // Of a win, a law knows only some picks. So solving comes first, if it is affordable.
-            let law = lawful().filter(|board| Ruling::of(board).is_some()).map(|board| {
-                let time = Duration::from_nanos(board.numbers.len().pow(2) as u64);
-                Step::new(Way::Law, self.form, Cost { time, bytes: 0 })
-            });
+        } else if may_give_up(&steps) {
             let solving = |allowance| self.solving(self.board(), Measure::Outcome, allowance);
-            steps.extend(match (law, want) {
-                (None, _) => solving(self.allowance(Cost::ANY, Duration::MAX))?,
-                (Some(_), Want::Winner) => Vec::new(),
-                (Some(_), Want::Quick) => solving(cheap).unwrap_or_default(),
-                (Some(_), _) => solving(patient).unwrap_or_default(),
-            });
-            let may_fail = steps.last().is_none_or(|step| matches!(step.way, Way::Search { .. }));
-            steps.extend(law.filter(|_| may_fail));
+            match self.win_by_law() {
+                None => steps.extend(solving(self.allowance(Cost::ANY, Duration::MAX))?),
+                Some(law) => {
+                    steps.extend(self.if_affordable(beyond_a_law, solving));
+                    steps.extend(may_give_up(&steps).then_some(law));
+                }
+            }
         }
         Ok(steps)
+    }
+
+    fn if_affordable(
+        &self,
+        extra: Extra,
+        steps: impl FnOnce(Allowance) -> Result<Vec<Step>, SolveError>,
+    ) -> Vec<Step> {
+        let on_all_threads = |seconds: f64| Duration::from_secs_f64(seconds / threads() as f64);
+        let (most, rough_time) = match extra {
+            Extra::Nothing => return Vec::new(),
+            Extra::Little => (Cost { time: on_all_threads(1.0), bytes: 64 << 20 }, 0.15),
+            Extra::Plenty => (Cost::ANY, 4.0),
+        };
+        steps(self.allowance(most, on_all_threads(rough_time))).unwrap_or_default()
+    }
+
+    /// A source that has the outcome of every pick, and needs no solving.
+    fn known_outcomes(&self) -> Option<Step> {
+        let is_lost = || self.position.lawful_board().is_some_and(|board| laws::is_lost(&board));
+        self.stored(|_| true).or_else(|| is_lost().then(|| self.free(Way::Law)))
+    }
+
+    /// A law that proves a win. It knows only some of the winning picks.
+    fn win_by_law(&self) -> Option<Step> {
+        let board = self.position.lawful_board().filter(|board| Ruling::of(board).is_some())?;
+        let time = Duration::from_nanos(board.numbers.len().pow(2) as u64);
+        Some(Step::new(Way::Law, self.form, Cost { time, bytes: 0 }))
     }
 
     /// A source that gives everything about the position within a millisecond.
@@ -152,6 +183,7 @@ impl Planner<'_> {
         built_in.or_else(|| given().map(|_| Way::GivenTable)).map(|way| self.free(way))
     }
 
+    /// Whether a table has this start so that it need not be solved at length.
     fn is_stored_to_save_time(&self) -> bool {
         let is_past_the_frontier = self.position.numbers_left() > FRONTIER_MAX_M as usize;
         Stored::in_table(self.table, self.position).is_some()
@@ -180,7 +212,7 @@ impl Planner<'_> {
             .and_then(|cost| admit(Way::Walk(measure), cost, most.time));
         let certain = counts.iter().chain(&walk).copied().min_by_key(|step| step.cost.time);
         let certain_time = certain.map_or(Duration::MAX, |step| step.cost.time);
-        if certain_time < MOMENT {
+        if certain_time < NEGLIGIBLE_TIME {
             return Ok(Vec::from_iter(certain));
         }
 
@@ -191,9 +223,9 @@ impl Planner<'_> {
                 // This search visits every position, so its size is known beforehand.
                 Measure::Grundy => Duration::MAX,
                 _ if certain.is_none() && rough_time == self.time => {
-                    PATIENT.max(time) * SEARCH_MARGIN
+                    LEAST_LONE_SEARCH.max(time) * SEARCH_MARGIN
                 }
-                _ => (MOMENT.max(time) * SEARCH_MARGIN).min(certain_time),
+                _ => (NEGLIGIBLE_TIME.max(time) * SEARCH_MARGIN).min(certain_time),
             };
             let time_allowed = certain.map_or(rough_time, |step| step.cost.time / 2);
             admit(Way::Search { measure, patience }, Cost { time, bytes }, time_allowed)
@@ -217,6 +249,11 @@ impl Planner<'_> {
     fn board(&self) -> &Board {
         self.board.get_or_init(|| self.position.board().trimmed())
     }
+}
+
+/// Whether these steps may end without an answer, as a search may.
+fn may_give_up(steps: &[Step]) -> bool {
+    steps.last().is_none_or(|step| matches!(step.way, Way::Search { .. }))
 }
 
 /// The refusal that the smallest change of the limits would lift.
