@@ -23,6 +23,13 @@ pub enum SolveError {
     SelfCheck { slack: u32 },
 }
 
+impl SolveError {
+    /// Whether the work was too large or too slow, so that less work may still succeed.
+    pub(crate) fn is_too_costly(&self) -> bool {
+        !matches!(self, Self::Cancelled | Self::SelfCheck { .. })
+    }
+}
+
 /// Says that `needed` is more than `allowed`. A limit of the first size as printed is enough.
 pub(crate) fn shortfall(needed: u64, allowed: u64) -> String {
     format!(

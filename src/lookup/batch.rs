@@ -112,7 +112,7 @@ impl<'a> Batch<'a> {
             }
             let report =
                 |own: Progress| limits.report()(own.within(before, group.cost.time, total));
-            has_failed |= !self.solve_group(&group, &limits.started().reporting_to(&report));
+            has_failed |= !self.solve_group(&group, &limits.clone().reporting_to(&report));
             report(Progress::FINISHED);
             before += group.cost.time;
         }
@@ -120,7 +120,7 @@ impl<'a> Batch<'a> {
 
     /// Tells whether every member got its answer.
     fn solve_group(&mut self, group: &Group, limits: &Limits) -> bool {
-        let (solver, mut walked) = (self.oracle.solver_for(limits), Walked::default());
+        let (solver, mut walked) = (self.oracle.solver_for(&limits.started()), Walked::default());
         let shared = group.shared.iter().try_for_each(|&measure| {
             let boards = group.members.iter().map(|&index| board_of(self.questions[index].0));
             walked.add(boards.collect(), (measure, self.form), &solver, limits.report())

@@ -109,9 +109,13 @@ impl Oracle {
         plan: &Plan,
         limits: &Limits,
     ) -> Result<Answer, SolveError> {
-        let limits = limits.started();
-        let take = |step| ready(self.take_with(walked, position, step, &limits));
-        let answer = pin!(plan.follow(take));
+        // A step that costs nothing is taken even when the time is up.
+        let timed = limits.started();
+        let take = |step: Step| {
+            let limits = if step.is_free() { limits } else { &timed };
+            ready(self.take_with(walked, position, step, limits))
+        };
+        let answer = pin!(plan.follow(take, SolveError::is_too_costly));
         match answer.poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(answer) => answer,
             Poll::Pending => unreachable!("no step waits"),

@@ -58,19 +58,18 @@ impl Plan {
         )
     }
 
-    /// Has `run` take each step in turn, until one gives an answer.
-    ///
-    /// # Errors
-    ///
-    /// The error of the last step, if they all fail.
-    pub async fn follow<E, F: Future<Output = Result<Answer, E>>>(
+    /// Has `run` take each step in turn, until one gives an answer. It goes on to the next step only
+    /// after an error that `is_too_costly`, and returns any other.
+    pub(crate) async fn follow<E, F: Future<Output = Result<Answer, E>>>(
         &self,
         mut run: impl FnMut(Step) -> F,
+        is_too_costly: fn(&E) -> bool,
     ) -> Result<Answer, E> {
         let (&last, others) = self.steps.split_last().expect("a plan has a step");
         for &step in others {
-            if let Ok(answer) = run(step).await {
-                return Ok(answer);
+            match run(step).await {
+                Err(error) if is_too_costly(&error) => {}
+                result => return result,
             }
         }
         run(last).await
@@ -79,8 +78,8 @@ impl Plan {
     /// Its one way, if that takes at most a millisecond and gives the value of every pick.
     pub(super) fn quick_way(&self) -> Option<Way> {
         match self.steps[..] {
-            [Step { way, grundy: None, cost, .. }] => {
-                (way == Way::Subsets || cost == Cost::default()).then_some(way)
+            [step @ Step { way, grundy: None, .. }] => {
+                (way == Way::Subsets || step.is_free()).then_some(way)
             }
             _ => None,
         }
@@ -100,5 +99,10 @@ impl Plan {
 impl Step {
     pub(super) fn new(way: Way, form: Form, cost: Cost) -> Self {
         Self { way, grundy: None, form, cost }
+    }
+
+    /// Whether it takes only a few reads from memory.
+    pub(crate) fn is_free(&self) -> bool {
+        self.cost == Cost::default()
     }
 }

@@ -1,6 +1,11 @@
 //! Every source against the plain solver, and what is planned for each kind of position.
 
-use std::time::Duration;
+use std::{
+    future::ready,
+    pin::pin,
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
 
 use proptest::{
     prelude::*,
@@ -146,6 +151,30 @@ fn each_kind_of_position_gets_its_plan() {
             Err(error) => format!("{error:?}").split(' ').take(1).collect(),
         };
         assert_eq!(planned, ways, "({m}, {t}) after {picked:?}, for {want:?}");
+    }
+}
+
+#[test]
+fn only_a_step_that_is_too_large_or_too_slow_gives_way_to_the_next() {
+    let position = Game::new(26, 200).unwrap().start();
+    let oracle = Oracle::keeping(0, Solver::with_memory(1 << 30), &Rules::default());
+    let plan = oracle.plan(&position, Want::Thorough, Form::Whole, &Limits::default()).unwrap();
+    assert!(plan.finds_plies() && plan.steps[1].is_free());
+    let out_of_time = Limits::default().with_time(Duration::ZERO);
+    let built_in = oracle.follow(&position, &plan, &out_of_time).unwrap();
+    assert_eq!(built_in.source, Source::Table);
+
+    for (error, gives_way) in [
+        (SolveError::TooLarge, true),
+        (SolveError::OutOfMemory { needed: 2, allowed: 1 }, true),
+        (SolveError::TooSlow { limit: Duration::ZERO }, true),
+        (SolveError::Cancelled, false),
+        (SolveError::SelfCheck { slack: 151 }, false),
+    ] {
+        let run = |step: Step| ready(step.is_free().then(|| built_in.clone()).ok_or(error.clone()));
+        let result = pin!(plan.follow(run, SolveError::is_too_costly))
+            .poll(&mut Context::from_waker(Waker::noop()));
+        assert_eq!(result.map(|it| it.err()), Poll::Ready((!gives_way).then(|| error.clone())));
     }
 }
 

@@ -56,14 +56,17 @@ impl ApiError {
         };
         match error {
             SolveError::TooSlow { .. } => Self::TooSlow(format!("{error}; {remedy}")),
-            SolveError::TooLarge | SolveError::OutOfMemory { .. } => {
-                Self::TooCostly(format!("{error}; {remedy}"))
-            }
+            _ if error.is_too_costly() => Self::TooCostly(format!("{error}; {remedy}")),
             _ => {
                 tracing::error!(%error, "a solve failed");
                 Self::Internal
             }
         }
+    }
+
+    /// Whether the work was too large or too slow, so that less work may still succeed.
+    pub fn is_too_costly(&self) -> bool {
+        matches!(self, Self::TooCostly(_) | Self::TooSlow(_) | Self::BatchTimeUsed)
     }
 
     fn kind(&self) -> &'static str {

@@ -110,7 +110,7 @@ impl Solves {
         let from_memory =
             |step| ready(self.read(position, want, step).unwrap_or(Err(ApiError::BatchTimeUsed)));
         if plan.cost() == Cost::default() {
-            return plan.follow(from_memory).await;
+            return plan.follow(from_memory, ApiError::is_too_costly).await;
         }
         let mut key = (position.game().clone(), position.picked().to_vec(), want);
         key.1.sort_unstable();
@@ -120,7 +120,7 @@ impl Solves {
                 answer
             }
             None if may_solve => self.join(key, position, plan).await?,
-            None => plan.follow(from_memory).await?,
+            None => plan.follow(from_memory, ApiError::is_too_costly).await?,
         };
         Ok(Answer { picked: position.picked().to_vec(), ..answer })
     }
@@ -176,15 +176,15 @@ impl Solves {
             self.recent.insert(key.clone(), answer.clone());
             Ok(answer)
         };
-        let finished = plan.follow(run).await;
+        let finished = plan.follow(run, ApiError::is_too_costly).await;
         stop.1 = None;
         finished
     }
 
     /// Takes a step that needs no solving, and so no lane.
     fn read(&self, position: &Position, want: Want, step: Step) -> Option<Finished> {
-        let answer = (step.cost == Cost::default())
-            .then(|| self.oracle.take(position, step, &Limits::default()))?;
+        let answer =
+            step.is_free().then(|| self.oracle.take(position, step, &Limits::default()))?;
         Some(answer.map_err(|error| ApiError::unsolvable(&error, want)))
     }
 }
