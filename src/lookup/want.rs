@@ -2,7 +2,9 @@ use crate::game::Measure;
 
 /// How much to find out about a position.
 ///
-/// A [`Measure`] converts to the want of `--measures`, whose answer does not depend on the limits.
+/// A [`Measure`] converts to the want of `--measures`. Where a law proves a win, and valuing every
+/// pick would pass the limits, any want without plies is answered by that law: the answer then lists
+/// only some picks, and its `complete` is false.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Want {
@@ -15,7 +17,7 @@ pub enum Want {
     Usual,
     /// Every pick's outcome, with the plies wherever the limits allow.
     Thorough,
-    /// Every pick's outcome, and these measures too, or else a refusal.
+    /// Every pick's outcome, and no more than these measures. One that cannot be had is refused.
     Measures {
         /// The length of the game after every pick.
         plies: bool,
