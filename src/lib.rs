@@ -77,7 +77,7 @@ pub mod internal {
     #[cfg(feature = "explorer")]
     pub use crate::{explorer::Explorer, lookup::question};
     pub use crate::{
-        limits::{Cost, cores},
+        limits::{Cost, cores, on_this_thread},
         lookup::{Batch, Form, Masks, Plan, Step, Variant},
         table::{BuiltIn, Column, ColumnData, Datum},
     };

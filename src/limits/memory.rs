@@ -66,7 +66,9 @@ fn address_rooms(root: &Path) -> Vec<u64> {
     let room = |(limit, usage)| {
         let limit = number_after(&limits, limit)?;
         // Each thread reserves a stack and an arena when it first needs them.
-        rayon::broadcast(|_| drop(std::hint::black_box(Box::new(0))));
+        if !super::STAYS_ON_THIS_THREAD.get() {
+            rayon::broadcast(|_| drop(std::hint::black_box(Box::new(0))));
+        }
         let used = number_after(&read(&root.join("proc/self/status")), usage)? << 10;
         // The allocator falls back on such an arena, so one of them is still room.
         Some(limit.saturating_sub(used).max(ARENA_BYTES.min(limit / 3)))

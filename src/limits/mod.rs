@@ -4,6 +4,7 @@ mod error;
 mod memory;
 
 use std::{
+    cell::Cell,
     fmt,
     num::NonZero,
     sync::{
@@ -30,9 +31,25 @@ pub fn cores() -> usize {
     *CORES
 }
 
+thread_local!(static STAYS_ON_THIS_THREAD: Cell<bool> = const { Cell::new(false) });
+
+/// Plans and solves within `work` as if there were one thread, without starting rayon's global pool.
+/// That pool's threads take address space, and are missing in a forked child.
+pub fn on_this_thread<T>(work: impl FnOnce() -> T) -> T {
+    let before = STAYS_ON_THIS_THREAD.replace(true);
+    let result = work();
+    STAYS_ON_THIS_THREAD.set(before);
+    result
+}
+
+/// How many threads the current rayon pool has.
+pub(crate) fn pool_threads() -> usize {
+    if STAYS_ON_THIS_THREAD.get() { 1 } else { rayon::current_num_threads() }
+}
+
 /// How many threads may share some work: those of the current rayon pool, but no more than cores.
 pub(crate) fn threads() -> usize {
-    rayon::current_num_threads().min(cores())
+    pool_threads().min(cores())
 }
 
 /// The bounds of one call. The default has none but the memory that is free.
@@ -160,9 +177,7 @@ impl Cancel {
     }
 
     /// The same switch, which also stops the work once `time` has passed from now.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn or_after(&self, time: Duration) -> Self {
+    pub(crate) fn or_after(&self, time: Duration) -> Self {
         Self { switch: self.switch.clone(), clock: Some((Instant::now(), time)) }
     }
 

@@ -45,6 +45,13 @@ impl Plan {
         self.steps[0].cost
     }
 
+    /// How long it takes, unless it starts with a search, which may take far longer than expected.
+    pub fn sure_time(&self) -> Option<Duration> {
+        let Step { way, grundy, cost, .. } = self.steps[0];
+        let is_search = |way| matches!(way, Way::Search { .. });
+        (!is_search(way) && !grundy.is_some_and(is_search)).then_some(cost.time)
+    }
+
     /// Whether it leaves it to a law, which may know only some of the winning picks.
     pub fn rests_on_a_law(&self) -> bool {
         self.steps[0].way == Way::Law

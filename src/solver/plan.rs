@@ -14,7 +14,7 @@ use super::{
     tile::{CodeRow, LANES, Tile},
     walk::{STRIPES_PER_THREAD, Shape},
 };
-use crate::limits::{Cost, threads};
+use crate::limits::{Cost, pool_threads, threads};
 
 // Costs are nanoseconds of one core with AVX2. To fit them to another machine, compare the time of
 // `sweep --measures outcome --threads 1` with that of its `--dry-run`. M = 26 stays in cache, and so
@@ -142,7 +142,7 @@ impl WalkPlan {
     /// The quickest plan within `memory`, or else the smallest that there is.
     pub(super) fn new(job: &Job, solver: &Solver) -> Self {
         let Solver { level, column_numbers, .. } = *solver;
-        let (memory, threads) = (solver.room(), rayon::current_num_threads());
+        let (memory, threads) = (solver.room(), pool_threads());
         let mut steps: Vec<SlackPlan> =
             job.slacks().map(|at| SlackPlan { at, walk: None }).collect();
         let uses = SLACKS_PER_ORDER.min(steps.len() as u64);

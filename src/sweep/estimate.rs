@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Grid;
-use crate::limits::{Cost, MAX_NUMBERS, PROGRAM_BYTES};
+use crate::limits::{Cost, MAX_NUMBERS, PROGRAM_BYTES, pool_threads};
 
 // Resident memory: upper bounds on what was measured.
 const THREAD_BYTES: u64 = 256 << 10;
@@ -25,7 +25,7 @@ impl Grid {
         let lists = PROBE_BYTES * probes + SEARCHED_VALUE_BYTES * searched;
         Cost {
             time: Duration::from_nanos(START_TIME + PROBE_TIME * (probes + searched)),
-            bytes: PROGRAM_BYTES + THREAD_BYTES * rayon::current_num_threads() as u64 + lists,
+            bytes: PROGRAM_BYTES + THREAD_BYTES * pool_threads() as u64 + lists,
         }
     }
 

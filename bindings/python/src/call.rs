@@ -11,7 +11,10 @@ use std::{
 };
 
 use bytesize::ByteSize;
-use can_i_win::{Cancel, Limits, Oracle, Progress, Rules, SolveError, Solver, internal::cores};
+use can_i_win::{
+    Cancel, Limits, Oracle, Position, Progress, Rules, SolveError, Solver, Want,
+    internal::{Form, cores, on_this_thread},
+};
 use pyo3::{
     exceptions::{PyMemoryError, PyRuntimeError},
     prelude::*,
@@ -23,52 +26,61 @@ use crate::options::bad_input;
 /// How often the waiting thread looks for Ctrl-C, and shows the progress. Work that ends within
 /// this time starts no thread.
 const PULSE: Duration = Duration::from_millis(50);
+/// Even a free answer may first need its slack of the small games solved.
+const LEAST_QUESTION_TIME: Duration = Duration::from_micros(100);
 const KEPT_BYTES: u64 = 128 << 20;
 
 /// Keeps the small games, for every call that sets no limit.
-static ORACLE: LazyLock<Oracle> =
-    LazyLock::new(|| Oracle::keeping(KEPT_BYTES, Solver::default(), &Rules::default()));
+static ORACLE: LazyLock<Oracle> = LazyLock::new(|| {
+    Oracle::keeping(KEPT_BYTES, on_this_thread(Solver::default), &Rules::default())
+});
 
 /// The keywords `memory` and `threads`, and a function that shows the share of the work done.
 #[derive(Default, FromPyObject)]
 pub struct Call(Option<String>, Option<usize>, Option<Py<PyAny>>);
 
-/// Makes this thread a rayon pool of its own. The library would otherwise start rayon's global
-/// pool, whose threads take address space and are missing in a forked child.
-pub fn stay_on_this_thread() {
-    if rayon::current_thread_index().is_none() {
-        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
-    }
+/// Whether the plans for all these questions are sure to end within a pulse, on one thread.
+pub fn are_brief(
+    oracle: &Oracle,
+    positions: &[Position],
+    (want, form): (Want, Form),
+    limits: &Limits,
+) -> bool {
+    let spend = |left: Duration, position| {
+        let plan = oracle.plan(position, want, form, limits).ok()?;
+        left.checked_sub(plan.sure_time()?.max(LEAST_QUESTION_TIME))
+    };
+    positions.iter().try_fold(PULSE, spend).is_some()
 }
 
 impl Call {
-    /// Runs `work` on this thread if it `may_be_small` and proves to be, and otherwise on threads
-    /// that end with the call. `raise` gives its error the terms of the call.
+    /// Runs `work` on this thread if it `is_brief`, and otherwise on threads that end with the call.
+    /// `raise` gives its error the terms of the call.
     pub fn run<T: Send, E: Send>(
         &self,
         py: Python,
-        may_be_small: bool,
+        is_brief: impl Fn(&Oracle, &Limits) -> bool + Sync,
         work: impl Fn(&Oracle, &Limits) -> Result<T, E> + Sync,
         raise: impl FnOnce(E) -> PyErr,
     ) -> PyResult<T> {
-        stay_on_this_thread();
         let memory = self.0.as_deref().map(size).transpose()?;
         // The shared oracle's tables would not count against a call's own limit.
         let own =
             memory.map(|bytes| Oracle::keeping(0, Solver::with_memory(bytes), &Rules::default()));
         let oracle = own.as_ref().unwrap_or(&ORACLE);
         let briefly = || {
-            let limits = Limits::default().cancelled_by(Cancel::default().or_after(PULSE));
-            work(oracle, &memory.into_iter().fold(limits, Limits::with_memory)).ok()
+            let limits = memory.into_iter().fold(Limits::default(), Limits::with_memory);
+            is_brief(oracle, &limits).then(|| work(oracle, &limits))
         };
-        if let Some(done) = may_be_small.then(|| py.detach(briefly)).flatten() {
-            return Ok(done);
+        if let Some(done) = py.detach(|| on_this_thread(briefly)) {
+            return done.map_err(raise);
         }
-        let memory = memory.unwrap_or_else(|| Solver::default().memory());
+        let memory = memory.unwrap_or_else(|| on_this_thread(Solver::default).memory());
         self.on_threads(py, |limits| work(oracle, &limits.with_memory(memory)))?.map_err(raise)
     }
 
-    fn on_threads<T: Send>(
+    /// Runs `work` on a rayon pool that ends with the call.
+    pub fn on_threads<T: Send>(
         &self,
         py: Python,
         work: impl FnOnce(Limits) -> T + Send,

@@ -10,13 +10,16 @@ mod options;
 mod table;
 mod tablebase;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, slice};
 
-use can_i_win::{Answer, Game, Outcome, Position, Rules, Want, internal::write_output};
+use can_i_win::{
+    Answer, Game, Limits, Oracle, Outcome, Position, Rules, Want,
+    internal::{Form, write_output},
+};
 use pyo3::prelude::*;
 
 use self::{
-    call::{Call, unsolvable_game},
+    call::{Call, are_brief, unsolvable_game},
     options::{RuleOptions, bad_input, file_error, measures_named, whole},
 };
 
@@ -35,7 +38,10 @@ fn first_player_wins(m: &Bound<PyAny>, t: &Bound<PyAny>) -> PyResult<bool> {
 }
 
 fn ask(py: Python, position: &Position, want: Want, call: &Call) -> PyResult<Answer> {
-    call.run(py, true, |oracle, limits| oracle.ask(position, want, limits), unsolvable_game)
+    let is_brief = |oracle: &Oracle, limits: &Limits| {
+        are_brief(oracle, slice::from_ref(position), (want, Form::Whole), limits)
+    };
+    call.run(py, is_brief, |oracle, limits| oracle.ask(position, want, limits), unsolvable_game)
 }
 
 /// Writes a file as the command line does: whole or not at all, and never over `source`.

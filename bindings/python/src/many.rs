@@ -11,14 +11,11 @@ use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    call::{Call, SMALLER_GAME, unsolvable},
+    call::{Call, SMALLER_GAME, are_brief, unsolvable},
     frame::Frame,
     options::{RuleOptions, bad_input, measures_named},
     table::{Columns, array},
 };
-
-/// More different questions than this are never answered within a moment.
-const FEW_QUESTIONS: usize = 50_000;
 
 #[pyfunction]
 pub fn solve_many(
@@ -69,7 +66,10 @@ pub fn solve_many(
                 .map(|it| (it.into(), for_each_row(it, &data(it), &rows))),
         ))
     };
-    call.run(py, positions.len() < FEW_QUESTIONS, solve, |(row, error)| {
+    let is_brief = |oracle: &Oracle, limits: &Limits| {
+        are_brief(oracle, &positions, (want, Form::Columns), limits)
+    };
+    call.run(py, is_brief, solve, |(row, error)| {
         unsolvable(
             &row.map_or("the questions".to_owned(), |row| format!("row {row}")),
             SMALLER_GAME,

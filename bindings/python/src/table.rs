@@ -17,7 +17,7 @@ use pyo3::{
 };
 
 use crate::{
-    call::{Call, stay_on_this_thread, unsolvable},
+    call::{Call, unsolvable},
     frame::Frame,
     options::{RuleOptions, bad_input, file_error, measures_named},
 };
@@ -103,12 +103,13 @@ impl Table {
         metadata: HashMap<String, String>,
         source: Option<PathBuf>,
     ) -> PyResult<Self> {
-        stay_on_this_thread();
-        let frame = Frame::read(frame, Column::named)?;
+        let (py, frame) = (frame.py(), Frame::read(frame, Column::named)?);
         let columns = Vec::from_iter(frame.columns.iter().map(|(column, _)| *column));
         let rows = (0..frame.rows)
             .map(|row| frame.columns.iter().map(|(_, texts)| texts.get(row)).collect());
-        let table = can_i_win::Table::from_texts(&columns, rows, |key| metadata.get(key).cloned());
+        let table = Call::default().on_threads(py, |_| {
+            can_i_win::Table::from_texts(&columns, rows, |key| metadata.get(key).cloned())
+        })?;
         let name =
             source.as_ref().map_or("the frame".to_owned(), |path| path.display().to_string());
         Ok(Self {
@@ -147,7 +148,7 @@ impl Table {
             SweepError::Solve(error) => unsolvable("this grid", "lower `max_m` or `max_t`", error),
             _ => bad_input(error),
         };
-        let table = call.run(py, is_small, |_, limits| grid.solve_within(limits), raise)?;
+        let table = call.run(py, |_, _| is_small, |_, limits| grid.solve_within(limits), raise)?;
         Ok(Self { table, source: None })
     }
 
@@ -160,9 +161,8 @@ impl Table {
     }
 
     /// The metadata of its Parquet file.
-    fn stamp(&self) -> Vec<(&'static str, String)> {
-        stay_on_this_thread();
-        self.table.stamp().into()
+    fn stamp(&self, py: Python) -> PyResult<Vec<(&'static str, String)>> {
+        Call::default().on_threads(py, |_| self.table.stamp().into())
     }
 
     fn describe(&self) -> String {

@@ -9,8 +9,8 @@ use crate::{
     options::{RuleOptions, bad_input},
 };
 
-/// A tablebase of more numbers than this takes longer than a moment.
-const FEW_NUMBERS: u32 = 26;
+/// A tablebase of more numbers than this is solved on threads.
+const FEW_NUMBERS: u32 = 24;
 
 type Positions<'py> = PyReadonlyArray1<'py, i64>;
 type Values<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
@@ -24,7 +24,8 @@ impl Tablebase {
     fn new(py: Python, game: (i64, i64), rules: RuleOptions, call: Call) -> PyResult<Self> {
         let game = rules.game(game)?;
         let solve = |_: &Oracle, limits: &Limits| can_i_win::Tablebase::new(game.clone(), limits);
-        call.run(py, game.m() <= FEW_NUMBERS, solve, unsolvable_game).map(Self)
+        let is_small = game.m().saturating_mul(game.rules().copies()) <= FEW_NUMBERS;
+        call.run(py, |_, _| is_small, solve, unsolvable_game).map(Self)
     }
 
     /// The answer, as JSON.
