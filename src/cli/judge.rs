@@ -1,22 +1,27 @@
 use std::{ffi::OsString, io::Write, path::PathBuf, time::Duration};
 
-use anyhow::Context;
+use bytesize::ByteSize;
 use serde_json::json;
 
 use super::{
     Finding,
     console::{self, counted, json_line, note},
     explain::reason,
-    options::within,
+    options::{size, within},
     progress::{self, Bar},
 };
 use crate::{
     Game, Limits, Want, ask,
-    judge::{self, Failure, Got, Judgement},
+    judge::{self, Bounds, Failure, Got, Judgement, Player, Question, Solution},
+    limits::spare_memory,
     starts,
 };
 
-const SHOWN_MESSAGE_LINES: usize = 20;
+const SHOWN_LINES: usize = 20;
+const DEFAULT_MEMORY: u64 = 2 << 30;
+const KEPT_STATE: &str = "\
+It is right when this game is played alone, so it keeps state from earlier games, as it would on the site.
+Look for a memo that is static, global, a class attribute or a default argument, and make or clear it in each call.";
 
 #[derive(clap::Args)]
 #[command(
@@ -31,6 +36,10 @@ pub(super) struct Args {
     #[arg(last = true)]
     command: Vec<OsString>,
 
+    /// The function or Class.method to call, where the usual names do not settle it
+    #[arg(long, value_name = "NAME", conflicts_with = "command")]
+    function: Option<String>,
+
     /// The largest pool to try
     #[arg(long, value_name = "M", default_value = "20", value_parser = within(1, starts::FRONTIER_MAX_M))]
     max_m: u32,
@@ -38,6 +47,10 @@ pub(super) struct Args {
     /// The time that each game may take
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
+
+    /// The memory for each of the solution's processes [default: 2GiB, or what is free if less]
+    #[arg(long, value_name = "SIZE", value_parser = size, allow_hyphen_values = true)]
+    memory: Option<u64>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -47,58 +60,78 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let signals = progress::HeldSignals::new();
     let is_stopped = || signals.has_come();
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let built = args.file.as_ref().map(|file| judge::build(file, folder.path(), &is_stopped));
-    let command = built.transpose()?.unwrap_or_else(|| args.command.clone());
+    let memory = args.memory.unwrap_or_else(|| spare_memory().clamp(1, DEFAULT_MEMORY));
+    let bounds = Bounds { timeout: args.timeout, memory, is_stopped: &is_stopped };
+    let player = match &args.file {
+        Some(file) => Player::Solution(Solution::build(file, args.function.as_deref(), bounds)?),
+        None => Player::Command(args.command.clone()),
+    };
+    let function = if let Player::Solution(it) = &player { Some(&it.function) } else { None };
+    function.inspect(|function| note(format!("Judging {function}")));
     let bar = Bar::new("Judging", None);
     let Judgement { right, failure } =
-        judge::judge(&command, args.max_m, args.timeout, &|it| bar.show(it), &is_stopped)?;
+        judge::judge(&player, args.max_m, bounds, &|it| bar.show(it))?;
     drop(bar);
 
-    let up_to = right.last().map(|(m, t)| format!(", up to M = {m}, T = {t}")).unwrap_or_default();
-    let tally = format!("{} right{up_to}", counted(right.len(), "game"));
+    let up_to = right.last().map(|it| format!(", up to M = {}, T = {}", it.m, it.t));
+    let tally = format!("{} right{}", counted(right.len(), "game"), up_to.unwrap_or_default());
     if is_stopped() {
         note(format!("Stopped, with {tally}."));
         return Ok(Finding::WrongValue);
     }
-    if let Some(Failure { got: Got::Crash(messages), .. }) = &failure {
-        let in_users_terms = |file: &PathBuf| judge::in_users_terms(messages, folder.path(), file);
-        let messages = args.file.as_ref().map_or(messages.clone(), in_users_terms);
-        let lines = Vec::from_iter(messages.lines());
-        note(lines[lines.len().saturating_sub(SHOWN_MESSAGE_LINES)..].join("\n"));
-    }
-    let words = failure.as_ref().map(|it| describe(it, args.timeout)).transpose()?;
+    failure.iter().for_each(|failure| show_the_end(&failure.printed));
+    let words = failure.as_ref().map(|it| describe(it, bounds)).transpose()?;
     console::print(|out| match args.json {
         true => {
-            json_line(out, &json!({"games": right.len(), "failure": failure.as_ref().map(to_json)}))
+            let (games, failure) = (right.len(), failure.as_ref().map(to_json));
+            json_line(out, &json!({"games": games, "function": function, "failure": failure}))
         }
         false => writeln!(out, "{}{tally}", words.unwrap_or_default()),
     })?;
-    Ok(if failure.is_none() { Finding::Answer } else { Finding::WrongValue })
+    let Some(Failure { game: Question { m, t, .. }, .. }) = failure else {
+        return Ok(Finding::Answer);
+    };
+    note(format!("For how that game goes, run: can-i-win query {m} {t}"));
+    Ok(Finding::WrongValue)
 }
 
-fn describe(
-    Failure { m, t, expected, got }: &Failure,
-    timeout: Duration,
-) -> anyhow::Result<String> {
-    let start = Game::new(*m, (*t).into())?.start();
+fn show_the_end(printed: &str) {
+    let lines = Vec::from_iter(printed.lines().filter(|line| !line.is_empty()));
+    if !lines.is_empty() {
+        note("The end of what the solution printed in the game that failed:");
+    }
+    for line in &lines[lines.len().saturating_sub(SHOWN_LINES)..] {
+        note(format!("  {}", line.replace('\t', "    ").replace(char::is_control, "")));
+    }
+}
+
+fn describe(failure: &Failure, bounds: Bounds) -> anyhow::Result<String> {
+    let Question { m, t, expected } = failure.game;
+    let start = Game::new(m, t.into())?.start();
     let truth = ask(&start, Want::Winner, &Limits::default())?;
     let reason = reason(&start, truth.outcome, &truth.winning_moves);
-    let said = match got {
+    let said = match failure.got {
         Got::Answer(answer) => format!("says {answer}"),
-        Got::Timeout => format!("gives no answer within {timeout:?} (see --timeout)"),
-        Got::Crash(_) => "crashes".to_owned(),
+        Got::Timeout => format!("gives no answer within {:?} (see --timeout)", bounds.timeout),
+        Got::Memory => {
+            format!("runs out of its {} of memory (see --memory)", ByteSize(bounds.memory))
+        }
+        Got::Crash => "crashes".to_owned(),
     };
-    Ok(format!("M = {m}, T = {t}: the solution {said}, but the answer is {expected}: {reason}\n"))
+    let advice = if failure.kept_state { format!("{KEPT_STATE}\n") } else { String::new() };
+    Ok(format!(
+        "M = {m}, T = {t}: the solution {said}, but the answer is {expected}: {reason}\n{advice}"
+    ))
 }
 
-fn to_json(Failure { m, t, expected, got }: &Failure) -> serde_json::Value {
+fn to_json(&Failure { game, got, kept_state, .. }: &Failure) -> serde_json::Value {
     let got = match got {
         Got::Answer(answer) => json!(answer),
         Got::Timeout => json!("timeout"),
-        Got::Crash(_) => json!("crash"),
+        Got::Memory => json!("memory"),
+        Got::Crash => json!("crash"),
     };
-    json!({"m": m, "t": t, "expected": expected, "got": got})
+    json!({"m": game.m, "t": game.t, "expected": game.expected, "got": got, "kept_state": kept_state})
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

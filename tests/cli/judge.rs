@@ -1,43 +1,82 @@
 //! `judge`, in each of its languages.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox, fixture, in_repository};
 
-fn judge(file: &str, options: &str) -> (Option<i32>, Value) {
+/// Judges each sample that has one of the extensions, and holds it to its row of `expected.tsv`.
+fn samples_get_their_verdicts(extensions: &[&str]) {
+    let rows = fixture("solutions/expected.tsv");
+    let rows = rows.lines().skip(1).map(|row| Vec::from_iter(row.split('\t')));
+    let rows = Vec::from_iter(rows.filter(|row| extensions.iter().any(|it| row[0].ends_with(it))));
+    assert!(!rows.is_empty());
+    for row in rows {
+        let [file, options, function, verdict] = row[..] else { panic!("{row:?}") };
+        let sandbox = Sandbox::new();
+        let path = in_repository("tests/fixtures/solutions").join(file);
+        for entry in fs::read_dir(path.parent().unwrap()).unwrap().map(Result::unwrap) {
+            let name = format!("a b/{}", entry.file_name().display());
+            fs::read(entry.path()).into_iter().for_each(|bytes| sandbox.write(&name, bytes));
+        }
+        let name = format!("a b/{}", path.file_name().unwrap().display());
+        let words = ["judge", &name, "--json", "--max-m", "5"].into_iter();
+        let run = sandbox.run_words(words.chain(options.split_whitespace()));
+        if let Some(words) = verdict.strip_prefix("refused: ") {
+            run.refused_with(&[words]);
+            continue;
+        }
+        let report: Value = serde_json::from_str(&run.out).expect(&run.err);
+        let found = match &report["failure"] {
+            Value::Null => format!("{} right", report["games"]),
+            it if it["kept_state"] == true => "kept state".to_owned(),
+            it => format!("{} at ({}, {})", it["got"], it["m"], it["t"]).replace('"', ""),
+        };
+        assert_eq!((&report["function"], &*found), (&json!(function), verdict), "{file}");
+        assert_eq!(run.status, Some((!verdict.ends_with("right")).into()), "{file}");
+    }
+}
+
+#[test]
+fn rust_solutions_get_their_verdicts() {
+    samples_get_their_verdicts(&[".rs"]);
+}
+
+#[test]
+fn c_and_cpp_solutions_get_their_verdicts() {
+    samples_get_their_verdicts(&[".c", ".cpp"]);
+}
+
+#[test]
+fn python_solutions_get_their_verdicts() {
+    samples_get_their_verdicts(&[".py"]);
+}
+
+#[test]
+fn java_solutions_get_their_verdicts() {
+    samples_get_their_verdicts(&[".java"]);
+}
+
+#[test]
+fn javascript_solutions_get_their_verdicts() {
+    samples_get_their_verdicts(&["js"]);
+}
+
+#[test]
+fn a_failure_comes_with_the_prints_of_its_own_game_and_the_next_step() {
     let sandbox = Sandbox::new();
-    sandbox.copy(&format!("tests/fixtures/solutions/{file}"), file);
-    let run = sandbox.run(&format!("judge {file} --json {options}"));
-    (run.status, serde_json::from_str(&run.out).expect(&run.err))
-}
-
-#[test]
-fn a_right_solution_passes_however_it_is_written() {
-    for file in
-        ["big-member.cpp", "keeps-memo.py", "none-for-loss.py", "static-memo.java", "own-main.rs"]
-    {
-        assert_eq!(
-            judge(file, "--max-m 4"),
-            (Some(0), json!({"games": 32, "failure": null})),
-            "{file}"
-        );
-    }
-}
-
-#[test]
-fn the_smallest_failing_game_is_reported() {
-    for (file, options, games, failure) in [
-        ("strict-reach.js", "", 1, json!({"m": 1, "t": 1, "expected": true, "got": false})),
-        ("crashes.c", "", 7, json!({"m": 2, "t": 3, "expected": false, "got": "crash"})),
-        (
-            "never-returns.py",
-            "--timeout 5",
-            7,
-            json!({"m": 2, "t": 3, "expected": false, "got": "timeout"}),
-        ),
-    ] {
-        assert_eq!(judge(file, options), (Some(1), json!({"games": games, "failure": failure})));
-    }
+    let source = "static mut CALLS: i32 = 0;
+        fn can_i_win(m: i32, t: i32) -> bool {
+            println!(\"playing {m} {t}\");
+            unsafe { CALLS += 1; CALLS != 2 && t <= m }
+        }";
+    sandbox.write("counts.rs", source);
+    let Run { status, out, err } = sandbox.run("judge counts.rs");
+    assert!(status == Some(1) && out.starts_with("M = 1, T = 1: the solution says false"), "{out}");
+    assert!(out.contains("keeps state") && out.ends_with("1 game right, up to M = 1, T = 0\n"));
+    assert!(err.contains("Judging can_i_win") && err.contains("can-i-win query 1 1"), "{err}");
+    assert!(err.contains("playing 1 1") && err.matches("playing").count() == 1, "{err}");
 }
 
 #[test]
@@ -54,6 +93,7 @@ fn what_cannot_be_run_is_refused_in_the_users_terms() {
         sandbox.run(&format!("judge {file}")).refused_with(&[words]);
     }
     sandbox.run("judge -- no-such-program").refused_with(&["no-such-program", "PATH"]);
+    sandbox.run("judge -- rustc absent.rs").refused_with(&["answers no game"]);
 }
 
 #[cfg(unix)]
@@ -65,7 +105,7 @@ fn any_command_can_be_judged_and_none_outlives_its_game() {
     let report = "M = 3, T = 5: the solution says false, but the answer is true: picking 1 wins\n";
     assert_eq!(
         (run.status, run.out),
-        (Some(1), format!("{report}15 games right, up to M = 3, T = 4\n"))
+        (Some(1), format!("{report}17 games right, up to M = 3, T = 4\n"))
     );
 
     // The child holds the pipe, so `cat` ends only once that is gone too.
@@ -73,4 +113,19 @@ fn any_command_can_be_judged_and_none_outlives_its_game() {
     let run =
         sandbox.shell("mkfifo pipe; \"$0\" judge --timeout 2 -- sh hangs.sh & cat pipe; wait");
     assert!(run.out.contains("M = 1, T = 0: the solution gives no answer"), "{}", run.out);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solution_ends_even_if_judge_is_killed_and_only_its_owner_can_read_the_copy() {
+    let sandbox = Sandbox::new();
+    let source = "fn can_i_win(_: i32, _: i32) -> bool {
+        let _held = std::fs::File::create(\"pipe\");
+        loop { std::thread::park() }
+    }";
+    sandbox.write("endless.rs", source);
+    // Opening the pipe waits for the solution, and `cat` ends only once that is gone.
+    let script = "mkfifo pipe; TMPDIR=$PWD \"$0\" judge endless.rs --max-m 1 &
+        exec 3<pipe; kill -KILL $!; cat <&3; ls -ld judge*";
+    assert!(sandbox.shell(script).ok().starts_with("drwx------"));
 }

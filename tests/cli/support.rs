@@ -39,6 +39,10 @@ impl Sandbox {
         self.pipe("", args)
     }
 
+    pub fn run_words<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Run {
+        self.finish(Command::new(BINARY).args(words))
+    }
+
     pub fn pipe(&self, input: &str, args: &str) -> Run {
         self.finish(Command::new(BINARY).args(args.split_whitespace()).write_stdin(input))
     }

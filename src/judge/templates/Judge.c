@@ -17,6 +17,7 @@
 #include <functional>
 #include <iostream>
 #include <map>
+#include <memory>
 #include <numeric>
 #include <set>
 #include <unordered_map>
@@ -24,15 +25,35 @@
 #include <vector>
 #endif
 using namespace std;
+#elif __has_include("uthash.h")
+#include "uthash.h"
+#else
+#define UT_hash_handle _Pragma("GCC error \"this needs uthash: install it, or put uthash.h beside the file\"") int
 #endif
 
 #define main solutions_own_main
 #include "$SOURCE"
 #undef main
 
-static void* judge_game(void* arguments) {
+static bool judge_game(int m, int t) { return $CALL; }
+
+static void* judge_games(void* arguments) {
   char** words = (char**)arguments;
-  puts($CALL(atoi(words[1]), atoi(words[2])) ? "\ntrue" : "\nfalse");
+  FILE* results = fopen(words[1], "ab");
+  fputc('L', results);
+  for (words += 3; *words; words += 2) {
+    fflush(results);
+    fputc(0x1e, stdout);
+    fputc(0x1e, stderr);
+    fflush(stdout);
+    bool wins = judge_game(atoi(words[0]), atoi(words[1]));
+#ifdef __cplusplus
+    std::cout.flush();
+#endif
+    fflush(stdout);
+    fputc(wins ? '1' : '0', results);
+  }
+  fclose(results);
   return NULL;
 }
 
@@ -41,5 +62,5 @@ int main(int count, char** words) {
   pthread_t thread;
   pthread_attr_init(&stack);
   pthread_attr_setstacksize(&stack, 256 << 20);
-  return count != 3 || pthread_create(&thread, &stack, judge_game, words) || pthread_join(thread, NULL);
+  return count < 3 || pthread_create(&thread, &stack, judge_games, words) || pthread_join(thread, NULL);
 }

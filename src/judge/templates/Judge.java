@@ -1,23 +1,73 @@
 import java.io.File;
-import java.lang.reflect.Method;
+import java.io.FileOutputStream;
+import java.lang.reflect.*;
+import java.util.*;
 
-/** Runs the method in whichever class has it. Without a game it only finds it. */
+/** Runs a solution's method, or lists its methods. */
 class Judge {
-    public static void main(String[] game) throws Exception {
-        for (String file : new File(System.getProperty("java.class.path")).list()) {
-            if (!file.endsWith(".class")) continue;
-            Class<?> owner = Class.forName(file.replace(".class", ""), false, Judge.class.getClassLoader());
-            for (Method method : owner.getDeclaredMethods()) {
-                if (!method.getName().equals("$FUNCTION") || method.getParameterCount() != 2) continue;
-                if (game.length == 0) return;
-                var constructor = owner.getDeclaredConstructor();
-                constructor.setAccessible(true);
-                method.setAccessible(true);
-                Object wins = method.invoke(constructor.newInstance(), Integer.valueOf(game[0]), Integer.valueOf(game[1]));
-                System.out.println("\n" + Boolean.TRUE.equals(wins));
+    static class Found {
+        final Class<?> owner;
+        final Method method;
+
+        Found(Class<?> owner, Method method) {
+            this.owner = owner;
+            this.method = method;
+        }
+    }
+
+    static final List<Class<?>> INTEGERS = List.of(int.class, long.class, Integer.class);
+
+    public static void main(String[] words) throws Throwable {
+        Map<String, Found> methods = methods();
+        try (FileOutputStream results = new FileOutputStream(words[0], true)) {
+            if (words.length == 2) {
+                for (var entry : methods.entrySet()) {
+                    if (!entry.getValue().method.getName().matches("(?i)" + words[1])) continue;
+                    results.write((entry.getKey() + "\n").getBytes("UTF-8"));
+                }
                 return;
             }
+            Found found = methods.get(words[1]);
+            found.method.setAccessible(true);
+            Class.forName(found.owner.getName());
+            results.write('L');
+            for (int at = 2; at < words.length; at += 2) {
+                for (var stream : List.of(System.out, System.err)) stream.append('\u001e').flush();
+                Object solution = Modifier.isStatic(found.method.getModifiers()) ? null : create(found.owner);
+                Object wins = found.method.invoke(solution, Integer.valueOf(words[at]), Integer.valueOf(words[at + 1]));
+                System.out.flush();
+                results.write(Boolean.TRUE.equals(wins) ? '1' : '0');
+            }
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
         }
-        throw new NoSuchMethodException("$FUNCTION(int, int)");
+    }
+
+    /** Every method that takes two integers. Of several overloads, it has the one that Java would call. */
+    static Map<String, Found> methods() throws Exception {
+        Map<String, Found> methods = new HashMap<>();
+        for (Class<?> type : INTEGERS) {
+            for (String file : new File(System.getProperty("java.class.path")).list()) {
+                if (!file.endsWith(".class")) continue;
+                Class<?> owner = Class.forName(file.replace(".class", ""), false, Judge.class.getClassLoader());
+                for (Class<?> base = owner; base != null && !owner.isInterface(); base = base.getSuperclass()) {
+                    for (Method method : base.getDeclaredMethods()) {
+                        Class<?>[] types = method.getParameterTypes();
+                        if (types.length != 2 || types[0] != type || !INTEGERS.contains(types[1])) continue;
+                        String name = owner.getName().replace('$', '.') + "." + method.getName();
+                        methods.putIfAbsent(name, new Found(owner, method));
+                    }
+                }
+            }
+        }
+        return methods;
+    }
+
+    /** An inner class needs an object of the class around it. */
+    static Object create(Class<?> type) throws Exception {
+        boolean isInner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+        Constructor<?> constructor = isInner ? type.getDeclaredConstructor(type.getEnclosingClass()) : type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return isInner ? constructor.newInstance(create(type.getEnclosingClass())) : constructor.newInstance();
     }
 }
