@@ -1,5 +1,6 @@
 """The Python package, as installed, against a plain solver and against the binary."""
 
+import ctypes
 import doctest
 import functools
 import importlib
@@ -10,6 +11,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -75,6 +77,33 @@ class KeepsAMemo:
     def canIWin(self, m, t):
         # The key is right within one game, and a loss is None.
         return self.known.setdefault("start", plain(m, t)) or None
+
+
+def test_check_finds_the_method_as_judge_does():
+    def solution(**methods):
+        return type("Solution", (), methods)
+
+    def right(self, m, t):
+        return plain(m, t)
+
+    def wrong(self, m, t):
+        return True
+
+    for methods in [
+        {"_canIWin": wrong, "canIWin": right, "can_i_win": wrong},
+        {"canIWin": lambda self, used, m, t: True, "can_i_win": right},
+        {"CanIWin": right},
+    ]:
+        assert ciw.check(solution(**methods), max_m=3) == []
+    with pytest.raises(TypeError, match="CanIWin and canIwin"):
+        ciw.check(solution(CanIWin=right, canIwin=wrong))
+
+
+def test_check_takes_what_cannot_be_copied():
+    native = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_int, ctypes.c_int)(plain)
+    with_a_lock = KeepsAMemo()
+    with_a_lock.lock = threading.Lock()
+    assert ciw.check(native, max_m=5) == ciw.check(with_a_lock.canIWin, max_m=5) == []
 
 
 def test_check_gives_each_game_a_fresh_object_and_shows_a_repeated_error_once():

@@ -1,8 +1,10 @@
 """A solution against the truth."""
 
+import contextlib
 import copy
 import inspect
 import itertools
+import types
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -48,7 +50,7 @@ def check(solution: Callable[..., object], max_m: SupportsIndex = 12) -> Mistake
 
     It tries every T from 0 to two past the pool's sum. A result counts by its truth, so None is
     False. The solution may also be a method, or a class with the method `canIWin`. Each game then
-    gets a fresh object, so a memo that it keeps does no harm.
+    gets a new object, as on LeetCode, and a memo that is global or in the class lives on, as there.
 
     >>> check(lambda m, t: t % (m + 1) != 0 or t == 0)[0]
     Mistake(m=1, t=3, expected=False, got=True)
@@ -72,13 +74,47 @@ def check(solution: Callable[..., object], max_m: SupportsIndex = 12) -> Mistake
 
 
 def maker(solution: Any) -> Callable[[], Any]:
-    """Gives the solution afresh, with no state from an earlier game."""
+    """Gives the solution afresh: a method is bound to a new object."""
     if isinstance(solution, type):
-        for name in dir(solution):
-            if name.replace("_", "").lower() == "caniwin":
-                return lambda: getattr(solution(), name)
-        raise TypeError(f"the class {solution.__name__} has no method named canIWin or can_i_win")
+        name = method_name(solution)
+        return lambda: getattr(solution(), name)
     if not callable(solution):
         raise TypeError(f"solution must be a function of m and t, or a class, not {solution!r}")
-    # The copy of a method is bound to a copy of its object, and a function is its own copy.
-    return lambda: solution if inspect.isbuiltin(solution) else copy.deepcopy(solution)
+    return lambda: fresh_copy(solution)
+
+
+def method_name(solution: type) -> str:
+    """A usual name comes first. Another spelling counts only if it is the one candidate."""
+    spellings = [name for name in dir(solution) if name.replace("_", "").lower() == "caniwin"]
+    names = [name for name in spellings if takes_two_integers(getattr(solution(), name))]
+    match [name for name in ("canIWin", "can_i_win") if name in names][:1] or names:
+        case [name]:
+            return name
+        case []:
+            problem = "no method canIWin or can_i_win that takes two integers"
+        case _:
+            problem = " and ".join(names)
+    raise TypeError(f"the class {solution.__name__} has {problem}; give the method of an object")
+
+
+def takes_two_integers(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind(1, 1)
+    except TypeError:
+        return False
+    except ValueError:  # Native code has no signature.
+        pass
+    return True
+
+
+def fresh_copy(value: Any) -> Any:
+    """A deep copy that shares what cannot be copied, such as a lock or a ctypes function."""
+    with contextlib.suppress(Exception):
+        return copy.deepcopy(value)
+    if inspect.ismethod(value):
+        return types.MethodType(value.__func__, fresh_copy(value.__self__))
+    with contextlib.suppress(Exception):
+        twin = copy.copy(value)
+        vars(twin).update({name: fresh_copy(part) for name, part in vars(value).items()})
+        return twin
+    return value
