@@ -1,6 +1,6 @@
 //! Rows under a header that names M and T, or bare rows of M, T and perhaps the claim.
 
-use super::{case::Claim, found::Collector, statement};
+use super::{case::Claim, found::Collector, scan::Scope, statement};
 use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, Sheet, quote};
 
 const BARE_ORDER: [Field; 3] = [Field::M, Field::T, Field::Expected];
@@ -18,7 +18,7 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
     cases.found.names_a_game = true;
     for (line, number) in sheet.title.lines().zip(1..) {
         if is_setting(line) {
-            return cases.leave_apart(number, 0);
+            return cases.discard_for_setting(number, 0);
         }
         if bare_values(line).is_some_and(|it| it.len() > 1) || statement::names_a_game(line) {
             cases.leave_unread(number, "this lies above the header; move it below")?;
@@ -36,7 +36,13 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
         };
         let mut fields = Fields::default();
         for (&(field, name), &cell) in columns.iter().zip(cells) {
-            field.inspect(|&field| fields.set(field, name, cell));
+            match field {
+                Some(field) => fields.set(field, name, cell),
+                None if cases.reading.needs_claims && cell.contains(char::is_alphabetic) => {
+                    cases.list_stray_claims((cell, line), Vec::new(), Scope::Data)?;
+                }
+                None => {}
+            }
         }
         let unread = cases.found.unread.len();
         cases.add(&fields, line)?;
@@ -66,7 +72,7 @@ pub(super) fn read_bare_rows(
     let width = rows().find_map(|(line, _)| bare_values(line)).map_or(0, |values| values.len());
     for (line, number) in filled_lines(text).take_while(|&(_, number)| number < first) {
         if is_setting(line) {
-            return cases.leave_apart(number, 0);
+            return cases.discard_for_setting(number, 0);
         }
         let cells =
             line.split([',', ';', '\t', '|']).filter(|cell| !cell.trim().is_empty()).count();
@@ -77,6 +83,7 @@ pub(super) fn read_bare_rows(
             return cases.leave_unread(number, format!("{} {problem}", quote(line)));
         }
     }
+    cases.read.push(text.split_inclusive('\n').take(first - 1).map(str::len).sum()..text.len());
     if width == 1 {
         return read_judge_lines(rows(), cases);
     }

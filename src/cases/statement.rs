@@ -1,15 +1,15 @@
 //! Games in free text: M's name and number, then T's, and then perhaps the claim.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{borrow::Cow, ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
 use super::found::Collector;
 use crate::text::{Field, Fields, LineError};
 
-const M: &str = r"(?:m|max[ _-]?choosable(?:[ _-]?int(?:eger)?)?)";
-const T: &str = r"(?:t|desired[ _-]?total|target|total)";
-const CLAIM: &str = r"(?:(?:expected[ _]?)?(?:output|answer|result)|expected|expect|want|can[ _]?(?:i[ _]?)?win|outcome|输出)";
+const M: &str = r"(?:m|max[ _-]*choosable(?:[ _-]*int(?:eger)?)?)";
+const T: &str = r"(?:t|desired[ _-]*total|target|total)";
+const CLAIM: &str = r"(?:(?:expected[ _]*)?(?:output|answer|result)|expected|expect|want|can[ _]*(?:i[ _]*)?win|outcome|输出)";
 /// With any arithmetic that follows, so that `10^2` is refused and not taken for 10.
 const NUMBER: &str =
     r"[-−]?[0-9](?:[0-9a-z]|[.,][0-9]{3}|\.[0-9]| *[-+/^] *[0-9]| [0-9]+ *(?:,|$))*";
@@ -28,14 +28,6 @@ static GAME: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// Claims in a form that is not read: a call, a table's header, or T before M.
-static OTHER_FORM: LazyLock<Regex> = LazyLock::new(|| {
-    let call = r"can_?i_?win\w* *\( *(?:\w+ *[=:] *)?[0-9]";
-    let header = format!(r"(?:{M}[ \t|&,;]+{T}|{T}[ \t|&,;]+{M})[ \t|&,;]+{CLAIM}[ \t|&,;]*$");
-    let reversed = format!(r"{T} *[=:] *[0-9]+[ ,;]+{M} *[=:] *[0-9]+[\s,;:]*(?:{CLAIM}|[-=]>)");
-    pattern(&format!(r"(?-u:\b)(?:{call}|{header}|{reversed})"))
-});
-
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?<arrow>\\(?:to|rightarrow)(?-u:\b)|&gt;|&rarr;)|\\(?<bar>_)|</?[a-z][^<>\n]*>|&#?\w+;|\\[nrt](?:ext\w*)?|\\[a-z]+|[*`${}"'\\]"#,
@@ -48,22 +40,26 @@ static RULE_WORDS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn read(text: &str, cases: &mut Collector) -> Result<(), LineError> {
-    for_each_game(text, |below| 1 + below, cases, |fields, line, cases| cases.add(&fields, line))
+    let add = |fields, line, cases: &mut Collector| cases.add(&fields, line);
+    let read = for_each_game(text, |below| 1 + below, cases, add)?;
+    cases.read.extend(read);
+    Ok(())
 }
 
-/// Gives each game to `visit`, with its claim if that comes right after it, and lists what cannot be
-/// read. `line_of` gives the file's line for a line of the text, counted from 0.
+/// Gives each game to `visit`, with its claim if that comes right after it, and returns the spans
+/// that it has read. `line_of` gives the file's line for a line of the text, counted from 0.
 pub(super) fn for_each_game(
     text: &str,
     line_of: impl Fn(usize) -> usize,
     cases: &mut Collector,
     mut visit: impl FnMut(Fields<'static>, usize, &mut Collector) -> Result<(), LineError>,
-) -> Result<(), LineError> {
-    let text = without_markup(text);
+) -> Result<Vec<Range<usize>>, LineError> {
+    let (text, mut read) = (without_markup(text), Vec::new());
     let mut line_at = line_counter(&text);
     for found in GAME.captures_iter(&text) {
         let span = found.get_match().range();
         let line = line_of(line_at(span.start));
+        read.push(span.clone());
         if has_setting_near(&text, span) {
             let problem = "picks or rules stand beside this game; list such cases in a sheet, with the columns picked and rule";
             cases.leave_unread(line, problem)?;
@@ -82,11 +78,7 @@ pub(super) fn for_each_game(
         }
         visit(fields, line, cases)?;
     }
-    let mut line_at = line_counter(&text);
-    OTHER_FORM.find_iter(&text).try_for_each(|found| {
-        let problem = "code, tables and T before M are not read in a text; list those cases in a sheet, or run the solution with `can-i-win judge`";
-        cases.leave_unread(line_of(line_at(found.start())), problem)
-    })
+    Ok(read)
 }
 
 pub(super) fn names_a_game(text: &str) -> bool {
@@ -100,7 +92,7 @@ pub(super) fn has_setting(text: &str) -> bool {
 }
 
 /// On the lines of a game, or on a line next to them that has no other field.
-fn has_setting_near(text: &str, span: std::ops::Range<usize>) -> bool {
+fn has_setting_near(text: &str, span: Range<usize>) -> bool {
     // A text without line breaks would otherwise be searched whole for each of its games.
     const REACH: usize = 300;
     let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
@@ -115,12 +107,11 @@ fn has_setting_near(text: &str, span: std::ops::Range<usize>) -> bool {
         || [before.next(), after.next()].iter().flatten().any(is_one_field)
 }
 
-/// Tags and marks become spaces. Every line stays where it is.
+/// Tags and marks become spaces. Every byte of the rest stays where it is.
 fn without_markup(text: &str) -> Cow<'_, str> {
-    let replacement = |found: &Captures| match () {
-        () if found.name("arrow").is_some() => ">",
-        () if found.name("bar").is_some() => "_",
-        () => " ",
+    let replacement = |found: &Captures| match found[0].len() {
+        width if found.name("arrow").is_some() => format!("{:width$}", ">"),
+        width => (if found.name("bar").is_some() { "_" } else { " " }).repeat(width),
     };
     MARKUP.replace_all(text, replacement)
 }

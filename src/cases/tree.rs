@@ -1,6 +1,8 @@
 //! Cases in JSON and YAML. The parsers give events, so no tree is ever held whole.
 
-use super::{case::Claim, found::Collector, sheet::add_bare, statement};
+use std::ops::Range;
+
+use super::{case::Claim, found::Collector, scan::Scope, sheet::add_bare, statement};
 use crate::text::{Field, Fields, LineError};
 
 const MAX_DEPTH: usize = 64;
@@ -26,8 +28,8 @@ struct Container {
     line: usize,
     /// How many cases there were before it.
     cases_before: usize,
-    /// The numbers and the truth values in it and just below it.
-    counts: [usize; 2],
+    /// The offset of its first byte.
+    start: usize,
     contents: Contents,
 }
 
@@ -41,7 +43,10 @@ enum Contents {
 struct Object {
     /// Of the value that comes next.
     key: Option<String>,
+    key_start: usize,
     fields: Fields<'static>,
+    /// Where its fields stand in the text. They count as read once they are part of a case.
+    spans: Vec<Range<usize>>,
     unknown_keys: Vec<String>,
     /// The latest game that an object or a text just below it names, with its line.
     below: Option<(Fields<'static>, usize)>,
@@ -54,10 +59,11 @@ impl<'a, 'b> Tree<'a, 'b> {
         Self { cases, open: Vec::new() }
     }
 
-    pub fn take(&mut self, event: Event, line: usize) -> Result<(), LineError> {
+    /// Takes an event, with the line and the bytes of the text at which it stands.
+    pub fn take(&mut self, event: Event, line: usize, span: Range<usize>) -> Result<(), LineError> {
         let contents = match event {
-            Event::Scalar(text) => return self.scalar(text, line),
-            Event::End => return self.close(),
+            Event::Scalar(text) => return self.scalar(text, line, span),
+            Event::End => return self.close(span.end),
             Event::Object => Contents::Object(Box::default()),
             Event::List => Contents::List(Some(Vec::new())),
         };
@@ -65,46 +71,43 @@ impl<'a, 'b> Tree<'a, 'b> {
             return Err(LineError::new(line, format!("this is nested more than {MAX_DEPTH} deep")));
         }
         let cases_before = self.cases.found.cases.len();
-        self.open.push(Container { line, cases_before, counts: [0; 2], contents });
+        self.open.push(Container { line, cases_before, start: span.start, contents });
         Ok(())
     }
 
-    fn scalar(&mut self, text: &str, line: usize) -> Result<(), LineError> {
+    fn scalar(&mut self, text: &str, line: usize, span: Range<usize>) -> Result<(), LineError> {
         if let Some(object) = self.object().filter(|object| object.key.is_none()) {
-            object.key = Some(text.to_owned());
+            (object.key, object.key_start) = (Some(text.to_owned()), span.start);
             return Ok(());
         }
-        if let Some(Container { counts: [numbers, truths], contents, .. }) = self.open.last_mut() {
-            *numbers += usize::from(text.parse::<i64>().is_ok());
-            *truths += usize::from(is_truth_word(text));
-            if let Contents::List(values) = contents {
-                values.take_if(|values| values.len() == MAX_LIST);
-                values.iter_mut().for_each(|values| values.push(text.to_owned()));
-            }
+        if let Some(Container { contents: Contents::List(values), .. }) = self.open.last_mut() {
+            values.take_if(|values| values.len() == MAX_LIST);
+            values.iter_mut().for_each(|values| values.push(text.to_owned()));
         }
-        if self.set_field(text) || !text.contains(['=', ':', '(']) {
+        if self.set_field(text, span.end) || !text.contains(['=', ':']) {
             return Ok(());
         }
         let mut parent = object(&mut self.open);
-        statement::for_each_game(
-            text,
-            |_| line,
-            self.cases,
-            |fields, line, cases| match &mut parent {
-                Some(parent) if !fields.has(Field::Expected) => parent.offer(fields, line, cases),
-                _ => cases.add(&fields, line),
-            },
-        )
+        let visit = |fields: Fields<'static>, line, cases: &mut Collector| match &mut parent {
+            Some(parent) if !fields.has(Field::Expected) => parent.offer(fields, line, cases),
+            _ => cases.add(&fields, line),
+        };
+        let read = statement::for_each_game(text, |_| line, self.cases, visit)?;
+        if read.is_empty() {
+            return Ok(());
+        }
+        self.cases.read.push(span);
+        self.cases.list_stray_claims((text, line), read, Scope::Prose)
     }
 
     /// Gives a value to the key that waits for it, and tells whether that names a field.
-    fn set_field(&mut self, text: &str) -> bool {
+    fn set_field(&mut self, text: &str, end: usize) -> bool {
         let Some(object) = object(&mut self.open) else { return false };
         let key = object.key.take().unwrap_or_default();
         // A claim's name may also hold a solution or an explanation, which is a statement.
-        match Field::named(&key)
-            .filter(|_| !text.contains('\n') || text.split_whitespace().count() < 2)
-        {
+        let is_one_value = !text.contains('\n') || text.split_whitespace().count() < 2;
+        let field = Field::named(&key).filter(|_| is_one_value);
+        match field {
             // A game whose M or T is null must not vanish.
             Some(field @ (Field::M | Field::T)) if text.is_empty() => {
                 object.fields.set(field, &key, "null")
@@ -117,32 +120,25 @@ impl<'a, 'b> Tree<'a, 'b> {
                 return false;
             }
         }
+        object.spans.push(object.key_start..end);
         true
     }
 
-    fn close(&mut self) -> Result<(), LineError> {
-        let Some(Container { line, cases_before, counts, contents }) = self.open.pop() else {
+    fn close(&mut self, end: usize) -> Result<(), LineError> {
+        let Some(Container { line, cases_before, start, contents }) = self.open.pop() else {
             return Ok(());
         };
-        let places = |cases: &Collector| cases.found.cases.len() + cases.found.unread.len();
-        let places_before = places(self.cases);
-        let is_handed_up = match contents {
-            Contents::List(values) => self.close_list(values, line)?,
+        // The moves and the best line of an answer look like claims, but follow from its own.
+        let lists_moves = |it: &&mut Object| matches!(it.key.as_deref(), Some("moves" | "line"));
+        if self.cases.found.cases.len() == cases_before
+            && let Some(answer) = self.object().filter(lists_moves)
+        {
+            answer.spans.push(start..end);
+        }
+        match contents {
+            Contents::List(None) => {}
+            Contents::List(Some(values)) => self.close_list(&values, line, start..end)?,
             Contents::Object(object) => self.close_object(*object, line, cases_before)?,
-        };
-        let holds_cases = is_handed_up
-            || places(self.cases) > places_before
-            || self.cases.found.cases.len() > cases_before;
-        match self.open.last_mut() {
-            _ if holds_cases => {}
-            Some(Container { contents: Contents::Object(_), counts: above, .. }) => {
-                *above = [above[0] + counts[0], above[1] + counts[1]];
-            }
-            Some(_) if counts[0] >= 2 && counts[1] == 1 => {
-                let problem = "this may be a case, but it does not name M and T; call them m and t";
-                self.cases.leave_unread(line, problem)?;
-            }
-            _ => {}
         }
         if let Some(Container { contents: Contents::List(values), .. }) = self.open.last_mut() {
             *values = None;
@@ -151,32 +147,35 @@ impl<'a, 'b> Tree<'a, 'b> {
         Ok(())
     }
 
-    /// Tells whether it is the value of a field.
-    fn close_list(&mut self, values: Option<Vec<String>>, line: usize) -> Result<bool, LineError> {
-        let Some(values) = values else { return Ok(false) };
-        if self.set_field(&format!("[{}]", values.join(","))) {
-            return Ok(true);
+    fn close_list(
+        &mut self,
+        values: &[String],
+        line: usize,
+        span: Range<usize>,
+    ) -> Result<(), LineError> {
+        if self.set_field(&format!("[{}]", values.join(",")), span.end) {
+            return Ok(());
         }
         // Under a key, numbers alone could be anything, such as a window's size.
         let has_no_key = self.open.iter().all(|it| matches!(it.contents, Contents::List(_)));
-        let is_case = match &values[..] {
+        let is_case = match values {
             [_, _, claim] if is_truth_word(claim) => true,
             [_, _] | [_, _, _] => has_no_key,
             _ => false,
         };
-        if is_case && self.cases.reading.takes_bare_values {
-            add_bare(&values, line, self.cases)?;
+        if !is_case || !self.cases.reading.takes_bare_values {
+            return Ok(());
         }
-        Ok(false)
+        self.cases.read.push(span);
+        add_bare(values, line, self.cases)
     }
 
-    /// Tells whether its fields now wait in the object above it.
     fn close_object(
         &mut self,
         mut own: Object,
         line: usize,
         cases_before: usize,
-    ) -> Result<bool, LineError> {
+    ) -> Result<(), LineError> {
         let names_a_game = own.fields.names_a_game();
         let mut case_line = line;
         match own.below.take() {
@@ -195,9 +194,11 @@ impl<'a, 'b> Tree<'a, 'b> {
         let parent = object(&mut self.open);
         if fields.names_a_game() {
             own.unknown_keys.iter().for_each(|key| self.cases.ignore(key));
+            self.cases.take(2 * size_of_val(&own.spans[..]) as u64, line)?;
+            self.cases.read.extend(own.spans);
             return match parent.filter(|_| names_a_game) {
-                Some(parent) => parent.offer(fields, line, self.cases).map(|()| true),
-                None => self.cases.add(&fields, case_line).map(|()| false),
+                Some(parent) => parent.offer(fields, line, self.cases),
+                None => self.cases.add(&fields, case_line),
             };
         }
         // The rules of an answer, a YAML merge, and a claim with fields of its own.
@@ -205,16 +206,11 @@ impl<'a, 'b> Tree<'a, 'b> {
             |key: &str| key == "<<" || key == "rules" || Field::named(key) == Some(Field::Expected);
         if let Some(parent) = parent.filter(|parent| parent.key.as_deref().is_some_and(is_part)) {
             parent.fields.absorb(fields);
-            return Ok(true);
+            parent.spans.extend(own.spans);
+        } else if fields.has_setting() && self.cases.found.cases.len() > cases_before {
+            self.cases.discard_for_setting(line, cases_before)?;
         }
-        if fields.has_setting() && self.cases.found.cases.len() > cases_before {
-            self.cases.leave_apart(line, cases_before)?;
-        } else if fields.has(Field::M)
-            && matches!(Claim::among(&fields), Ok(Some(Claim::CanWin(_))))
-        {
-            self.cases.add(&fields, line)?;
-        }
-        Ok(false)
+        Ok(())
     }
 
     fn object(&mut self) -> Option<&mut Object> {

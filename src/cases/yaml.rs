@@ -11,8 +11,8 @@ use crate::text::LineError;
 const MAX_ANCHORED: usize = 500_000;
 const MAX_EXPANSION: usize = 10_000_000;
 
-/// The event that is not a scalar, or else a scalar's text.
-type Step<'a> = Result<Event<'static>, Cow<'a, str>>;
+/// The event that is not a scalar, or else a scalar's text, with its bytes in the file.
+type Recorded<'a> = (Result<Event<'static>, Cow<'a, str>>, Range<usize>);
 
 pub(super) fn is_valid(text: &str) -> bool {
     Parser::new_from_str(text).all(|event| event.is_ok())
@@ -20,7 +20,8 @@ pub(super) fn is_valid(text: &str) -> bool {
 
 pub(super) fn read(text: &str, tree: &mut Tree) -> Result<(), LineError> {
     // The events inside anchors, and where those of each anchor lie.
-    let (mut recorded, mut anchors) = (Vec::<Step>::new(), HashMap::<usize, Range<usize>>::new());
+    let (mut recorded, mut anchors) =
+        (Vec::<Recorded>::new(), HashMap::<usize, Range<usize>>::new());
     // For each container that is open: its anchor or 0, and where its events start.
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut expansion = 0;
@@ -32,24 +33,25 @@ pub(super) fn read(text: &str, tree: &mut Tree) -> Result<(), LineError> {
             )
         })?;
         let (line, start) = (span.start.line(), recorded.len());
-        let mut finished = None;
+        let (bytes, mut finished) = (span.byte_range().unwrap_or_default(), None);
         match event {
             Yaml::MappingStart { anchor_id, .. } | Yaml::SequenceStart { anchor_id, .. } => {
                 let is_list = matches!(event, Yaml::SequenceStart { .. });
-                recorded.push(Ok(if is_list { Event::List } else { Event::Object }));
+                recorded.push((Ok(if is_list { Event::List } else { Event::Object }), bytes));
                 open.push((anchor_id, start));
             }
             Yaml::MappingEnd { .. } | Yaml::SequenceEnd { .. } => {
-                recorded.push(Ok(Event::End));
+                recorded.push((Ok(Event::End), bytes));
                 finished = open.pop();
             }
             Yaml::Scalar { value, anchor_id, .. } => {
-                recorded.push(Err(if matches!(&*value, "~" | "null") { "".into() } else { value }));
+                let text = if matches!(&*value, "~" | "null") { "".into() } else { value };
+                recorded.push((Err(text), bytes));
                 finished = Some((anchor_id, start));
             }
             Yaml::Alias { anchor_id, .. } => {
                 let events = anchors.get(&anchor_id).cloned().unwrap_or_default();
-                let size = |step: &Step| 1 + step.as_ref().err().map_or(0, |text| text.len());
+                let size = |it: &Recorded| 1 + it.0.as_ref().err().map_or(0, |text| text.len());
                 expansion += recorded[events.clone()].iter().map(size).sum::<usize>();
                 if expansion <= MAX_EXPANSION {
                     recorded.extend_from_within(events);
@@ -63,8 +65,9 @@ pub(super) fn read(text: &str, tree: &mut Tree) -> Result<(), LineError> {
                 "its anchors and aliases hold too much; write it without them",
             ));
         }
-        for step in &recorded[start..] {
-            tree.take(step.as_ref().map_or_else(|text| Event::Scalar(text), |&event| event), line)?;
+        for (event, bytes) in &recorded[start..] {
+            let event = event.as_ref().map_or_else(|text| Event::Scalar(text), |&event| event);
+            tree.take(event, line, bytes.clone())?;
         }
         match finished {
             Some((anchor @ 1.., start)) => _ = anchors.insert(anchor, start..recorded.len()),

@@ -26,7 +26,7 @@ pub(super) struct CaseFile {
     pub found: Found,
 }
 
-/// Reads each file, and in each folder those that are about this game. `names_every_file` is for
+/// Reads each file, and in each folder those with a claim about this game. `names_every_file` is for
 /// the others too, which are otherwise only counted.
 pub(super) fn gather(
     given: &[PathBuf],
@@ -50,8 +50,9 @@ pub(super) fn gather(
                 }
                 Err(error) if is_named => return Err(error),
                 Err(error) => {
+                    // A file that cannot be opened may hold anything.
                     let unread = vec![LineError::new(1, format!("{error:#}"))];
-                    (Vec::new(), Found { unread, ..Found::default() })
+                    (Vec::new(), Found { unread, has_stray_claims: true, ..Found::default() })
                 }
             };
             let is_about_the_game = || {
@@ -60,7 +61,7 @@ pub(super) fn gather(
                     &bytes,
                 )
             };
-            if is_named || found.names_a_game || !found.unread.is_empty() && is_about_the_game() {
+            if is_named || found.names_a_game || found.has_stray_claims && is_about_the_game() {
                 reading.bytes = reading.bytes.saturating_sub(found.bytes);
                 let name = if path == Path::new("-") {
                     "standard input".into()
