@@ -4,12 +4,12 @@ use std::{borrow::Cow, ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use super::found::Collector;
+use super::{found::Collector, sheet};
 use crate::text::{Field, Fields, LineError};
 
 const M: &str = r"(?:m|max[ _-]*choosable(?:[ _-]*int(?:eger)?)?)";
 const T: &str = r"(?:t|desired[ _-]*total|target|total)";
-const CLAIM: &str = r"(?:(?:expected[ _]*)?(?:output|answer|result)|expected|expect|want|can[ _]*(?:i[ _]*)?win|outcome|输出)";
+const CLAIM: &str = r"(?:(?:expected[ _]*)?(?:output|answer|result)|expected|expect|want|can[ _]*(?:i[ _]*)?win|outcome|[输輸]出)";
 /// With any arithmetic that follows, so that `10^2` is refused and not taken for 10.
 const NUMBER: &str =
     r"[-−]?[0-9](?:[0-9a-z]|[.,][0-9]{3}|\.[0-9]| *[-+/^] *[0-9]| [0-9]+ *(?:,|$))*";
@@ -23,26 +23,42 @@ fn pattern(text: &str) -> Regex {
 static GAME: LazyLock<Regex> = LazyLock::new(|| {
     let is = r"\s*[=:]\s*";
     let claim = format!(r"[\s,;.:|)\]-]*(?:{CLAIM}(?: is)?|[-=]?>|==|→|⇒)[\s=:]*{TRUTH}");
+    // A panel of results has both what a program gave and what was expected.
+    let second = format!(r"[\s,;|-]*{CLAIM}[\s=:]*(?<second>true|false)");
     pattern(&format!(
-        r"(?-u:\b){M}{is}(?<m>{NUMBER})[\s,;-]*(?:and\s+)?{T}{is}(?<t>{NUMBER})(?:{claim})?"
+        r"(?-u:\b){M}{is}(?<m>{NUMBER})[\s,;-]*(?:and\s+)?{T}{is}(?<t>{NUMBER})(?:{claim}(?:{second})?)?"
     ))
 });
 
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?<arrow>\\(?:to|rightarrow)(?-u:\b)|&gt;|&rarr;)|\\(?<bar>_)|</?[a-z][^<>\n]*>|&#?\w+;|\\[nrt](?:ext\w*)?|\\[a-z]+|[*`${}"'\\]"#,
+        r#"(?<arrow>\\(?:to|rightarrow)(?-u:\b)|&gt;|&rarr;)|\\(?<bar>_)|</?[a-z][^<>\n]*>|&#?\w+;|\\[nrt](?:ext\w*)?|\\[a-z]+|[*`${}"'\\\u{a0}\u{fffd}]|^[ \t>]*>"#,
     )
 });
 
+/// A table in Markdown: a header, a ruled line, and rows.
+static TABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^.*\|.*\n[ |:]*-[ |:-]*(?:\n.*\|.*)*"));
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([a-z_]+) *[=:]"));
 static RULE_WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?-u:\b)(?:exact rule|rule exact|mis[eè]re|copies|already|after pick|with reuse)")
+    pattern(
+        r"(?-u:\b)(?:exact rule|rule exact|mis[eè]re|copies|already (?:picked|used|taken|chosen)|after pick|with reuse)",
+    )
 });
+/// Where an explanation starts, after a game and its claim.
+static EXPLANATION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[.!?。](?:\s|$)|(?-u:\b)(?:because|since|as|explanation)(?-u:\b)"));
 
 pub(super) fn read(text: &str, cases: &mut Collector) -> Result<(), LineError> {
     let add = |fields, line, cases: &mut Collector| cases.add(&fields, line);
     let read = for_each_game(text, |below| 1 + below, cases, add)?;
     cases.read.extend(read);
+    let (plain, mut line_at) = (without_markup(text), line_counter(text));
+    for table in TABLE.find_iter(&plain) {
+        if let Some(sheet) = sheet::with_header(table.as_str()).filter(|it| it.title.is_empty()) {
+            cases.read.push(table.range());
+            sheet::read_named_rows(&sheet.below(line_at(table.start())), cases)?;
+        }
+    }
     Ok(())
 }
 
@@ -71,6 +87,7 @@ pub(super) fn for_each_game(
             ("t", Field::T),
             ("truth", Field::Expected),
             ("word", Field::Expected),
+            ("second", Field::Expected),
         ];
         for (group, field) in groups {
             let value = found.name(group).map_or("", |it| it.as_str().trim_end_matches(','));
@@ -91,14 +108,15 @@ pub(super) fn has_setting(text: &str) -> bool {
     RULE_WORDS.is_match(text) || NAME.captures_iter(text).any(is_setting)
 }
 
-/// On the lines of a game, or on a line next to them that has no other field.
+/// Whether picks or rules stand on the lines of a game, before any explanation, or alone on a line
+/// next to them.
 fn has_setting_near(text: &str, span: Range<usize>) -> bool {
     // A text without line breaks would otherwise be searched whole for each of its games.
     const REACH: usize = 300;
     let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
     let mut before = text[start..span.start].rsplit('\n');
     let mut after = text[span.end..text.floor_char_boundary(span.end + REACH)].split('\n');
-    let own = [before.next(), after.next()];
+    let own = [before.next(), after.next().and_then(|rest| EXPLANATION.split(rest).next())];
     let is_one_field = |line: &&str| {
         let name = line.split_once(['=', ':']).filter(|(_, value)| !value.contains(['=', ':']));
         name.is_some_and(|(name, _)| Field::named(name).is_some_and(Field::is_setting))
@@ -120,7 +138,7 @@ fn without_markup(text: &str) -> Cow<'_, str> {
 fn line_counter(text: &str) -> impl FnMut(usize) -> usize {
     let (mut counted, mut line) = (0, 0);
     move |offset| {
-        line += text[counted..offset].matches('\n').count();
+        line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
         counted = offset;
         line
     }

@@ -21,6 +21,7 @@ pub(super) enum Event<'a> {
 pub(super) struct Tree<'a, 'b> {
     cases: &'a mut Collector<'b>,
     open: Vec<Container>,
+    has_bare_cases: bool,
 }
 
 /// An object or a list whose end has not come yet.
@@ -56,7 +57,7 @@ struct Object {
 
 impl<'a, 'b> Tree<'a, 'b> {
     pub fn new(cases: &'a mut Collector<'b>) -> Self {
-        Self { cases, open: Vec::new() }
+        Self { cases, open: Vec::new(), has_bare_cases: false }
     }
 
     /// Takes an event, with the line and the bytes of the text at which it stands.
@@ -160,12 +161,14 @@ impl<'a, 'b> Tree<'a, 'b> {
         let has_no_key = self.open.iter().all(|it| matches!(it.contents, Contents::List(_)));
         let is_case = match values {
             [_, _, claim] if is_truth_word(claim) => true,
+            [_, _, claim] if self.has_bare_cases && Claim::parse(claim).is_ok() => true,
             [_, _] | [_, _, _] => has_no_key,
             _ => false,
         };
         if !is_case || !self.cases.reading.takes_bare_values {
             return Ok(());
         }
+        self.has_bare_cases = true;
         self.cases.read.push(span);
         add_bare(values, line, self.cases)
     }

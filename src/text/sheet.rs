@@ -59,6 +59,11 @@ impl<'a> Sheet<'a> {
         None
     }
 
+    /// The same sheet, where its text starts below this many lines of a file.
+    pub fn below(self, lines: usize) -> Self {
+        Self { header_line: self.header_line + lines, ..self }
+    }
+
     /// Calls `visit` with the line of each row, and its cells: trimmed, and one for each name.
     ///
     /// Blank rows, comments, ruled lines and repeats of the header are passed over.
