@@ -14,7 +14,7 @@ use crate::game::{Game, Position, Rules};
 pub enum Field {
     M,
     T,
-    /// Stands in for T, but beside a T it is the running total.
+    /// Stands in for T, but beside a T it must be the sum of the picks.
     Total,
     Expected,
     /// Stands in for the expected value, but beside one it is what some program gave.
@@ -131,7 +131,14 @@ impl<'a> Fields<'a> {
         let cells =
             [Field::Rule, Field::Copies, Field::Numbers].map(|it| self.get(it).unwrap_or(""));
         let game = Game::with_rules(m, t, rules(base, cells)?);
-        game.and_then(|game| game.after(&picked)).map_err(|error| error.to_string())
+        let position = game.and_then(|game| game.after(&picked)).map_err(|it| it.to_string())?;
+        let sum = i64::from(position.total());
+        match self.has(Field::T).then(|| self.read(&[Field::Total], whole_number)).transpose()? {
+            Some(Some(total)) if total != sum => Err(format!(
+                "the total is {total}, but the picks add up to {sum}; list them under picked, or remove the total"
+            )),
+            _ => Ok(position),
+        }
     }
 
     pub(crate) fn has(&self, field: Field) -> bool {
