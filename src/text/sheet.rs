@@ -25,7 +25,7 @@ impl LineError {
 pub(crate) struct Sheet<'a> {
     /// The text above the header.
     pub title: &'a str,
-    /// The header's names, as by [`plain_name`].
+    /// The header's names, as they are written.
     pub names: Vec<String>,
     header_line: usize,
     delimiter: u8,
@@ -127,7 +127,10 @@ impl<'a> Sheet<'a> {
         let is_ruled = |cell: &&str| cell.chars().all(|c| "-:=+\u{1a}".contains(c));
         is_comment
             || cells.iter().all(is_ruled)
-            || cells.iter().map(|cell| plain_name(cell)).eq(self.names.iter().map(String::as_str))
+            || cells
+                .iter()
+                .map(|cell| plain_name(cell))
+                .eq(self.names.iter().map(|name| plain_name(name)))
     }
 }
 
@@ -147,7 +150,7 @@ fn splits(line: &str, body: &str) -> Vec<(u8, Vec<String>)> {
         let record = reader(line, delimiter).records().next()?.ok()?;
         // `m = x` gives a value, and names no column m.
         let name = |cell: &str| {
-            if cell.trim_end().ends_with('=') { String::new() } else { plain_name(cell) }
+            if cell.trim_end().ends_with('=') { String::new() } else { cell.to_owned() }
         };
         Some((delimiter, cells(&record, delimiter).into_iter().map(name).collect()))
     };
@@ -160,8 +163,8 @@ fn splits(line: &str, body: &str) -> Vec<(u8, Vec<String>)> {
     };
     let first_row = body.lines().find(|row| row.chars().any(char::is_alphanumeric));
     if first_row.is_some_and(is_values) && !line.contains('=') {
-        let aligned = line.split("  ").map(plain_name).filter(|name| !name.is_empty());
-        splits.push((b' ', aligned.collect()));
+        let aligned = line.split("  ").filter(|name| !plain_name(name).is_empty());
+        splits.push((b' ', aligned.map(|name| name.trim().to_owned()).collect()));
         splits.extend(split(b' '));
     }
     splits

@@ -35,7 +35,7 @@ fn each_file_and_folder_has_its_one_result() {
 fn in_a_folder_only_files_about_the_game_count_and_the_rest_are_named() {
     let sandbox = Sandbox::new();
     sandbox.write("tests/a.md", "Input: m = 4, t = 6\nOutput: true\n");
-    sandbox.write("tests/b.csv", "m,t,outcome,author\n4,11,loss,x\n");
+    sandbox.write("tests/b.csv", "m,t,outcome,Written by\n4,11,loss,x\n");
     sandbox.write("tests/0464/c.py", "assert solve(10, 11) == False\n");
     sandbox.write("tests/0464/bare.txt", "4 6 1\n");
     sandbox.write("tests/1464/d.py", "assert solve(10, 11) == True\n");
@@ -57,7 +57,7 @@ fn in_a_folder_only_files_about_the_game_count_and_the_rest_are_named() {
         "bare.txt: line 1: not read",
         "f.rb: line 1: not read",
         "can-i-win judge",
-        "keys \"author\"",
+        "keys \"Written by\"",
     ] {
         assert!(run.err.contains(words), "{words}: {}", run.err);
     }

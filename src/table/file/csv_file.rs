@@ -3,8 +3,9 @@ use crate::text::{self, LineError, Sheet};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
     let text = text::decode(bytes)?;
-    let has =
-        |names: &[String], column: Column| names.iter().any(|name| *name == column.to_string());
+    let has = |names: &[String], column: Column| {
+        names.iter().any(|name| Column::named(name) == Some(column))
+    };
     let sheet = Sheet::find(&text, |names| has(names, Column::M) && has(names, Column::T)).ok_or(
         "it is not a table: it is not Parquet, and has no CSV header with the columns m and t",
     )?;
