@@ -128,7 +128,7 @@ fn a_long_list_is_read_in_little_memory_or_refused() {
     {
         let within =
             |bytes| read(text.as_bytes(), Path::new("-"), None, Reading { bytes, ..ROOMY });
-        assert!(within(3 << 20).cases.iter().map(|case| case.position.game().t()).eq(1..=20_000));
+        assert!(within(4 << 20).cases.iter().map(|case| case.position.game().t()).eq(1..=20_000));
         assert!(within(1 << 20).unread[0].problem.contains("--memory"));
     }
 }

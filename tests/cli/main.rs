@@ -2,6 +2,7 @@
 
 mod built_in;
 mod check;
+mod claims;
 mod judge;
 mod lookups;
 mod manual;
