@@ -21,6 +21,7 @@ use regex::Regex;
 pub(crate) use self::{
     case::{Case, Claim, Details, Reading},
     found::Found,
+    sheet::with_header,
 };
 use self::{
     found::{Collector, STRAY_CLAIM},
@@ -109,7 +110,7 @@ fn read_rows(text: &str, cases: &mut Collector) -> (Scope, Result<(), LineError>
 }
 
 /// Chinese and Japanese text has wide forms of the digits and the signs.
-fn half_width(text: Cow<'_, str>) -> Cow<'_, str> {
+pub(crate) fn half_width(text: Cow<'_, str>) -> Cow<'_, str> {
     let narrow = |c: char| match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
         _ => c,

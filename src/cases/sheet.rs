@@ -1,11 +1,11 @@
 //! Rows under a header that names M and T, or bare rows of M, T and perhaps the claim.
 
 use super::{case::Claim, found::Collector, scan::Scope, statement};
-use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, Sheet, quote};
+use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, RowPlace, Sheet, quote};
 
 const BARE_ORDER: [Field; 3] = [Field::M, Field::T, Field::Expected];
 
-pub(super) fn with_header(text: &str) -> Option<Sheet<'_>> {
+pub(crate) fn with_header(text: &str) -> Option<Sheet<'_>> {
     Sheet::find(text, |names| names_a_game(names.iter().map(String::as_str)))
 }
 
@@ -29,7 +29,7 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
     let is_read = |field: &Field| cases.reading.needs_claims || !field.is_claim();
     let columns =
         Vec::from_iter(columns.into_iter().map(|(field, name)| (field.filter(is_read), name)));
-    sheet.for_each_row(|line, cells| {
+    sheet.for_each_row(|RowPlace { line, .. }, cells| {
         let cells = match cells {
             Ok(cells) => cells,
             Err(problem) => return cases.leave_unread(line, problem),

@@ -7,6 +7,8 @@ use serde_json::json;
 use super::{
     advice::unsolvable,
     console::{self, counted},
+    gather::Gathering,
+    join::Join,
     questions::{QuestionArgs, Questions, at},
 };
 use crate::{
@@ -35,6 +37,10 @@ pub(super) struct Args {
     #[arg(long)]
     keep_going: bool,
 
+    /// Print the rows of one sheet as they are, each followed by its answer
+    #[arg(long, conflicts_with = "json")]
+    join: bool,
+
     #[command(flatten)]
     questions: QuestionArgs,
 }
@@ -45,7 +51,8 @@ type Place<'a> = Result<(usize, &'a Position), String>;
 type Line<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let questions = args.questions.read(false, false)?;
+    let questions =
+        args.questions.read(false, Gathering { keeps_bytes: args.join, ..Gathering::default() })?;
     let is_thorough = args.json && args.measures.is_empty();
     let want = if is_thorough { Want::Thorough } else { Want::of(&args.measures) };
     if !args.keep_going {
@@ -53,6 +60,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             file.found.unread.iter().map(|error| at(&file.name, error.line, &error.problem))
         }))?;
     }
+    let mut join = args.join.then(|| join(&questions)).transpose()?;
     let form = if args.json { Form::Whole } else { Form::Columns };
     let batch = questions.solve(|_| want, form, args.keep_going)?;
     if !args.keep_going {
@@ -62,20 +70,31 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             Some(at(file, case.line as usize, unsolvable(&case.position, want, error)))
         }))?;
     }
-    let columns = batch.columns(want);
+    let mut columns = batch.columns(want);
+    columns.retain(|column| !args.join || column.is_of_the_answer());
+    let delimiter = join.as_ref().map_or(b',', |join| join.delimiter);
     let text = |places: &[Place]| {
         let lines = places.iter().map(|place| line(place, &batch, want));
-        if args.json { json_lines(lines) } else { csv_rows(&columns, args.keep_going, lines) }
-    };
-    console::print(|out| {
-        if !args.json {
-            let names = columns.iter().map(<&str>::from).chain(args.keep_going.then_some("error"));
-            writeln!(out, "{}", Vec::from_iter(names).join(","))?;
+        if args.json {
+            json_lines(lines)
+        } else {
+            csv_rows(&columns, delimiter, args.keep_going, lines)
         }
+    };
+    let names = columns.iter().map(<&str>::from).chain(args.keep_going.then_some("error"));
+    let names = names.map(|name| join.as_mut().map_or(name.to_owned(), |it| it.add_column(name)));
+    let header = Vec::from_iter(names).join(&char::from(delimiter).to_string()) + "\n";
+    console::print(|out| {
+        let mut write = |lines: &[u8]| match &mut join {
+            Some(join) => join.write(out, lines),
+            None => out.write_all(lines),
+        };
+        write(if args.json { b"" } else { header.as_bytes() })?;
         blocks(places(&questions)).try_for_each(|block| {
             let tasks = block.par_chunks(block.len().div_ceil(TASKS_AT_ONCE));
-            tasks.map(text).collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text))
-        })
+            tasks.map(text).collect::<Vec<_>>().iter().try_for_each(|text| write(text))
+        })?;
+        join.map_or(Ok(()), |join| join.finish(out))
     })?;
     let unread: usize = questions.files.iter().map(|file| file.found.unread.len()).sum();
     let failures = unread + batch.failures().count();
@@ -85,6 +104,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         counted(failures, "question")
     );
     Ok(())
+}
+
+fn join(questions: &Questions) -> anyhow::Result<Join<'_>> {
+    let [file] = &questions.files[..] else { bail!("--join takes one sheet; run it for each") };
+    let (cases, unread) = (&file.found.cases, &file.found.unread);
+    let lines = cases.iter().map(|it| it.line as usize).chain(unread.iter().map(|it| it.line));
+    let mut lines = Vec::from_iter(lines.map(|line| line as u32));
+    lines.sort_unstable();
+    Join::new(&file.bytes, &lines)
 }
 
 fn refuse(mut problems: impl Iterator<Item = String>) -> anyhow::Result<()> {
@@ -159,10 +187,12 @@ fn json_lines<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<u8> {
 
 fn csv_rows<'a>(
     columns: &[Column],
+    delimiter: u8,
     has_errors: bool,
     mut lines: impl Iterator<Item = Line<'a>>,
 ) -> Vec<u8> {
-    let (mut writer, mut cell) = (csv::Writer::from_writer(Vec::new()), String::new());
+    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+    let mut cell = String::new();
     // A whole record is written faster than its fields one by one.
     let mut record = csv::ByteRecord::new();
     let written = lines.try_for_each(|(position, answer)| {

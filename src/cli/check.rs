@@ -8,6 +8,7 @@ use super::{
     advice::unsolvable,
     console::{self, Out, counted, note},
     explain::reason,
+    gather::Gathering,
     questions::{QuestionArgs, at},
 };
 use crate::{
@@ -68,7 +69,8 @@ struct Unread<'a> {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
-    let questions = args.questions.read(true, args.list)?;
+    let questions =
+        args.questions.read(true, Gathering { names_every_file: args.list, keeps_bytes: false })?;
     let batch = questions.solve(want_of, Form::Columns, true)?;
     let mut unread = Vec::new();
     for file in &questions.files {

@@ -17,22 +17,30 @@ use crate::{
 };
 
 /// A file is in memory again while its line endings are changed, and while its markup is removed.
-const TEXT_COPIES: u64 = 3;
+pub(super) const TEXT_COPIES: u64 = 3;
 const TOOL_FOLDERS: [&str; 3] = ["node_modules", "target", "__pycache__"];
 
 /// One file, by its name as given.
 pub(super) struct CaseFile {
     pub name: String,
     pub found: Found,
+    /// Empty unless they are to be kept.
+    pub bytes: Vec<u8>,
 }
 
-/// Reads each file, and in each folder those with a claim about this game. `names_every_file` is for
-/// the others too, which are otherwise only counted.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gathering {
+    /// Whether the files that are passed over are named, and not only counted.
+    pub names_every_file: bool,
+    pub keeps_bytes: bool,
+}
+
+/// Reads each file, and in each folder those with a claim about this game.
 pub(super) fn gather(
     given: &[PathBuf],
     kind: Option<FileKind>,
     mut reading: Reading,
-    names_every_file: bool,
+    Gathering { names_every_file, keeps_bytes }: Gathering,
 ) -> anyhow::Result<Vec<CaseFile>> {
     let (mut files, mut passed_over) = (Vec::new(), 0);
     for given in given {
@@ -68,7 +76,11 @@ pub(super) fn gather(
                 } else {
                     path.display().to_string()
                 };
-                files.push(CaseFile { name, found });
+                files.push(CaseFile {
+                    name,
+                    found,
+                    bytes: if keeps_bytes { bytes } else { Vec::new() },
+                });
             } else {
                 passed_over += 1;
                 if names_every_file {

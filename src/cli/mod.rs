@@ -8,6 +8,7 @@ mod console;
 mod explain;
 mod export;
 mod gather;
+mod join;
 mod judge;
 mod merge;
 mod options;

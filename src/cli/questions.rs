@@ -2,9 +2,11 @@
 
 use std::{fmt::Display, path::PathBuf};
 
+use anyhow::anyhow;
+
 use super::{
     advice::announce,
-    gather::{CaseFile, gather},
+    gather::{CaseFile, Gathering, TEXT_COPIES, gather},
     options::SourceArgs,
     progress::Bar,
 };
@@ -13,6 +15,7 @@ use crate::{
     cases::{Case, FileKind, Reading},
     files::shown,
     lookup::{Batch, Form},
+    text::RowPlace,
 };
 
 #[derive(clap::Args)]
@@ -35,12 +38,26 @@ pub(super) struct Questions {
 }
 
 impl QuestionArgs {
-    pub fn read(&self, needs_claims: bool, names_every_file: bool) -> anyhow::Result<Questions> {
+    pub fn read(&self, needs_claims: bool, gathering: Gathering) -> anyhow::Result<Questions> {
         let sources = self.source.open()?;
         let (rules, bytes) = (sources.rules.as_ref(), sources.solver.room());
         let reading = Reading { rules, needs_claims, takes_bare_values: true, bytes };
-        let files = gather(&self.files, self.format, reading, names_every_file)?;
-        let solver = sources.solver.reserving(files.iter().map(|file| file.found.bytes).sum());
+        let files = gather(&self.files, self.format, reading, gathering)?;
+        let held = |file: &CaseFile| {
+            let places = if gathering.keeps_bytes {
+                file.found.cases.len() + file.found.unread.len()
+            } else {
+                0
+            };
+            file.found.bytes
+                + TEXT_COPIES * file.bytes.len() as u64
+                + (places * size_of::<RowPlace>()) as u64
+        };
+        let solver = sources.solver.reserving(files.iter().map(held).sum());
+        let fits = solver.check_fits(0);
+        fits.map_err(|error| {
+            anyhow!("cannot hold the sheet: {error}; split it, or raise --memory")
+        })?;
         let first = files.iter().find_map(|file| file.found.cases.first());
         let rules = first.map(|case| case.position.game().rules().clone()).unwrap_or_default();
         let oracle = Oracle::new(solver, &rules).with_table(sources.table);

@@ -62,6 +62,11 @@ impl Column {
         Self::VARIANTS.iter().copied()
     }
 
+    /// Whether it is part of an answer, and does not repeat the question.
+    pub(crate) fn is_of_the_answer(self) -> bool {
+        !matches!(self, Self::M | Self::T | Self::Picked) && !Self::RULES.contains(&self)
+    }
+
     /// Whether a table may have it, and not only a batch.
     pub(crate) fn is_of_tables(self) -> bool {
         !matches!(self, Self::Picked | Self::Complete)

@@ -27,9 +27,19 @@ pub(crate) struct Sheet<'a> {
     pub title: &'a str,
     /// The header's names, as they are written.
     pub names: Vec<String>,
-    header_line: usize,
-    delimiter: u8,
+    /// The header's last line.
+    pub header_line: usize,
+    pub delimiter: u8,
     body: &'a str,
+}
+
+/// Where a row stands. A quoted cell may run over several lines.
+#[derive(Clone, Copy)]
+pub(crate) struct RowPlace {
+    pub line: usize,
+    pub last_line: usize,
+    /// How many cells it has.
+    pub width: usize,
 }
 
 impl<'a> Sheet<'a> {
@@ -64,12 +74,12 @@ impl<'a> Sheet<'a> {
         Self { header_line: self.header_line + lines, ..self }
     }
 
-    /// Calls `visit` with the line of each row, and its cells: trimmed, and one for each name.
+    /// Calls `visit` with the place of each row, and its cells: trimmed, and one for each name.
     ///
     /// Blank rows, comments, ruled lines and repeats of the header are passed over.
     pub fn for_each_row(
         &self,
-        mut visit: impl FnMut(usize, Result<&[&str], String>) -> Result<(), LineError>,
+        mut visit: impl FnMut(RowPlace, Result<&[&str], String>) -> Result<(), LineError>,
     ) -> Result<(), LineError> {
         let mut record = StringRecord::new();
         let mut line = self.header_line + 1;
@@ -82,13 +92,14 @@ impl<'a> Sheet<'a> {
             let row_line = line + source.len() - row.len();
             start += source.len();
             line = row_line + row.bytes().filter(|&byte| byte == b'\n').count();
+            let last_line = line - usize::from(row.ends_with('\n'));
+            let mut cells = cells(&record, self.delimiter);
+            let place = RowPlace { line: row_line, last_line, width: cells.len() };
             if line > row_line && self.swallows_rows(row, &record) {
                 let problem = "a quotation mark here swallows the rows below it; remove it";
-                visit(row_line, Err(problem.to_owned()))?;
+                visit(place, Err(problem.to_owned()))?;
                 continue;
             }
-
-            let mut cells = cells(&record, self.delimiter);
             if self.is_decoration(&cells) {
                 continue;
             }
@@ -97,7 +108,7 @@ impl<'a> Sheet<'a> {
                 format!("{} lies beyond the header's {} columns", quote(it), self.names.len())
             });
             cells.resize(self.names.len(), "");
-            visit(row_line, problem.map_or(Ok(&cells), Err))?;
+            visit(place, problem.map_or(Ok(&cells), Err))?;
         }
         Ok(())
     }

@@ -1,8 +1,10 @@
 //! `check`, and the files that it and `batch` read.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, fixture, in_repository};
+use crate::support::{BINARY, Sandbox, fixture, in_repository};
 
 #[test]
 fn each_file_and_folder_has_its_one_result() {
@@ -104,6 +106,32 @@ fn the_whole_output_of_batch_is_checked() {
         report["cases"][0]["wrong_details"],
         json!(["plies 5, but it is 3", "grundy 2, but it is 3"])
     );
+}
+
+#[test]
+fn a_join_keeps_every_line_and_byte_of_a_sheet() {
+    let sandbox = Sandbox::new();
+    let lines: [(&[u8], &str); 8] = [
+        (b"My games", ""),
+        (b"Note;M;T;Error", ";;can_win;outcome;winning_moves;solved_error"),
+        (b" caf\xe9 ;4;6.0", ";;;true;win;[1];"),
+        (b";;", ";;;;;;"),
+        (b"\"two", ""),
+        (b"lines\";10;11;x;", ";false;loss;[];"),
+        (b"=1+1;4;six;", ";;;;;\"not read: a.csv: line 7: t: \"\"six\"\" is not a number\""),
+        (b"", ";;;;;;;;"),
+    ];
+    sandbox.write("a.csv", lines.map(|(own, _)| [own, b"\r\n"].concat()).concat());
+    let mut command = Command::new(BINARY);
+    command.args(["batch", "a.csv", "--join", "--keep-going"]).current_dir(sandbox.path(""));
+    let output = command.output().unwrap();
+    let joined = lines.map(|(own, added)| [own, added.as_bytes(), b"\r\n"].concat()).concat();
+    assert_eq!(output.stdout.escape_ascii().to_string(), joined.escape_ascii().to_string());
+    assert_eq!(output.status.code(), Some(2));
+
+    sandbox.run("batch a.csv --join").refused_with(&["line 7", "--keep-going"]);
+    sandbox.run("batch a.csv a.csv --join --keep-going").refused_with(&["one sheet"]);
+    sandbox.pipe("4 6\n", "batch - --join").refused_with(&["header"]);
 }
 
 #[test]

@@ -11,12 +11,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Inspection, String> {
     )?;
     let mut parser = Parser::new(sheet.names.iter().map(|name| Column::named(name)))?;
     sheet
-        .for_each_row(|line, cells| {
+        .for_each_row(|place, cells| {
             let cells =
                 cells.map(|cells| Vec::from_iter(cells.iter().map(|cell| Cell::Text(cell))));
             cells
                 .and_then(|cells| parser.add(&cells))
-                .map_err(|problem| LineError::new(line, problem))
+                .map_err(|problem| LineError::new(place.line, problem))
         })
         .map_err(damaged)?;
     parser.finish(None)
