@@ -51,10 +51,10 @@ impl Field {
             "rule" => Self::Rule,
             "copies" => Self::Copies,
             "numbers" => Self::Numbers,
-            "picks" | "moves" | "played" | "taken" | "used" | "chosen" | "history" | "mask"
-            | "alreadypicked" | "pickednumbers" | "usednumbers" | "pickedsofar" | "rules"
-            | "endrule" | "variant" | "exact" | "misere" | "copy" | "numcopies" | "repeats"
-            | "reuse" | "remaining" | "available" | "pool" | "left" => Self::Doubtful,
+            "pick" | "picks" | "moves" | "played" | "taken" | "used" | "chosen" | "history"
+            | "mask" | "alreadypicked" | "pickednumbers" | "usednumbers" | "pickedsofar"
+            | "rules" | "endrule" | "variant" | "exact" | "misere" | "copy" | "numcopies"
+            | "repeats" | "reuse" | "remaining" | "available" | "pool" | "left" => Self::Doubtful,
             _ => return None,
         })
     }

@@ -233,6 +233,28 @@ def test_solve_many_reads_the_question_that_was_asked():
     assert frame["can_win"].to_dict() == {1: True, 2: True}
 
 
+def test_solve_many_keeps_going_past_rows_that_it_cannot_read_or_solve():
+    questions = {"m": [4, None, 60, 10], "t": [6, 6, 900, 11]}
+    answers = ciw.solve_many(questions, keep_going=True).to_polars()
+    assert answers["m"].to_list() == questions["m"]
+    assert answers["can_win"].to_list() == [True, None, None, False]
+    assert answers["winning_moves"].to_list() == [[1], None, None, []]
+    first, unread, too_large, last = answers["error"]
+    assert first is last is None and "M is missing" in unread and "cannot solve" in too_large
+
+
+def test_solve_many_does_not_look_at_the_columns_that_it_ignores():
+    odd = [pl.Series("id", [object()], dtype=pl.Object), pl.Series("n", [1], dtype=pl.Int128)]
+    for questions in [
+        pl.DataFrame(ONE).with_columns(odd),
+        pd.DataFrame([[4, 6, object(), 1]], columns=["m", "t", "note", "note"]),
+        pa.table({**ONE, "when": pa.array([1], pa.date32()), "more": [{"a": [1]}]}),
+        duckdb.sql("select 4 as m, 6 as t, uuid() as id, 1::uhugeint as n, map {1: 2} as more"),
+        {**ONE, "note": object()},
+    ]:
+        assert ciw.solve_many(questions).to_polars()["can_win"].to_list() == [True]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_small_calls_start_no_thread():
     script = """if True:
@@ -275,6 +297,7 @@ def test_solve_many_gives_the_rows_of_batch(kind, run, tmp_path):
         (lambda: ciw.solve_many({"m": [4]}), ValueError, "column t is missing"),
         (lambda: ciw.solve_many({"m": [4], "t": [6], "mask": [1]}), ValueError, "mask"),
         (lambda: ciw.solve_many({**ONE, "rule": ["reach"]}, rule="exact"), ValueError, "rule"),
+        (lambda: ciw.solve_many({**ONE, "pick": [1]}), ValueError, "pick"),
         (lambda: ciw.solve_many({**ONE, "Chosen": [[1]]}), ValueError, "Chosen"),
         (lambda: ciw.solve_many(pl.DataFrame({**ONE, "already_picked": [1]})), ValueError, "alr"),
         (lambda: ciw.solve_many(pd.DataFrame(ONE).to_dict()), TypeError, "is a dict"),

@@ -2,40 +2,43 @@
 
 import functools
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 
-def native(table: Any) -> tuple[object, Any]:
+def native(table: Any, is_read: Callable[[str], bool] = lambda _: True) -> tuple[object, Any]:
     """A table as the native half takes it, and its pandas index if it has one.
 
     That is an Arrow stream, or for each name a function that gives its column.
     """
     index = None
-    if is_pandas(table, "DataFrame"):
+    if is_of(table, "pandas", "DataFrame"):
         # Arrow would need pyarrow here, and would fail on any column of mixed objects.
-        if not table.columns.is_unique:
+        if any(is_read(str(name)) for name in table.columns[table.columns.duplicated()]):
             raise ValueError("two columns have the same name; keep one")
         index = table.index
         levels = {name: index.get_level_values(name) for name in index.names if name is not None}
         table = levels | dict(table.items())
     elif isinstance(table, Mapping):
-        indexes = [column.index for column in table.values() if is_pandas(column, "Series")]
+        indexes = [column.index for column in table.values() if is_of(column, "pandas", "Series")]
         if any(not other.equals(indexes[0]) for other in indexes):
             raise ValueError("the columns have different indexes; join them in one DataFrame")
         index = indexes[0] if indexes else None
     elif hasattr(table, "__arrow_c_stream__"):
+        # A stream can be read only if Arrow knows the type of every column in it.
+        if is_of(table, "polars", "DataFrame"):
+            table = table[list(filter(is_read, table.columns))]
         return table.__arrow_c_stream__(), None
     else:
         raise TypeError(f"give a data frame or a dict of columns, not a {type(table).__name__}")
     return {name: functools.partial(cells, name, column) for name, column in table.items()}, index
 
 
-def is_pandas(value: object, kind: str) -> bool:
-    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
+def is_of(value: object, module: str, kind: str) -> bool:
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
 
 
 def cells(name: str, column: Any) -> NDArray[np.int64] | list[str]:

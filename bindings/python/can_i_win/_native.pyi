@@ -13,6 +13,7 @@ __all__ = [
     "Table",
     "Tablebase",
     "can_i_win",
+    "is_part_of_a_question",
     "scene",
     "solve",
     "solve_many",
@@ -31,7 +32,10 @@ def can_i_win(m: SupportsIndex, t: SupportsIndex) -> bool:
 def solve(
     game: tuple[int, int], picked: list[int], measures: list[str] | None, rules: _Rules, call: _Call
 ) -> str: ...
-def solve_many(questions: object, measures: list[str], rules: _Rules, call: _Call) -> Columns: ...
+def solve_many(
+    questions: object, measures: list[str], keep_going: bool, rules: _Rules, call: _Call
+) -> Columns: ...
+def is_part_of_a_question(name: str) -> bool: ...
 def scene(table: Table, options: Mapping[str, object]) -> str: ...
 def write(path: _Path, contents: bytes, source: _Path | None) -> None: ...
 

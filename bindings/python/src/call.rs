@@ -40,9 +40,9 @@ static ORACLE: LazyLock<Oracle> = LazyLock::new(|| {
 pub struct Call(Option<String>, Option<usize>, Option<Py<PyAny>>);
 
 /// Whether the plans for all these questions are sure to end within a pulse, on one thread.
-pub fn are_brief(
+pub fn are_brief<'a>(
     oracle: &Oracle,
-    positions: &[Position],
+    positions: impl IntoIterator<Item = &'a Position>,
     (want, form): (Want, Form),
     limits: &Limits,
 ) -> bool {
@@ -50,7 +50,7 @@ pub fn are_brief(
         let plan = oracle.plan(position, want, form, limits).ok()?;
         left.checked_sub(plan.sure_time()?.max(LEAST_QUESTION_TIME))
     };
-    positions.iter().try_fold(PULSE, spend).is_some()
+    positions.into_iter().try_fold(PULSE, spend).is_some()
 }
 
 impl Call {
@@ -129,14 +129,22 @@ fn size(text: &str) -> PyResult<u64> {
 }
 
 /// `remedy` makes the work smaller.
-pub fn unsolvable(what: &str, remedy: &str, error: SolveError) -> PyErr {
+pub fn unsolvable_in_words(what: &str, remedy: &str, error: &SolveError) -> String {
     let message = format!("cannot solve {what}: {error}");
     match error {
-        SolveError::OutOfMemory { .. } => PyMemoryError::new_err(format!(
-            "{message}; {remedy}, or raise `memory` if the machine has it"
-        )),
-        SolveError::TooLarge | SolveError::Allocation { .. } => {
-            PyMemoryError::new_err(format!("{message}; {remedy}"))
+        SolveError::OutOfMemory { .. } => {
+            format!("{message}; {remedy}, or raise `memory` if the machine has it")
+        }
+        SolveError::TooLarge | SolveError::Allocation { .. } => format!("{message}; {remedy}"),
+        _ => message,
+    }
+}
+
+pub fn unsolvable(what: &str, remedy: &str, error: SolveError) -> PyErr {
+    let message = unsolvable_in_words(what, remedy, &error);
+    match error {
+        SolveError::OutOfMemory { .. } | SolveError::TooLarge | SolveError::Allocation { .. } => {
+            PyMemoryError::new_err(message)
         }
         _ => PyRuntimeError::new_err(message),
     }

@@ -10,7 +10,7 @@ mod options;
 mod table;
 mod tablebase;
 
-use std::{path::PathBuf, slice};
+use std::path::PathBuf;
 
 use can_i_win::{
     Answer, Game, Limits, Oracle, Outcome, Position, Rules, Want,
@@ -39,7 +39,7 @@ fn first_player_wins(m: &Bound<PyAny>, t: &Bound<PyAny>) -> PyResult<bool> {
 
 fn ask(py: Python, position: &Position, want: Want, call: &Call) -> PyResult<Answer> {
     let is_brief = |oracle: &Oracle, limits: &Limits| {
-        are_brief(oracle, slice::from_ref(position), (want, Form::Whole), limits)
+        are_brief(oracle, [position], (want, Form::Whole), limits)
     };
     call.run(py, is_brief, |oracle, limits| oracle.ask(position, want, limits), unsolvable_game)
 }
@@ -76,7 +76,7 @@ mod _native {
     use super::{
         figure::{Figure, scene},
         first_player_wins,
-        many::solve_many,
+        many::{is_part_of_a_question, solve_many},
         solve,
         table::{Columns, Table},
         tablebase::Tablebase,

@@ -4,28 +4,42 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Int64Array, LargeStringArray};
 use can_i_win::{
-    Answer, Limits, Oracle, Position, Rules, SolveError, Want,
+    Answer, Limits, Oracle, Position, Rules, Want,
     internal::{Batch, Column, Datum, Field, Fields, Form},
 };
 use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    call::{Call, SMALLER_GAME, are_brief, unsolvable},
+    call::{Call, SMALLER_GAME, are_brief, unsolvable, unsolvable_in_words},
     frame::Frame,
     options::{RuleOptions, bad_input, measures_named},
     table::{Columns, array},
 };
 
+/// What a row asks, or why it cannot be read.
+type Question = Result<Position, String>;
+
+fn question_field(name: &str) -> Option<Field> {
+    Field::named(name).filter(|field| !field.is_claim())
+}
+
+/// Whether `solve_many` reads a column of this name.
+#[pyfunction]
+pub fn is_part_of_a_question(name: &str) -> bool {
+    question_field(name).is_some()
+}
+
 #[pyfunction]
 pub fn solve_many(
     questions: &Bound<PyAny>,
     measures: Vec<String>,
+    keep_going: bool,
     rules: RuleOptions,
     call: Call,
 ) -> PyResult<Columns> {
     let (py, want) = (questions.py(), Want::of(&measures_named(measures)?));
-    let frame = Frame::read(questions, |name| Field::named(name).filter(|it| !it.is_claim()))?;
+    let frame = Frame::read(questions, question_field)?;
     let has = |field| frame.columns.iter().any(|(it, _)| *it == field);
     if let Some(name) =
         [("m", has(Field::M)), ("t", has(Field::T) || has(Field::Total))].iter().find(|it| !it.1)
@@ -35,39 +49,39 @@ pub fn solve_many(
             name.0
         )));
     }
-    let (positions, rows) =
-        positions(py, &frame, Some(rules.rules()?).filter(|it| !it.is_standard()))?;
+    let rules = Some(rules.rules()?).filter(|it| !it.is_standard());
+    let (questions, rows) = read_questions(py, &frame, rules, keep_going)?;
+    let positions = || questions.iter().flatten();
     let solve = |oracle: &Oracle, limits: &Limits| {
-        let at_row =
-            |(index, error): (usize, SolveError)| (rows.iter().position(|&it| it == index), error);
-        let asked = positions.iter().map(|position| (position, want));
+        let asked = positions().map(|position| (position, want));
         let mut batch =
             Batch::plan(oracle, asked, Form::Columns, limits).map_err(|it| (None, it))?;
-        batch.solve(false, limits);
-        batch
-            .failures()
-            .next()
-            .map_or(Ok(()), |(index, error)| Err(at_row((index, error.clone()))))?;
-        let answers =
-            (0..positions.len()).map(|index| batch.answer(index).map_err(|it| at_row((index, it))));
-        let answers = answers.collect::<Result<Vec<_>, _>>()?;
-        let data = |column| {
-            Vec::from_iter(
-                positions
-                    .iter()
-                    .zip(&answers)
-                    .map(|(it, answer)| Answer::datum(Some(answer), it, column)),
-            )
+        batch.solve(keep_going, limits);
+        if !keep_going && let Some((index, error)) = batch.failures().next() {
+            return Err((rows.iter().position(|&it| it == index), error.clone()));
+        }
+        let mut solved = (0..).map(|index| batch.answer(index));
+        let answer = |question: &Question| {
+            question.as_ref().map_err(|problem| format!("not read: {problem}"))?;
+            let answer = solved.next().expect("the indices never end");
+            answer.map_err(|error| unsolvable_in_words("this game", SMALLER_GAME, &error))
         };
-        Ok(Columns::new(
-            batch
-                .columns(want)
-                .into_iter()
-                .map(|it| (it.into(), for_each_row(it, &data(it), &rows))),
-        ))
+        let answers = Vec::from_iter(questions.iter().map(answer));
+        let array_of = |column| {
+            let data = questions.iter().zip(&answers).map(|(question, answer)| match question {
+                Ok(position) => Answer::datum(answer.as_deref().ok(), position, column),
+                Err(_) => Datum::Empty,
+            });
+            for_each_row(column, &Vec::from_iter(data), &rows)
+        };
+        let errors = || -> ArrayRef {
+            Arc::new(LargeStringArray::from_iter(rows.iter().map(|&it| answers[it].as_ref().err())))
+        };
+        let columns = batch.columns(want).into_iter().map(|it| (it.into(), array_of(it)));
+        Ok(Columns::new(columns.chain(keep_going.then(|| ("error", errors())))))
     };
     let is_brief = |oracle: &Oracle, limits: &Limits| {
-        are_brief(oracle, &positions, (want, Form::Columns), limits)
+        are_brief(oracle, positions(), (want, Form::Columns), limits)
     };
     call.run(py, is_brief, solve, |(row, error)| {
         unsolvable(
@@ -78,14 +92,14 @@ pub fn solve_many(
     })
 }
 
-/// The different positions, and which of them each row asks about. Rows with the same text are
-/// read once.
-fn positions(
+/// The different questions, and which of them each row asks. Rows with the same text are read once.
+fn read_questions(
     py: Python,
     frame: &Frame<Field>,
     rules: Option<Rules>,
-) -> PyResult<(Vec<Position>, Vec<usize>)> {
-    let (mut positions, mut rows) = (Vec::new(), Vec::with_capacity(frame.rows));
+    keep_going: bool,
+) -> PyResult<(Vec<Question>, Vec<usize>)> {
+    let (mut questions, mut rows) = (Vec::new(), Vec::with_capacity(frame.rows));
     let (mut known, mut key) = (FxHashMap::<String, usize>::default(), String::new());
     for row in 0..frame.rows {
         key.clear();
@@ -100,26 +114,29 @@ fn positions(
             .columns
             .iter()
             .for_each(|(field, texts)| fields.set(*field, &texts.name, texts.get(row)));
-        known.insert(key.clone(), positions.len());
-        rows.push(positions.len());
-        positions.push(
-            fields.position(rules.as_ref()).map_err(|it| bad_input(format!("row {row}: {it}")))?,
-        );
+        known.insert(key.clone(), questions.len());
+        rows.push(questions.len());
+        match fields.position(rules.as_ref()) {
+            Err(problem) if !keep_going => return Err(bad_input(format!("row {row}: {problem}"))),
+            question => questions.push(question),
+        }
     }
-    Ok((positions, rows))
+    Ok((questions, rows))
 }
 
 fn for_each_row(column: Column, data: &[Datum], rows: &[usize]) -> ArrayRef {
     let each = rows.iter().map(|&index| data[index]);
     match column {
         // A question's target may be far beyond that of any table.
-        Column::T => Arc::new(Int64Array::from_iter_values(
-            each.map(|it| if let Datum::Integer(t) = it { t } else { 0 }),
+        Column::T => Arc::new(Int64Array::from_iter(
+            each.map(|it| if let Datum::Integer(t) = it { Some(t) } else { None }),
         )),
         // Unlimited copies have a word, and no count.
         Column::Copies if data.iter().any(|it| matches!(it, Datum::Word(_))) => {
-            Arc::new(LargeStringArray::from_iter_values(each.map(|it| it.to_string())))
+            Arc::new(LargeStringArray::from_iter(
+                each.map(|it| (it != Datum::Empty).then(|| it.to_string())),
+            ))
         }
-        _ => array(column.collect(each)),
+        _ => array(column.collect(each), |row| data[rows[row]] != Datum::Empty),
     }
 }

@@ -39,15 +39,19 @@ impl Columns {
     }
 }
 
-pub fn array(data: ColumnData) -> ArrayRef {
+/// `is_given` tells which rows have a value, in the types whose data cannot say so.
+pub fn array(data: ColumnData, is_given: impl Fn(usize) -> bool) -> ArrayRef {
+    fn or_null<T>(values: Vec<T>, is_given: impl Fn(usize) -> bool) -> Vec<Option<T>> {
+        values.into_iter().enumerate().map(|(row, value)| is_given(row).then_some(value)).collect()
+    }
     match data {
         ColumnData::Integers(values) => Arc::new(Int32Array::from(values)),
         ColumnData::Floats(values) => Arc::new(Float64Array::from(values)),
-        ColumnData::Truths(values) => Arc::new(BooleanArray::from(values)),
-        ColumnData::Words(values) => Arc::new(LargeStringArray::from(values)),
+        ColumnData::Truths(values) => Arc::new(BooleanArray::from(or_null(values, is_given))),
+        ColumnData::Words(values) => Arc::new(LargeStringArray::from(or_null(values, is_given))),
         ColumnData::Lists(lists) => {
-            let lists =
-                lists.into_iter().map(|list| Some(list.iter().map(|it| Some(it.cast_signed()))));
+            let lists = or_null(lists, is_given).into_iter();
+            let lists = lists.map(|list| Some(list?.iter().map(|it| Some(it.cast_signed()))));
             Arc::new(LargeListArray::from_iter_primitive::<Int32Type, _, _>(lists))
         }
     }
@@ -153,7 +157,9 @@ impl Table {
     }
 
     fn columns(&self) -> Columns {
-        Columns::new(self.table.to_columns().into_iter().map(|(name, data)| (name, array(data))))
+        Columns::new(
+            self.table.to_columns().into_iter().map(|(name, data)| (name, array(data, |_| true))),
+        )
     }
 
     fn csv(&self) -> Vec<u8> {
