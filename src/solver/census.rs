@@ -3,10 +3,16 @@
 //! The *budget* is the pool's sum less the floor, plus one. A set is in play while the numbers
 //! that it lacks add up to less than the budget, so every count here is a subset-sum count. Sets
 //! that differ only in their copies count once, as in `order`.
+//!
+//! A large budget is counted in coarser units, so that planning costs little whatever the numbers
+//! are. The numbers are then rounded down, which makes each count an upper bound.
 
 use super::tile::LANES;
 
+const MAX_UNITS: u32 = 1024;
+
 pub(super) struct Census {
+    unit: u32,
     /// By how many of the largest numbers make a name, and then by budget.
     names: Vec<Vec<Count>>,
     /// By how many numbers make a column: how many columns lack each sum.
@@ -27,6 +33,8 @@ pub(super) struct Count {
 pub(super) struct Extent {
     pub names: Count,
     pub columns: u64,
+    /// Whether the counts are exact, and not upper bounds.
+    pub is_exact: bool,
     /// The tiles that are solved.
     pub tiles: u64,
     /// The tiles that are in memory.
@@ -34,11 +42,18 @@ pub(super) struct Extent {
 }
 
 impl Census {
-    /// Costs `pool.len()² × max_budget / 2` additions.
+    /// Costs at most `pool.len()² × MAX_UNITS / 2` additions.
     pub fn new(sorted_pool: &[u32], row_numbers: usize, max_budget: u32) -> Self {
-        let budgets = max_budget as usize + 1;
+        let unit = max_budget.div_ceil(MAX_UNITS);
+        let budgets = max_budget.div_ceil(unit) as usize + 1;
         let outer = sorted_pool.get(row_numbers..).unwrap_or_default();
-        Self { names: count_names(outer, budgets), columns: count_columns(outer, budgets) }
+        let names = count_names(outer, unit, budgets);
+        Self { unit, names, columns: count_columns(outer, unit, budgets) }
+    }
+
+    /// Whether it counts a smaller budget of the same numbers as finely as a new census would.
+    pub fn serves(&self, budget: u32) -> bool {
+        self.unit == budget.div_ceil(MAX_UNITS)
     }
 
     /// How many numbers are left for columns and names.
@@ -51,8 +66,10 @@ impl Census {
     ///
     /// Hopeless jobs are sized too, so the counts saturate.
     pub fn extent(&self, column_numbers: usize, budget: u32) -> Extent {
-        let names = &self.names[self.outer_numbers() - column_numbers][..=budget as usize];
-        let mut extent = Extent { names: names[budget as usize], ..Extent::default() };
+        let budget = budget.div_ceil(self.unit) as usize;
+        let names = &self.names[self.outer_numbers() - column_numbers][..=budget];
+        let mut extent =
+            Extent { names: names[budget], is_exact: self.unit == 1, ..Extent::default() };
         let add = |sum: &mut u64, a: u64, b| *sum = sum.saturating_add(a.saturating_mul(b));
         for (&columns, names) in self.columns[column_numbers].iter().zip(names.iter().rev()) {
             add(&mut extent.columns, columns, names.groups.min(1));
@@ -66,7 +83,7 @@ impl Census {
 }
 
 /// Adds the numbers one at a time, from the largest down.
-fn count_names(sorted_numbers: &[u32], budgets: usize) -> Vec<Vec<Count>> {
+fn count_names(sorted_numbers: &[u32], unit: u32, budgets: usize) -> Vec<Vec<Count>> {
     // By how many numbers a name lacks, then by budget. The full name is within any but 0.
     let mut tiers = vec![Vec::from_iter((0..budgets).map(|budget| u64::from(budget > 0)))];
     let mut counts = vec![tally(&tiers, budgets)];
@@ -77,7 +94,7 @@ fn count_names(sorted_numbers: &[u32], budgets: usize) -> Vec<Vec<Count>> {
             // Each lies that many tiers further, and needs the copies' sum more of budget.
             tiers.push(vec![0; budgets]);
             for (tier, old) in tiers.iter_mut().skip(lacking).zip(&before) {
-                let affordable = tier.iter_mut().skip(lacking * copies[0] as usize);
+                let affordable = tier.iter_mut().skip(lacking * (copies[0] / unit) as usize);
                 affordable.zip(old).for_each(|(count, names)| *count += names);
             }
             // Tiers that no budget can pay for would only slow the rest down.
@@ -101,14 +118,14 @@ fn tally(by_size: &[Vec<u64>], budgets: usize) -> Vec<Count> {
     counts
 }
 
-fn count_columns(sorted_numbers: &[u32], budgets: usize) -> Vec<Vec<u64>> {
+fn count_columns(sorted_numbers: &[u32], unit: u32, budgets: usize) -> Vec<Vec<u64>> {
     let mut counts = vec![vec![1]];
     for (index, &number) in sorted_numbers.iter().enumerate() {
         let first_copy = sorted_numbers.partition_point(|&other| other < number);
-        let mut lacking = counts[index].clone();
-        lacking.resize(budgets.min(lacking.len() + number as usize), 0);
+        let (mut lacking, units) = (counts[index].clone(), (number / unit) as usize);
+        lacking.resize(budgets.min(lacking.len() + units), 0);
         // The new columns are those that lack every copy so far.
-        let new = lacking.iter_mut().skip((index + 1 - first_copy) * number as usize);
+        let new = lacking.iter_mut().skip((index + 1 - first_copy) * units);
         new.zip(&counts[first_copy]).for_each(|(count, columns)| *count += columns);
         counts.push(lacking);
     }

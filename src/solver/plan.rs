@@ -157,7 +157,7 @@ impl WalkPlan {
             let numbers = reduction.numbers();
             let budget = numbers.iter().sum::<u32>() + 1 - reduction.floor;
             let (last, census) = match previous.take() {
-                Some((last, census)) if last.numbers == numbers => {
+                Some((last, census)) if last.numbers == numbers && census.serves(budget) => {
                     (Some(last.column_numbers), census)
                 }
                 _ => (None, Census::new(numbers, job.measure.row_numbers(), budget)),

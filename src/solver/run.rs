@@ -6,6 +6,7 @@ use std::sync::{
 };
 
 use super::{
+    census::Extent,
     job::{Job, Piece},
     plan::{SlackPlan, WalkPlan},
     reduction::Entry,
@@ -127,7 +128,11 @@ impl Walkers<'_> {
                 tiles += solved.tiles();
                 advance(solved.tiles() * walk.tile_cost);
             })?;
-            assert_eq!(tiles, walk.extent.tiles, "the census counts what the walk solves");
+            let Extent { tiles: counted, is_exact, .. } = walk.extent;
+            assert!(
+                tiles == counted || !is_exact && tiles < counted,
+                "the census counts what the walk solves"
+            );
         }
         Ok(values.into_iter().map(|value| value.expect("each set is known or walked")).collect())
     }
