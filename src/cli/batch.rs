@@ -18,9 +18,8 @@ use crate::{
 };
 
 const SHOWN_REFUSALS: usize = 20;
-/// The lines that are made at one time are of games with this many numbers in all. That keeps
-/// their text to a few megabytes.
-const NUMBERS_AT_ONCE: usize = 200_000;
+/// About how many bytes of output are made at one time.
+const BYTES_AT_ONCE: usize = 2 << 20;
 const TASKS_AT_ONCE: usize = 16;
 
 #[derive(clap::Args)]
@@ -84,14 +83,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let names = columns.iter().map(<&str>::from).chain(args.keep_going.then_some("error"));
     let names = names.map(|name| join.as_mut().map_or(name.to_owned(), |it| it.add_column(name)));
     let header = Vec::from_iter(names).join(&char::from(delimiter).to_string()) + "\n";
+    let tasks = if batch.solves_again() { 1 } else { TASKS_AT_ONCE };
     console::print(|out| {
         let mut write = |lines: &[u8]| match &mut join {
             Some(join) => join.write(out, lines),
             None => out.write_all(lines),
         };
         write(if args.json { b"" } else { header.as_bytes() })?;
-        blocks(places(&questions)).try_for_each(|block| {
-            let tasks = block.par_chunks(block.len().div_ceil(TASKS_AT_ONCE));
+        blocks(places(&questions), args.json).try_for_each(|block| {
+            let tasks = block.par_chunks(block.len().div_ceil(tasks));
             tasks.map(text).collect::<Vec<_>>().iter().try_for_each(|text| write(text))
         })?;
         join.map_or(Ok(()), |join| join.finish(out))
@@ -143,13 +143,22 @@ fn places(questions: &Questions) -> impl Iterator<Item = Place<'_>> {
     places.map(move |place| place.map(|position| (rows.next().unwrap_or_default(), position)))
 }
 
-fn blocks<'a>(mut places: impl Iterator<Item = Place<'a>>) -> impl Iterator<Item = Vec<Place<'a>>> {
+fn blocks<'a>(
+    mut places: impl Iterator<Item = Place<'a>>,
+    is_json: bool,
+) -> impl Iterator<Item = Vec<Place<'a>>> {
+    // JSON lists every move and the best line, and CSV only the winning moves.
+    let most_bytes = move |(_, position): &(usize, &Position)| {
+        let (game, m) = (position.game(), position.game().m() as usize);
+        let plies = m.saturating_mul(game.rules().copies() as usize).min(game.t().max(0) as usize);
+        if is_json { 300 + 50 * m + 5 * plies } else { 80 + 5 * m }
+    };
     std::iter::from_fn(move || {
-        let (mut block, mut numbers) = (Vec::new(), 0);
-        while numbers < NUMBERS_AT_ONCE
+        let (mut block, mut bytes) = (Vec::new(), 0);
+        while bytes < BYTES_AT_ONCE
             && let Some(place) = places.next()
         {
-            numbers += place.as_ref().map_or_else(String::len, |(_, it)| it.game().m() as usize);
+            bytes += place.as_ref().map_or_else(String::len, most_bytes);
             block.push(place);
         }
         Some(block).filter(|block| !block.is_empty())

@@ -86,7 +86,12 @@ impl Questions {
         );
         let report = |progress| bar.show(progress);
         let rows = self.cases().map(|(_, case)| (&case.position, want(case)));
-        let mut batch = Batch::plan(&self.oracle, rows, form, &Limits::default())?;
+        let mut batch =
+            Batch::plan(&self.oracle, rows, form, &Limits::default()).map_err(|error| {
+                anyhow!(
+                    "cannot hold the questions, for which {error}; split them, or raise --memory"
+                )
+            })?;
         if keep_going || batch.failures().next().is_none() {
             announce(batch.cost(), false);
         }

@@ -21,9 +21,16 @@ use crate::{
 
 /// Files ask the same few questions again and again, so the first answers are held even if they
 /// are quick to find.
-const QUICK_ANSWER_BYTES: usize = 8 << 20;
+const QUICK_ANSWER_BYTES: u64 = 8 << 20;
+/// Answers that can be found again may take one part in this many of the memory.
+const HELD_SHARE: u64 = 8;
+/// An answer that took longer than this is held even so.
+const WORTH_HOLDING: Duration = Duration::from_millis(100);
+/// A question's plan, its entry in the index and its group, in lists that may be half empty.
+const PLANNED_BYTES: u64 = 500;
 
-/// Rows of questions. All are planned before any long solve, and none is solved twice.
+/// Rows of questions. All are planned before any long solve, and none is solved twice unless the
+/// memory cannot hold the answers.
 #[derive(Debug)]
 pub struct Batch<'a> {
     oracle: &'a Oracle,
@@ -33,6 +40,10 @@ pub struct Batch<'a> {
     questions: Vec<(&'a Position, State)>,
     /// The questions that are left to solve.
     groups: Vec<Group>,
+    /// What the rows, the plans and the answers take.
+    bytes: u64,
+    /// What the answers take.
+    answer_bytes: u64,
 }
 
 #[derive(Debug)]
@@ -42,57 +53,66 @@ enum State {
     Quick(Way),
     Planned(Box<Plan>),
     Answered(Box<Answer>),
+    /// There was no room to hold its answer, so it is solved again whenever it is read.
+    Dropped {
+        plan: Box<Plan>,
+        is_complete: bool,
+    },
     Failed(Box<SolveError>),
 }
 
 impl<'a> Batch<'a> {
-    /// Plans the answers. It fails only if it is cancelled.
+    /// Plans the answers. It fails only if it is cancelled, or if the rows alone fill the memory.
     pub fn plan(
         oracle: &'a Oracle,
         rows: impl IntoIterator<Item = (&'a Position, Want)>,
         form: Form,
         limits: &Limits,
     ) -> Result<Self, SolveError> {
+        let (questions, groups) = (Vec::new(), Vec::new());
         let mut batch =
-            Self { oracle, form, rows: Vec::new(), questions: Vec::new(), groups: Vec::new() };
-        let (mut indices, mut held_bytes) = (FxHashMap::default(), 0);
-        let mut tallies = FxHashMap::<&Game, Tally>::default();
+            Self { oracle, form, rows: Vec::new(), questions, groups, bytes: 0, answer_bytes: 0 };
+        let (mut indices, mut tallies) =
+            (FxHashMap::default(), FxHashMap::<&Game, Tally>::default());
+        let quick_answer_bytes =
+            QUICK_ANSWER_BYTES.min(oracle.solver_for(limits).room() / HELD_SHARE);
         for (position, want) in rows {
+            batch.bytes += size_of::<u32>() as u64;
             if let Some(&index) = indices.get(&(position, want)) {
                 batch.rows.push(index);
                 continue;
             }
             limits.check_cancel()?;
             let (game, solver) = (position.game(), oracle.solver_for(limits));
+            solver.check_fits(batch.bytes)?;
             let shared_walks = tallies.get(game).map_or(&[][..], |tally| &tally.sure_to_share);
             let plan = Planner { shared_walks, ..oracle.planner(position, form, &solver, limits) };
-            let plan = plan.plan(want);
-            let state = match plan.map(|plan| (plan.quick_way(), plan)) {
-                Ok((Some(way), _)) if held_bytes > QUICK_ANSWER_BYTES => State::Quick(way),
-                Ok((Some(_), plan)) => State::of(oracle.follow(position, &plan, limits)),
+            let state = match plan.plan(want).map(|plan| (plan.quick_way(), plan)) {
+                Ok((Some(way), _)) if batch.answer_bytes > quick_answer_bytes => State::Quick(way),
+                Ok((Some(_), plan)) => batch.hold(oracle.follow(position, &plan, limits)),
                 Ok((None, plan)) => {
                     if !position.picked().is_empty() {
                         tallies.entry(game).or_default().add(game, &plan, &solver);
                     }
+                    batch.bytes += PLANNED_BYTES;
                     State::Planned(Box::new(plan))
                 }
-                Err(error) => State::of(Err(error)),
+                Err(error) => batch.hold(Err(error)),
             };
-            if let State::Answered(answer) = &state {
-                held_bytes += answer.bytes();
-            }
             let index = batch.questions.len() as u32;
             if !matches!(state, State::Quick(_)) {
                 indices.insert((position, want), index);
             }
             batch.rows.push(index);
+            batch.bytes += size_of::<(&Position, State)>() as u64;
             batch.questions.push((position, state));
         }
         let planned = batch.questions.iter().enumerate().filter_map(|(index, it)| match it {
             (position, State::Planned(plan)) => Some((index, *position, &**plan)),
             _ => None,
         });
-        batch.groups = groups::divide(planned, form, &oracle.solver_for(limits));
+        batch.groups =
+            groups::divide(planned, form, &oracle.solver_for(limits).reserving(batch.bytes));
         Ok(batch)
     }
 
@@ -120,7 +140,8 @@ impl<'a> Batch<'a> {
 
     /// Tells whether every member got its answer.
     fn solve_group(&mut self, group: &Group, limits: &Limits) -> bool {
-        let (solver, mut walked) = (self.oracle.solver_for(&limits.started()), Walked::default());
+        let (oracle, mut walked) = (self.oracle.reserving(self.bytes), Walked::default());
+        let solver = oracle.solver_for(&limits.started());
         let shared = group.shared.iter().try_for_each(|&measure| {
             let boards = group.members.iter().map(|&index| board_of(self.questions[index].0));
             walked.add(boards.collect(), (measure, self.form), &solver, limits.report())
@@ -131,12 +152,31 @@ impl<'a> Batch<'a> {
         let mut is_answered = true;
         for &index in &group.members {
             let (position, State::Planned(plan)) = &self.questions[index] else { continue };
-            let follow = |()| self.oracle.follow_with(Some(&walked), position, plan, limits);
-            let answer = shared.clone().and_then(follow);
-            is_answered &= answer.is_ok();
-            self.questions[index].1 = State::of(answer);
+            let follow = |()| oracle.follow_with(Some(&walked), position, plan, limits);
+            let room = self.oracle.solver_for(limits);
+            let is_droppable =
+                self.answer_bytes > room.room() / HELD_SHARE && plan.cost().time < WORTH_HOLDING;
+            let state = match shared.clone().and_then(follow) {
+                Ok(answer) if is_droppable => {
+                    State::Dropped { plan: plan.clone(), is_complete: answer.complete }
+                }
+                answer => self.hold(room.check_fits(self.bytes).and(answer)),
+            };
+            is_answered &= !matches!(state, State::Failed(_));
+            self.questions[index].1 = state;
         }
         is_answered
+    }
+
+    fn hold(&mut self, answer: Result<Answer, SolveError>) -> State {
+        let bytes = answer.as_ref().map_or(size_of::<Answer>(), Answer::bytes) as u64;
+        (self.bytes, self.answer_bytes) = (self.bytes + bytes, self.answer_bytes + bytes);
+        answer.map_or_else(|it| State::Failed(Box::new(it)), |it| State::Answered(Box::new(it)))
+    }
+
+    /// Whether reading its answers takes solving, so that only one thread should read at a time.
+    pub fn solves_again(&self) -> bool {
+        self.questions.iter().any(|(_, state)| matches!(state, State::Dropped { .. }))
     }
 
     /// Each row that has no answer, counted from 0, and why.
@@ -156,6 +196,11 @@ impl<'a> Batch<'a> {
                 let step = Step::new(*way, self.form, Cost::default());
                 self.oracle.take(position, step, &Limits::default()).map(Cow::Owned)
             }
+            (position, State::Dropped { plan, .. }) => self
+                .oracle
+                .reserving(self.bytes)
+                .follow(position, plan, &Limits::default())
+                .map(Cow::Owned),
             (_, State::Failed(error)) => Err((**error).clone()),
             (_, State::Planned(_)) => Err(SolveError::Cancelled),
         }
@@ -173,16 +218,12 @@ impl<'a> Batch<'a> {
             Column::Rule | Column::Copies | Column::Numbers => {
                 any(|(position, _)| !position.game().rules().is_standard())
             }
-            Column::Complete => {
-                any(|(_, state)| matches!(state, State::Answered(answer) if !answer.complete))
-            }
+            Column::Complete => any(|(_, state)| match state {
+                State::Answered(answer) => !answer.complete,
+                State::Dropped { is_complete, .. } => !is_complete,
+                _ => false,
+            }),
         };
         Column::all().filter(is_needed).collect()
-    }
-}
-
-impl State {
-    fn of(answer: Result<Answer, SolveError>) -> Self {
-        answer.map_or_else(|it| Self::Failed(Box::new(it)), |it| Self::Answered(Box::new(it)))
     }
 }

@@ -222,6 +222,11 @@ impl Oracle {
         }
     }
 
+    /// The same oracle, with `bytes` of its memory set aside for other things.
+    pub(super) fn reserving(&self, bytes: u64) -> Self {
+        Self { solver: self.solver.reserving(bytes), ..self.clone() }
+    }
+
     /// Unless the call has its own memory, it gets what the kept tables leave.
     pub(super) fn solver_for(&self, limits: &Limits) -> Solver {
         self.solver.within(limits, self.kept.bytes())

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use crate::support::{BINARY, Sandbox, peak_bytes};
 
 /// The system keeps the peak only while the process lives, so it is read until the very end.
-fn peak_of(sandbox: &Sandbox, args: &str) -> u64 {
+fn status_and_peak(sandbox: &Sandbox, args: &str) -> (Option<i32>, u64) {
     let mut command = Command::new(BINARY);
     let mut child = command
         .args(args.split(' '))
@@ -20,7 +20,12 @@ fn peak_of(sandbox: &Sandbox, args: &str) -> u64 {
         peak = so_far;
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    assert!(child.wait().unwrap().success(), "{args}");
+    (child.wait().unwrap().code(), peak)
+}
+
+fn peak_of(sandbox: &Sandbox, args: &str) -> u64 {
+    let (status, peak) = status_and_peak(sandbox, args);
+    assert_eq!(status, Some(0), "{args}");
     peak
 }
 
@@ -40,6 +45,42 @@ fn each_command_stays_within_a_limit_that_it_would_otherwise_pass() {
             tight <= limit * 1_000_000 && limit * 1_000_000 < roomy,
             "{command}: {tight}, {roomy}"
         );
+    }
+}
+
+#[test]
+fn each_command_stays_within_a_small_limit_on_its_largest_kinds_of_input() {
+    let sandbox = Sandbox::new();
+    let sheet = |header: &str, rows: &mut dyn Iterator<Item = String>| {
+        String::from_iter([header.to_owned()].into_iter().chain(rows).map(|row| row + "\n"))
+    };
+    let long_lines = &mut (0..150).map(|at| format!("2,{},unlimited", 99_000 + at));
+    sandbox.write("long-lines.csv", sheet("m,t,copies", long_lines));
+    let many_moves = &mut (300..1000).flat_map(|m| (1..4).map(move |k| format!("{m},{}", m + k)));
+    sandbox.write("many-moves.csv", sheet("m,t", many_moves));
+    let picks = (1..27).flat_map(|a| (1..a).flat_map(move |b| (1..b).map(move |c| (a, b, c))));
+    let one_game = &mut picks.map(|(a, b, c)| format!("27,200,{a};{b};{c},true"));
+    sandbox.write("one-game.csv", sheet("m,t,picked,want", one_game));
+    let many_rows = &mut (0..60_000).map(|id| format!("row {id},{},{}", 1 + id % 20, id % 301));
+    sandbox.write("many-rows.csv", sheet("id,m,t", many_rows));
+    let numbers = Vec::from_iter((937..=1000).map(|it: u32| it.to_string())).join(",");
+    for command in [
+        &format!("query 64 61984 --numbers {numbers}"),
+        &format!("query 64 59000 --numbers {numbers}"),
+        "query 1000 100000 --copies unlimited --measures plies,grundy",
+        "query 1000 100100 --picked 5",
+        "query 90 340 --measures outcome",
+        "batch long-lines.csv --json",
+        "batch many-moves.csv --json",
+        "batch one-game.csv --measures plies",
+        "batch many-rows.csv --join",
+        "check one-game.csv",
+        "sweep --max-m 26 --format csv --no-plots",
+    ] {
+        let (status, peak) = status_and_peak(&sandbox, &format!("{command} --memory 40MiB"));
+        // A game may be too large, and must then be refused within the limit too.
+        let may_be_refused = command.starts_with("query 64 59000");
+        assert!(peak <= 40 << 20 && (status != Some(2) || may_be_refused), "{command}: {peak}");
     }
 }
 

@@ -509,3 +509,26 @@ fn the_built_in_table_and_the_usual_spellings_of_pages_are_served() {
         );
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_largest_kinds_of_question_at_once_stay_within_the_least_memory() {
+    let server = Server::start(&["--memory", "160MiB"]);
+    let numbers = Vec::from_iter((937..=1000).map(|it: u32| it.to_string())).join(",");
+    let questions = (0..4).flat_map(|at| {
+        [
+            format!("64/{}?numbers={numbers}", 61_984 - at),
+            format!("{}/100000?copies=unlimited", 2 + 100 * at),
+            format!("1000/100100?picked={}", 5 + at),
+        ]
+    });
+    std::thread::scope(|scope| {
+        for question in questions {
+            let server = &server;
+            scope.spawn(move || {
+                assert_eq!(server.json("GET", &format!("/v1/games/{question}"), "").0, 200);
+            });
+        }
+    });
+    assert!(crate::support::peak_bytes(server.child.id()).unwrap() <= 160 << 20);
+}
