@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
@@ -19,15 +19,19 @@ pub(crate) struct Staged {
 }
 
 impl Staged {
-    /// Writes `bytes` under a temporary name in `folder`, which is on the destination's disk.
+    /// Writes `contents` under a temporary name in `folder`, which is on the destination's disk.
     /// It gets the permissions of the file that it will replace.
-    pub fn new(folder: &Path, destination: &Path, bytes: &[u8]) -> Result<Self, FileError> {
-        let write = || {
+    pub fn new(
+        folder: &Path,
+        destination: &Path,
+        mut contents: impl Read,
+    ) -> Result<Self, FileError> {
+        let mut write = || {
             let suffix = format!(".{STAGED_EXTENSION}");
             let mut file = tempfile::Builder::new()
                 .suffix(&suffix)
                 .make_in(folder, |path| File::create_new(path))?;
-            file.as_file_mut().write_all(bytes)?;
+            io::copy(&mut contents, file.as_file_mut())?;
             if let Ok(old) = destination.metadata()
                 && old.is_file()
             {
@@ -85,13 +89,13 @@ pub fn write_output(path: &Path, bytes: &[u8], input: Option<&Path>) -> Result<(
             );
         }
     }
-    // A pipe, a device or a link to nothing has no old contents to keep safe.
-    if path.symlink_metadata().is_ok() && !path.is_file() {
+    // A pipe or a device has no old contents to keep safe. A circle of links fails here.
+    if path.try_exists().unwrap_or(true) && !path.is_file() {
         return fs::write(path, bytes).map_err(FileError::at("write", path));
     }
-    // A link stays, and the file that it leads to is replaced.
-    let linked = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
-    let path = linked.as_deref().unwrap_or(path);
+    // A link stays, and the file that it leads to is replaced, or made if there is none.
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let path = &std::iter::successors(Some(path.to_owned()), follow).last().unwrap_or_default();
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).map_err(FileError::at("create", folder))?;
@@ -117,9 +121,14 @@ pub(crate) fn keep_aside(folder: &Path, names: &[String]) -> Result<PathBuf, Fil
     for name in names {
         let (from, to) = (folder.join(name), kept.join(name));
         // A link that is moved may lead nowhere, so what it leads to is copied.
-        let moved = match from.is_symlink() && from.is_file() {
-            true => fs::copy(&from, to).and_then(|_| fs::remove_file(&from)),
-            false => fs::rename(&from, to),
+        let moved = if from.is_symlink() && from.is_file() {
+            let contents = File::open(&from).map_err(FileError::at("read", &from));
+            let copied = contents.and_then(|it| Staged::new(&kept, &to, it)?.commit());
+            // This removes the subfolder only if it is still empty.
+            copied.inspect_err(|_| _ = fs::remove_dir(&kept))?;
+            fs::remove_file(&from)
+        } else {
+            fs::rename(&from, to)
         };
         moved.map_err(FileError::at("set aside", &from))?;
     }

@@ -124,3 +124,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_full_disk_leaves_no_partial_file_behind_a_link() {
+    let sandbox = Sandbox::new();
+    sandbox.write("large.txt", "x".repeat(1_000_000));
+    sandbox.shell("mkdir out; ln -s ../large.txt out/grid.csv; ln -s absent.csv link.csv").ok();
+    for command in
+        ["sweep --max-m 2 --format csv --no-plots --out out", "export @frontier --out link.csv"]
+    {
+        let run = sandbox.shell(&format!("ulimit -f 200; \"$0\" {command}"));
+        assert!(run.status == Some(2) && run.err.contains("too large"), "{}", run.err);
+    }
+    assert!(!sandbox.path("out/kept-1").exists() && !sandbox.path("absent.csv").exists());
+    assert_eq!(sandbox.read("out/grid.csv").len(), 1_000_000);
+    sandbox.run("export @frontier --out link.csv").ok();
+    assert!(
+        sandbox.path("link.csv").is_symlink() && sandbox.read("absent.csv").starts_with("m,t,")
+    );
+}

@@ -78,7 +78,7 @@ impl Folder {
         notify: Notify,
     ) -> Result<(), FileError> {
         let stage = |(name, bytes): &(String, Vec<u8>)| {
-            Staged::new(&self.work, &self.out.join(name), bytes)
+            Staged::new(&self.work, &self.out.join(name), &bytes[..])
         };
         let staged: Vec<Staged> = files.par_iter().map(stage).collect::<Result<_, _>>()?;
         if !keep.is_empty() {
