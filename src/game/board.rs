@@ -61,6 +61,17 @@ impl Board {
         (sum - self.gap).clamp(0, sum) as u32
     }
 
+    /// How many picks the longest game takes, in which each is the smallest number left.
+    pub fn most_picks(&self) -> usize {
+        let mut gap = self.gap;
+        let is_picked = |&&number: &&u32| {
+            let goes_on = gap > 0;
+            gap -= i64::from(number);
+            goes_on
+        };
+        self.numbers.iter().take_while(is_picked).count()
+    }
+
     pub fn largest(&self) -> i64 {
         self.numbers.last().map_or(0, |&largest| largest.into())
     }

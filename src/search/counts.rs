@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use crate::{
-    game::{Board, EndRule},
+    game::{Board, EndRule, Measure, Value},
     limits::{Cost, SolveError, Watch},
 };
 
@@ -74,6 +74,19 @@ impl Counts {
             children.iter().for_each(|&value| is_taken[value as usize] = true);
             is_taken.iter().take_while(|&&is_taken| is_taken).count() as u32
         })
+    }
+
+    /// The value of the position after each legal pick, ascending. Each must fit a byte.
+    pub fn values(board: &Board, measure: Measure, watch: Watch) -> Result<Vec<Value>, SolveError> {
+        let counts = match measure {
+            Measure::Grundy => Self::new(board).with_grundy_values(watch)?,
+            Measure::Outcome | Measure::Plies => Self::new(board).with_plies(watch)?,
+        };
+        let value = |pick| match counts.value(counts.after(0, pick)) {
+            plies if measure == Measure::Outcome => Value::Outcome { wins: plies % 2 == 1 },
+            number => measure.value(number as u8),
+        };
+        Ok(board.picks().map(value).collect())
     }
 
     /// The index of the position that a pick leads to.

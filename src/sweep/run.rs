@@ -6,7 +6,7 @@ use super::{Grid, SweepError, games::Games};
 use crate::{
     game::{Board, Measure, Value},
     limits::{Cost, Limits, Progress, SolveError, Watch},
-    search::Search,
+    search::{Counts, Search},
     solver::{Job, Solver, WalkPlan},
     table::Table,
 };
@@ -47,6 +47,8 @@ enum Work {
     Walk(Range<usize>, WalkPlan),
     /// An index among the searched games.
     Search(usize),
+    /// The same, for a game with so few positions that all are valued.
+    Count(usize),
 }
 
 impl Grid {
@@ -89,7 +91,10 @@ impl Schedule {
         // Listing every game of a hopeless grid would take a while, so its hardest ones go first.
         for &measure in grid.measures().iter().rev() {
             for m in grid.walked_m() + 1..=grid.max_m {
-                search_cost(&grid.rules.start(m, grid.last_target(m)), measure, &solver)?;
+                let hardest = grid.last_target(m).min(grid.rules.sum(m).div_ceil(2));
+                for t in [hardest, grid.last_target(m)] {
+                    plan_game(0, &grid.rules.start(m, t), measure, &solver)?;
+                }
             }
             if fits.is_err() || grid.values_up_to(grid.walked_m()) > MANY_VALUES && select.is_none()
             {
@@ -128,8 +133,9 @@ impl Schedule {
             for &at in &self.selection.searched {
                 let game = &self.games.searched[at];
                 if values[game.places.start].is_none() {
-                    let cost = search_cost(&game.board(&self.grid.rules), measure, &self.solver)?;
-                    self.tasks.push(Task { measure: index, cost, work: Work::Search(at) });
+                    let (work, cost) =
+                        plan_game(at, &game.board(&self.grid.rules), measure, &self.solver)?;
+                    self.tasks.push(Task { measure: index, cost, work });
                 }
             }
         }
@@ -160,13 +166,16 @@ impl Schedule {
                         deliver(places.start + piece.probes.start, &piece.values)
                     })?;
                 }
-                Work::Search(at) => {
+                Work::Search(at) | Work::Count(at) => {
                     let game = &self.games.searched[at];
                     let board = game.board(&self.grid.rules);
                     let most = Cost { time: Duration::MAX, ..cost };
                     let watch = Watch { cancel: self.solver.cancel(), report: &report };
                     let picks = Vec::from_iter(board.picks());
-                    let mut values = Search::new(&board, measure)?.values(&picks, most, watch)?;
+                    let mut values = match work {
+                        Work::Count(_) => Counts::values(&board, measure, watch)?,
+                        _ => Search::new(&board, measure)?.values(&picks, most, watch)?,
+                    };
                     values.insert(0, measure.value_before(&values));
                     deliver(game.places.start, &values)?;
                 }
@@ -193,7 +202,7 @@ impl Schedule {
     pub fn pieces_left(&self) -> usize {
         let pieces = |task: &Task| match &task.work {
             Work::Walk(_, plan) => plan.slacks(),
-            Work::Search(_) => 1,
+            Work::Search(_) | Work::Count(_) => 1,
         };
         self.tasks.iter().map(pieces).sum()
     }
@@ -204,9 +213,23 @@ fn job<'a>(games: &'a Games, measure: Measure, places: &Range<usize>) -> Job<'a>
     Job { probes: &job.probes[places.clone()], ..job }
 }
 
-fn search_cost(board: &Board, measure: Measure, solver: &Solver) -> Result<Cost, SolveError> {
-    let search = Search::new(board, measure)?;
-    solver.check_fits(search.least_bytes())?;
-    let cost = search.cost();
-    Ok(Cost { bytes: cost.bytes.min(solver.room()), ..cost })
+/// The quicker way to solve a game that the walk does not take, and its cost.
+fn plan_game(
+    at: usize,
+    board: &Board,
+    measure: Measure,
+    solver: &Solver,
+) -> Result<(Work, Cost), SolveError> {
+    let searched = Search::new(board, measure).and_then(|search| {
+        solver.check_fits(search.least_bytes())?;
+        let cost = search.cost();
+        Ok((Work::Search(at), Cost { bytes: cost.bytes.min(solver.room()), ..cost }))
+    });
+    // A checkpoint has one byte for each value.
+    let is_storable = measure == Measure::Outcome || board.most_picks() < u8::MAX.into();
+    let counted = Counts::new(board).cost().ok().filter(|cost| {
+        let is_quicker = searched.as_ref().map_or(true, |search| cost.time < search.1.time);
+        is_quicker && is_storable && solver.check_fits(cost.bytes).is_ok()
+    });
+    counted.map(|cost| Ok((Work::Count(at), cost))).unwrap_or(searched)
 }

@@ -141,3 +141,31 @@ fn a_small_slack_and_many_copies_have_plies_in_a_pool_of_any_size() {
     assert_eq!(answer["outcome"], "loss");
     assert_eq!(answer["plies"], answer["line"].as_array().unwrap().len());
 }
+
+#[test]
+fn a_sweep_counts_the_games_whose_copies_are_too_many_for_the_walk() {
+    for rule in ["reach", "exact"] {
+        let sandbox = Sandbox::new();
+        let options = format!("--copies 33 --max-m 2 --rule {rule} --measures plies,grundy");
+        let table = sandbox.run(&format!("sweep {options} --no-plots")).ok();
+        assert!(table.starts_with("602 cells"), "{table}");
+        let table = can_i_win::Table::open(sandbox.path("output/grid.csv")).unwrap();
+        // The plies and the Grundy value, by how many ones and twos are left, found by plain recursion.
+        for t in 1..=99 {
+            let mut values = [[(0, 0); 34]; 34];
+            for (ones, twos) in (0..34).flat_map(|ones| (0..34).map(move |twos| (ones, twos))) {
+                let gap = t - 99 + (ones + 2 * twos) as i32;
+                let children = [
+                    (ones > 0 && gap > 0).then(|| values[ones - 1][twos]),
+                    (twos > 0 && gap > i32::from(rule == "exact")).then(|| values[ones][twos - 1]),
+                ];
+                let plies = || children.iter().flatten().map(|child| child.0 + 1);
+                let best = plies().filter(|it| it % 2 == 1).min().or(plies().max());
+                let is_free = |&value: &u32| children.iter().flatten().all(|it| it.1 != value);
+                values[ones][twos] = (best.unwrap_or(0), (0..3).find(is_free).unwrap());
+            }
+            let row = table.get(2, t as u32).unwrap();
+            assert_eq!(row.plies.zip(row.grundy), Some(values[33][33]), "{rule}, T = {t}");
+        }
+    }
+}
