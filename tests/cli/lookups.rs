@@ -108,6 +108,24 @@ fn a_table_that_contradicts_what_is_known_is_refused() {
 }
 
 #[test]
+fn a_table_is_refused_for_whatever_can_be_refuted_at_no_cost() {
+    let sandbox = Sandbox::new();
+    for (row, words) in [
+        ("200,390,win,\"[189,195]\",", "195, which lets the opponent reach"),
+        ("200,390,win,[1],", "lacks 189, which wins in 3"),
+        ("60,61,loss,[],4", "plies is 4"),
+        ("50,603,win,[7],3", "plies is 3"),
+        ("36,369,win,WINS,27", "plies is 25 and not 27"),
+        ("201,1111,win,[7],", "the pick"),
+    ] {
+        let wins = sandbox.run("query 36 369 --measures outcome --json").json();
+        let row = row.replace("WINS", &format!("\"{}\"", wins["winning_moves"]));
+        sandbox.write("grid.csv", format!("m,t,outcome,winning_moves,plies\n{row}\n"));
+        sandbox.run("query 4 6 --table grid.csv").refused_with(&[words]);
+    }
+}
+
+#[test]
 fn short_games_have_grundy_values_in_any_pool() {
     let answer = Sandbox::new().run("query 60 60 --rule exact --measures grundy --json").json();
     assert_eq!(answer["grundy"], 10);

@@ -1,5 +1,6 @@
 //! Tables of starts, built in or given by the user, as a source of answers.
 
+use super::by_law;
 use crate::{
     game::{EndRule, Game, Outcome, Position, comma_list},
     laws::Ruling,
@@ -64,14 +65,23 @@ pub fn check_against_what_is_known(table: &Table) -> Result<(), String> {
     let truth_against = |row: &Row| {
         let start = Game::with_rules(row.m, row.t.into(), table.rules().clone()).ok()?.start();
         let Some(known) = Stored::built_in(&start) else {
-            let Ruling { law, winning_pick, .. } = Ruling::of(&start.lawful_board()?)?;
-            let holds = winning_pick
-                .map_or(row.outcome == Outcome::Loss, |pick| row.winning_moves.contains(&pick));
-            let truth = verdict(winning_pick.as_slice());
-            return (!holds).then(|| format!("the law \"{}\" makes it {truth}", law.name));
+            let law = Ruling::of(&start.lawful_board()?)?.law.name;
+            let is_listed = |pick| row.winning_moves.binary_search(&pick).is_ok();
+            let mut moves = by_law(&start).moves.into_iter();
+            let Move { pick, outcome, .. } =
+                moves.find(|it| is_listed(it.pick) != (it.outcome == Outcome::Win))?;
+            return Some(format!(
+                "the law \"{law}\" covers it, and the pick {pick} is a {outcome}"
+            ));
         };
+        let measures = [("plies", known.plies, row.plies), ("grundy", known.grundy, row.grundy)];
+        let wrong_measure = measures.into_iter().find_map(|(name, known, given)| {
+            let (known, given) = known.zip(given).filter(|(known, given)| known != given)?;
+            Some(format!("its {name} is {known} and not {given}"))
+        });
         (known.winning_moves != row.winning_moves)
             .then(|| format!("it is {}", verdict(&known.winning_moves)))
+            .or(wrong_measure)
     };
     let mut rows = table.rows().iter().filter(|row| row.is_playable());
     rows.find_map(|row| Some((row, truth_against(row)?))).map_or(Ok(()), |(row, truth)| {

@@ -70,9 +70,39 @@ impl Check<'_> {
         {
             return Some(format!("winning_moves has {pick}, which is not a legal pick"));
         }
-        let missing =
-            self.legal().find(|&pick| pick >= t && winning_moves.binary_search(&pick).is_err());
-        missing.map(|pick| format!("winning_moves lacks {pick}, which reaches the target"))
+        self.legal().find_map(|pick| {
+            match (self.plies_by_the_rules(pick)?, winning_moves.binary_search(&pick).is_ok()) {
+                (1, false) => Some(format!("winning_moves lacks {pick}, which reaches the target")),
+                (2, true) => Some(format!(
+                    "winning_moves has {pick}, which lets the opponent reach the target"
+                )),
+                (3, false) => Some(format!("winning_moves lacks {pick}, which wins in 3 picks")),
+                _ => None,
+            }
+        })
+    }
+
+    /// How long the game lasts with this first pick, where a glance at the other numbers shows it.
+    fn plies_by_the_rules(&self, pick: u32) -> Option<u32> {
+        let Some(gap @ 1..) = self.row.t.checked_sub(pick) else { return Some(1) };
+        let at = self.pool.partition_point(|&number| number < pick);
+        let (below, above) = (&self.pool[..at], &self.pool[at + 1..]);
+        if self.table.rules().end().can_end_short() {
+            return [below, above].iter().any(|it| it.binary_search(&gap).is_ok()).then_some(2);
+        }
+        let mut others = below.iter().chain(above);
+        let largest = others.next_back()?;
+        if *largest >= gap { Some(2) } else { (others.next()? + largest >= gap).then_some(3) }
+    }
+
+    /// Whether the first picks that end the game within 3 plies allow it to last `plies`.
+    fn agrees_with_short_lines(&self, plies: u32) -> bool {
+        let lengths = || self.legal().map(|pick| self.plies_by_the_rules(pick));
+        match lengths().flatten().filter(|length| length % 2 == 1).min() {
+            Some(quickest_win) => plies == quickest_win,
+            None if lengths().all(|length| length == Some(2)) => plies <= 2,
+            None => plies > 3 || self.table.rules().end().can_end_short(),
+        }
     }
 
     fn shares(&self, true_chance: Option<f64>) -> Option<String> {
@@ -98,7 +128,6 @@ impl Check<'_> {
             let (picks, can_end_short) = (plies as usize, self.table.rules().end().can_end_short());
             let most = self.pool.iter().rev().take(picks).sum::<u32>();
             let least_before_last = self.pool.iter().take(picks.saturating_sub(1)).sum::<u32>();
-            let at_once = self.legal().any(|pick| pick >= t);
             match t {
                 0 => plies == 0,
                 _ => {
@@ -106,7 +135,7 @@ impl Check<'_> {
                         && picks <= self.pool.len()
                         && least_before_last < t
                         && (can_end_short || most >= t)
-                        && (plies == 1 || !at_once)
+                        && self.agrees_with_short_lines(plies)
                 }
             }
         });
