@@ -115,12 +115,14 @@ fn verify(inspection: Inspection, report: Report) -> Verification {
         check("searched", scope, solved.short.problems);
     }
     if table.rules().has_laws() {
-        let cells = coverage.settled_cells();
-        check(
-            "laws",
-            format!("the outcome of the {cells} cells that the proved laws cover"),
-            broken_laws(&coverage),
-        );
+        match coverage.settled_cells() {
+            0 => unchecked.push("The laws: they cover no cell of this table.".to_owned()),
+            cells => check(
+                "laws",
+                format!("the outcome of the {cells} cells that the proved laws cover"),
+                broken_laws(&coverage),
+            ),
+        }
     } else {
         unchecked.push(format!(
             "The laws: they hold only for the pool 1 to M, and this table is under {}.",
@@ -138,18 +140,16 @@ fn verify(inspection: Inspection, report: Report) -> Verification {
     Verification { table, checks, unchecked }
 }
 
+/// One problem at most, however many rows are missing.
 fn missing_rows(table: &Table) -> Vec<String> {
-    let max_t = *table.t_range().end();
-    let gaps = |m| {
-        let rows = table.rows();
-        let count = rows.partition_point(|row| row.m <= m) - rows.partition_point(|row| row.m < m);
-        let first = (0..=max_t).find(|&t| table.get(m, t).is_none())?;
-        Some(format!(
-            "M = {m} lacks {} of its rows, the first at T = {first}",
-            max_t as usize + 1 - count
-        ))
+    let (max_m, max_t) = (*table.m_range().end(), *table.t_range().end());
+    let mut cells = (1..=max_m).flat_map(|m| (0..=max_t).map(move |t| (m, t)));
+    let all = max_m as usize * (max_t as usize + 1);
+    let problem = |(m, t)| {
+        let missing = all - table.rows().len();
+        format!("it lacks {missing} of its {all} rows, the first at M = {m}, T = {t}")
     };
-    (1..=*table.m_range().end()).filter_map(gaps).collect()
+    Vec::from_iter(cells.find(|&(m, t)| table.get(m, t).is_none()).map(problem))
 }
 
 fn broken_laws(coverage: &Coverage) -> Vec<String> {

@@ -96,8 +96,8 @@ fn verify_passes_a_true_table_and_catches_a_changed_value_in_each_column() {
     sandbox.write("grid.csv", &csv);
     assert!(sandbox.run("verify grid.csv").ok().ends_with("0 problems found\n"));
     for (old, new, words) in [
-        ("4,7,", "5,7,", "M = 4 lacks 1"),
-        ("4,7,", "4,8,", "M = 4 lacks 1"),
+        ("4,7,", "5,7,", "lacks 1 of its"),
+        ("4,7,", "4,8,", "lacks 1 of its"),
         ("true", "false", "can_win is false"),
         (
             &ROW[4..],
@@ -178,4 +178,15 @@ fn verify_takes_32_bit_floats_and_says_what_a_table_is() {
     assert!(sandbox.run("verify out/grid.csv").ok().ends_with("0 problems found\n"));
     sandbox.run("verify out").refused_with(&["a folder", "CSV or Parquet file"]);
     sandbox.run("verify http://127.0.0.1/grid.csv").refused_with(&["a URL", "CSV or Parquet file"]);
+}
+
+#[test]
+fn verify_is_brief_about_a_few_rows_and_claims_no_check_that_covered_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("few.csv", "m,t,outcome,winning_moves\n50,603,win,[7]\n");
+    let report = sandbox.run("verify few.csv").out;
+    assert!(
+        report.contains("lacks 30199 of its 30200 rows") && report.ends_with("1 problem found\n")
+    );
+    assert!(!report.contains(" 0 cells") && report.contains("they cover no cell"), "{report}");
 }
