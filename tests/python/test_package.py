@@ -206,6 +206,13 @@ def test_on_matplotlib_axes_each_cell_lies_at_its_own_m_and_t():
     ax.figure.savefig(io.BytesIO(), format="pdf")
 
 
+@pytest.mark.parametrize("value", ["outcome", "advantage", "plies", "reuse", "laws"])
+def test_the_legend_lies_inside_a_plain_matplotlib_figure(value):
+    figure = matplotlib.figure.Figure()
+    [legend] = ciw.sweep(12).plot(value, ax=figure.subplots()).artists
+    assert all(figure.bbox.contains(*corner) for corner in legend.get_window_extent().corners())
+
+
 def test_tables_results_figures_and_tablebases_pickle():
     table, frame = ciw.sweep(5, rule="exact"), pd.DataFrame(ONE, index=["x"])
     given = [table, ciw.solve_many(frame), table.plot(), ciw.Tablebase(4, 9, rule="exact")]

@@ -89,3 +89,15 @@ def add_legend(ax: Any, keys: list[dict[str, Any]]) -> None:
         frameon=False,
     )
     ax.add_artist(legend).set_clip_on(False)
+    make_room(ax, legend)
+
+
+def make_room(ax: Any, legend: Any) -> None:
+    """Raises the foot of the axes by the legend's height. Only a layout engine would do so itself."""
+    if ax.figure.figure.get_layout_engine() is None:
+        extent = legend.get_window_extent().transformed(ax.figure.transSubfigure.inverted())
+        box = ax.get_position()
+        rise = min(max(1.2 * extent.height, 0.01 - extent.y0), box.height / 2)
+        ax.set_position((box.x0, box.y0 + rise, box.width, box.height - rise))
+        # Setting a position takes the axes out of any later layout.
+        ax.set_in_layout(True)
