@@ -182,6 +182,13 @@ def test_tables_are_saved_and_read_as_the_command_line_does(run, tmp_path):
         ciw.read_table(tmp_path / "changed.parquet")
 
 
+def test_a_path_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    ciw.sweep(3).save("~/a.csv")
+    ciw.read_table("~/a.csv").plot().save("~/a.svg")
+    assert sorted(it.name for it in tmp_path.iterdir()) == ["a.csv", "a.svg"]
+
+
 def test_a_full_disk_keeps_the_old_picture(tmp_path):
     (tmp_path / "a.png").write_bytes(b"old")
     script = "import can_i_win; can_i_win.sweep(5).plot().save('a.png')"

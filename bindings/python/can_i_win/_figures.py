@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 from os import PathLike
 from typing import Any
 
@@ -21,7 +22,8 @@ class Figure:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a PNG or an SVG, as the extension says. The old file stays if that fails."""
-        _native.write(path, self._figure.encode(path), self._recipe[0].source)
+        contents = self._figure.encode(path)
+        _native.write(os.path.expanduser(path), contents, self._recipe[0].source)
 
     def _repr_png_(self) -> bytes:
         return self._figure.encode("figure.png")

@@ -76,7 +76,7 @@ class Table(Rows):
                 contents = _parquet.encode(self, dict(self._table.stamp()))
             case _:
                 raise ValueError(f"{path}: a table's file must end in .csv or .parquet")
-        _native.write(path, contents, self._table.source)
+        _native.write(os.path.expanduser(path), contents, self._table.source)
 
     def plot(
         self,
@@ -163,6 +163,7 @@ def read_table(source: Any) -> Table:
         return Table(_native.Table(_frames.native(source)[0], {}, None))
     if isinstance(source, str) and source in ("@frontier", "@wide"):
         return Table(_native.Table.built_in(source[1:]))
+    source = os.path.expanduser(source)
     if not _parquet.is_parquet(source):
         return Table(_native.Table.open_csv(source))
     frame, metadata = _parquet.read(source)
