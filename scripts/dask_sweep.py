@@ -12,19 +12,20 @@ import concurrent.futures
 import contextlib
 import ctypes
 import hashlib
+import json
 import logging
-import re
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, Future, KilledWorker, LocalCluster, as_completed, get_worker
+from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 from distributed.core import Status
 
 PR_SET_PDEATHSIG = 1
@@ -86,14 +87,18 @@ def with_default(command: list[str], flag: str, value: object) -> list[str]:
     return command if given else [*command, flag, str(value)]
 
 
+def plan_of(sweep: list[str]) -> Any:
+    plan = json.loads(run([*sweep, "--dry-run", "--json"]))
+    if "threads" not in plan:
+        raise RuntimeError(f"{sweep[0]} is an older version of can-i-win; upgrade it")
+    return plan
+
+
 def with_part_of_this_machine(sweep: list[str], workers: int) -> list[str]:
     """Local workers share one machine, and each would otherwise take all of it."""
-    plan = run([sweep[0], "sweep", "--max-m", "1", "--dry-run"])
-    found = re.search(r"limit of ([\d.]+) (\w+).* on (\d+) thread", plan, re.DOTALL)
-    if found is None:
-        raise RuntimeError(f"{sweep[0]} is another version of can-i-win; upgrade it")
-    sweep = with_default(sweep, "--threads", max(1, int(found[3]) // workers))
-    return with_default(sweep, "--memory", f"{float(found[1]) / workers:.3f}{found[2]}")
+    machine = plan_of([sweep[0], "sweep", "--max-m", "1"])
+    sweep = with_default(sweep, "--threads", max(1, machine["threads"] // workers))
+    return with_default(sweep, "--memory", machine["memory_limit_bytes"] // workers)
 
 
 @contextlib.contextmanager
@@ -152,40 +157,47 @@ def remove_damaged(binary: str, folder: Path) -> None:
 
 def solve_shares(client: Client, sweep: list[str], paths: dict[str, Path], retries: int) -> None:
     """Solves each share into its path. One that fails goes to a worker that has not failed it."""
-    failed_on: dict[str, set[str]] = {share: set() for share in paths}
-    shares: dict[Future[Any], str] = {}
-    pending = as_completed()
+    failed_on: dict[str, list[str]] = {share: [] for share in paths}
+    # Each running share, with the only workers that may take it, unless any may.
+    running: dict[Future[Any], tuple[str, set[str] | None]] = {}
 
-    def submit(share: str, workers: list[str] | None) -> None:
-        # Should all of those workers die, any other will do.
-        choice = {"workers": workers, "allow_other_workers": True} if workers else {}
-        future = client.submit(solve_share, sweep, share, paths[share].name, pure=False, **choice)
-        shares[future] = share
-        pending.add(future)
+    def submit(share: str) -> None:
+        workers = set(client.nthreads()) - set(failed_on[share]) if failed_on[share] else None
+        if workers is None or workers and len(failed_on[share]) <= retries:
+            task = (solve_share, sweep, share, paths[share].name)
+            running[client.submit(*task, pure=False, workers=workers)] = share, workers
 
-    for share in paths:
-        submit(share, None)
-    for future in pending:
-        share = shares.pop(future)
+    def finish(share: str, future: "Future[Any]") -> None:
         try:
             worker, result = future.result()
         except KilledWorker as error:
             worker, result = error.last_worker.address, "the worker died"
-        # Dask would otherwise solve it again if its worker died.
-        future.release()
         if isinstance(result, bytes):
             staged = paths[share].with_suffix(".tmp")
             staged.write_bytes(result)
             staged.replace(paths[share])
             note(f"share {share} is done")
-            continue
-        # An idle worker may steal back the share that it has failed, which is no new try.
-        if worker not in failed_on[share]:
+        else:
             note(f"share {share} failed on {worker}: {result}")
-        failed_on[share].add(worker)
-        others = [address for address in client.nthreads() if address not in failed_on[share]]
-        if others and len(failed_on[share]) <= retries:
-            submit(share, others)
+            failed_on[share].append(worker)
+            submit(share)
+
+    for share in paths:
+        submit(share)
+    while running:
+        time.sleep(POLL_SECONDS)
+        alive = set(client.nthreads())
+        for future, (share, workers) in list(running.items()):
+            if future.done():
+                finish(share, future)
+            elif workers and not workers & alive:
+                # Dask would wait for those workers for ever.
+                submit(share)
+            else:
+                continue
+            del running[future]
+            # Dask would otherwise solve it again if its worker died.
+            future.release()
 
 
 def sweep_on_cluster(args: argparse.Namespace) -> None:
@@ -195,8 +207,9 @@ def sweep_on_cluster(args: argparse.Namespace) -> None:
 
     # Bad options and an unwritable folder should fail now. Only workers know their own memory.
     checked = with_default(sweep, "--memory", "1PiB")
-    plan = run([*checked, "--dry-run", "--shard", f"1/{args.shares}"])
-    grid = hashlib.sha256(plan.splitlines()[0].encode()).hexdigest()[:16]
+    options = plan_of([*checked, "--shard", f"1/{args.shares}"])["sweep"]
+    # The folder's name must never change, or finished shares would not be found again.
+    grid = hashlib.sha256(f"Sweep:   {options}".encode()).hexdigest()[:16]
     folder = args.out / f"unfinished-shares-{grid}"
     folder.mkdir(parents=True, exist_ok=True)
     paths = {

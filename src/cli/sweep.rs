@@ -88,8 +88,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     })?;
     if args.json {
         let Cost { time, bytes } = sweep.cost();
-        let plan =
-            json!({"cells": grid.cells(), "memory_bytes": bytes, "seconds": time.as_secs_f64()});
+        let plan = json!({
+            "sweep": options(&grid, args.share),
+            "cells": grid.cells(),
+            "memory_bytes": bytes,
+            "memory_limit_bytes": memory,
+            "seconds": time.as_secs_f64(),
+            "threads": rayon::current_num_threads(),
+        });
         return console::print(|out| json_line(out, &plan));
     }
     if args.dry_run {
@@ -118,12 +124,16 @@ pub(super) fn print_files(what: &str, paths: &[PathBuf], started: Instant) -> an
     })
 }
 
+/// The options that name a sweep's work, with every default spelt out.
+fn options(grid: &Grid, share: Option<Share>) -> String {
+    format!("{grid}{}", share.map(|share| format!(" --shard {share}")).unwrap_or_default())
+}
+
 fn print_plan(grid: &Grid, share: Option<Share>, sweep: &Sweep, limit: u64) -> anyhow::Result<()> {
-    let share = share.map(|share| format!(" --shard {share}")).unwrap_or_default();
     let cost = sweep.cost();
     let threads = counted(rayon::current_num_threads(), "thread");
     console::print(|out| {
-        writeln!(out, "Sweep:   {grid}{share}")?;
+        writeln!(out, "Sweep:   {}", options(grid, share))?;
         writeln!(out, "Cells:   {}", grid.cells())?;
         writeln!(out, "Pieces:  {}", sweep.pieces())?;
         writeln!(

@@ -72,6 +72,32 @@ def test_a_sweep_survives_a_worker_that_dies_and_one_without_the_binary(binary, 
     assert files(tmp_path / "dask") == files(tmp_path / "single")
 
 
+def test_a_broken_worker_does_not_take_back_a_share_while_the_others_are_busy(binary, tmp_path):
+    def stand_in(name, for_a_share):
+        program = tmp_path / name / "can-i-win"
+        program.parent.mkdir()
+        program.write_text(
+            f'#!/bin/sh\ncase "$*" in *--dry-run*) ;; *--shard*) {for_a_share};; esac\n'
+            f'exec {binary} "$@"\n'
+        )
+        program.chmod(0o755)
+        return program.parent
+
+    tries, gate = tmp_path / "tries", tmp_path / "gate"
+    broken = stand_in("broken", f'echo "$5" >>{tries}; exit 9')
+    busy = stand_in("busy", f"until [ -e {gate} ]; do /bin/sleep 0.1; done")
+    with cluster(tmp_path, [broken, busy]) as (_, driver, _):
+        command = [*driver, "--shares", "6", "--", "--max-m", "9"]
+        with started(command, env={"PATH": str(busy)}) as sweep:
+            wait_until(tries.exists)
+            # The broken worker now idles beside a queue of shares, through many rounds of stealing.
+            time.sleep(4)
+            gate.touch()
+            assert sweep.wait(timeout=120) == 0
+    failed = tries.read_text().split()
+    assert len(failed) == len(set(failed)) and all(it.endswith("/6") for it in failed)
+
+
 def test_ctrl_c_stops_the_workers_and_a_lost_scheduler_is_one_line(binary, tmp_path):
     with cluster(tmp_path, [tmp_path]) as (scheduler, driver, [worker]):
         command = [*driver, "--binary", binary, "--shares", "1", "--", "--max-m", "32"]
