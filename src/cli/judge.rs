@@ -8,7 +8,8 @@ use super::{
     console::{self, counted, json_line, note},
     explain::reason,
     options::{size, within},
-    progress::{self, Bar},
+    progress::Bar,
+    signals::HeldSignals,
 };
 use crate::{
     Game, Limits, Want, ask,
@@ -58,7 +59,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
-    let signals = progress::HeldSignals::new();
+    let signals = HeldSignals::new();
     let is_stopped = || signals.has_come();
     let memory = args.memory.unwrap_or_else(|| spare_memory().clamp(1, DEFAULT_MEMORY));
     let bounds = Bounds { timeout: args.timeout, memory, is_stopped: &is_stopped };

@@ -17,6 +17,7 @@ mod progress;
 mod query;
 mod questions;
 mod serve;
+mod signals;
 mod sweep;
 #[cfg(unix)]
 mod ulimits;

@@ -1,25 +1,19 @@
-//! Long work, as a bar on a terminal and as lines in a log, and the signals that stop it.
+//! Long work, as a bar on a terminal and as lines in a log.
 
 use std::{
     fmt::Display,
     io::IsTerminal,
-    sync::{
-        Arc, LazyLock,
-        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
-        mpsc::{self, RecvTimeoutError},
-    },
+    sync::mpsc::{self, RecvTimeoutError},
     thread::{self, JoinHandle},
     time::Duration,
 };
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use signal_hook::{
-    consts::{SIGINT, SIGTERM},
-    flag,
+use super::{
+    console::{alert, duration, is_quiet, note},
+    signals::HeldSignals,
 };
-
-use super::console::{alert, duration, is_quiet, note};
 use crate::limits::Progress;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 const LENGTH: u64 = 1 << 20;
 const TICK: Duration = Duration::from_millis(100);
@@ -103,38 +97,4 @@ fn draw(bar: &ProgressBar, next_line: &mut Duration) {
 
 fn share(bar: &ProgressBar) -> String {
     format!("{}%", 100 * bar.position() / LENGTH)
-}
-
-/// While one lives, Ctrl-C and SIGTERM only leave a mark. They take effect when it is dropped.
-pub(super) struct HeldSignals;
-
-/// Whether signals take effect at once, and the one that has come.
-static SIGNALS: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
-    let (are_free, come) = (Arc::new(AtomicBool::new(true)), Arc::default());
-    for signal in [SIGINT, SIGTERM] {
-        // A signal that cannot be caught ends the process without a word, as it would have anyway.
-        let _ = flag::register_conditional_default(signal, Arc::clone(&are_free));
-        let _ = flag::register_usize(signal, Arc::clone(&come), signal as usize);
-    }
-    (are_free, come)
-});
-
-impl HeldSignals {
-    pub fn new() -> Self {
-        SIGNALS.0.store(false, SeqCst);
-        Self
-    }
-
-    pub fn has_come(&self) -> bool {
-        SIGNALS.1.load(SeqCst) != 0
-    }
-}
-
-impl Drop for HeldSignals {
-    fn drop(&mut self) {
-        SIGNALS.0.store(true, SeqCst);
-        if self.has_come() {
-            let _ = signal_hook::low_level::emulate_default_handler(SIGNALS.1.load(SeqCst) as i32);
-        }
-    }
 }

@@ -5,7 +5,7 @@
 
 use std::{cell::LazyCell, path::Path};
 
-use super::publish::{NewFile, Output};
+use super::output::{NewFile, Output};
 use crate::{files, table::Table};
 
 /// The files to keep aside before `new_files` are written for `table`.

@@ -5,6 +5,7 @@ mod folder;
 mod in_the_way;
 mod merge;
 mod notice;
+mod output;
 mod part;
 mod publish;
 mod share;
@@ -21,11 +22,7 @@ use self::{
     part::{Part, StoredRun},
 };
 pub(crate) use self::{merge::merge, publish::publish};
-pub use self::{
-    notice::Notice,
-    publish::{Format, Outputs},
-    share::Share,
-};
+pub use self::{notice::Notice, output::Format, publish::Outputs, share::Share};
 use super::{Grid, SweepError, games::Games, run::Schedule};
 use crate::{
     limits::{Cost, Limits, Progress},

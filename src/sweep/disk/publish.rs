@@ -8,23 +8,17 @@ use std::{
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Notice, Notify, Share, folder::Folder, in_the_way};
+use super::{
+    Notice, Notify, Share,
+    folder::Folder,
+    in_the_way,
+    output::{FORMATS, Format, NewFile, Output},
+};
 use crate::{
     limits::Cost,
-    plot::{self, ImageFormat, Quantity, View},
     sweep::{Grid, SweepError},
     table::Table,
 };
-
-const FORMATS: [Format; 2] = [Format::Csv, Format::Parquet];
-/// Each is drawn where the table has it.
-const PLOTS: [Quantity; 5] = [
-    Quantity::Outcome,
-    Quantity::Advantage,
-    Quantity::Plies,
-    Quantity::RandomWin,
-    Quantity::Grundy,
-];
 
 // Upper bounds on resident memory, and nanoseconds on the machine of `docs/benchmarks.md`.
 const PARQUET_BYTES: u64 = 30 << 20;
@@ -32,19 +26,6 @@ const PLOT_BYTES: u64 = 20 << 20;
 const CSV_CELL_TIME: u64 = 750;
 const PARQUET_CELL_TIME: u64 = 3_000;
 const PLOTS_TIME: u64 = 30_000_000;
-
-/// A file's name and contents.
-pub(super) type NewFile = (String, Vec<u8>);
-
-/// A file format of the table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Format {
-    Csv,
-    Parquet,
-}
 
 /// The files that a sweep is to leave.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -111,39 +92,4 @@ pub(super) fn write(
     let keep = in_the_way::names_to_keep(table, &files, folder.path());
     folder.finish(&files, keep, checkpoints, notify)?;
     Ok(paths)
-}
-
-/// One of the files that a sweep may write.
-#[derive(Clone, Copy)]
-pub(super) enum Output {
-    Table(Format),
-    Plot(Quantity, ImageFormat),
-}
-
-impl Output {
-    pub fn all() -> impl Iterator<Item = Self> {
-        let plots =
-            PLOTS.into_iter().flat_map(|value| ImageFormat::ALL.map(|it| Self::Plot(value, it)));
-        FORMATS.map(Self::Table).into_iter().chain(plots)
-    }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::Table(Format::Csv) => "grid.csv".to_owned(),
-            Self::Table(Format::Parquet) => "grid.parquet".to_owned(),
-            Self::Plot(value, format) => format!("{value}.{}", format.extension()),
-        }
-    }
-
-    /// `None` for a plot of something that the table lacks.
-    pub fn encode(self, table: &Table) -> Option<Vec<u8>> {
-        match self {
-            Self::Table(Format::Csv) => Some(table.to_csv()),
-            Self::Table(Format::Parquet) => Some(table.to_parquet()),
-            Self::Plot(value, format) => {
-                let figure = plot::heatmap(table, &View { value, ..View::default() }).ok()?;
-                Some(figure.encode(format).expect("the font has every letter of our own titles"))
-            }
-        }
-    }
 }

@@ -1,0 +1,66 @@
+//! The files that a sweep may write, each with its name and its contents.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    plot::{self, ImageFormat, Quantity, View},
+    table::Table,
+};
+
+pub(super) const FORMATS: [Format; 2] = [Format::Csv, Format::Parquet];
+/// Each is drawn where the table has it.
+const PLOTS: [Quantity; 5] = [
+    Quantity::Outcome,
+    Quantity::Advantage,
+    Quantity::Plies,
+    Quantity::RandomWin,
+    Quantity::Grundy,
+];
+
+/// A file's name and contents.
+pub(super) type NewFile = (String, Vec<u8>);
+
+/// A file format of the table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Format {
+    Csv,
+    Parquet,
+}
+
+/// One of the files that a sweep may write.
+#[derive(Clone, Copy)]
+pub(super) enum Output {
+    Table(Format),
+    Plot(Quantity, ImageFormat),
+}
+
+impl Output {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let plots =
+            PLOTS.into_iter().flat_map(|value| ImageFormat::ALL.map(|it| Self::Plot(value, it)));
+        FORMATS.map(Self::Table).into_iter().chain(plots)
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Table(Format::Csv) => "grid.csv".to_owned(),
+            Self::Table(Format::Parquet) => "grid.parquet".to_owned(),
+            Self::Plot(value, format) => format!("{value}.{}", format.extension()),
+        }
+    }
+
+    /// `None` for a plot of something that the table lacks.
+    pub fn encode(self, table: &Table) -> Option<Vec<u8>> {
+        match self {
+            Self::Table(Format::Csv) => Some(table.to_csv()),
+            Self::Table(Format::Parquet) => Some(table.to_parquet()),
+            Self::Plot(value, format) => {
+                let figure = plot::heatmap(table, &View { value, ..View::default() }).ok()?;
+                Some(figure.encode(format).expect("the font has every letter of our own titles"))
+            }
+        }
+    }
+}
