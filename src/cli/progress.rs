@@ -76,12 +76,8 @@ impl Drop for Bar {
 }
 
 fn draw(bar: &ProgressBar, next_line: &mut Duration) {
-    let (elapsed, done) = (bar.elapsed(), bar.position());
-    // The work is counted, so the mean rate so far predicts better than the recent one. But the
-    // first seconds may have gone mostly to getting memory.
-    let has_a_rate = done >= LENGTH / 100 || done > 0 && elapsed > BETWEEN_LOG_LINES;
-    let left =
-        has_a_rate.then(|| elapsed.mul_f64(LENGTH.saturating_sub(done) as f64 / done as f64));
+    let elapsed = bar.elapsed();
+    let left = time_left(elapsed, bar.position());
     let left = left.map(|left| format!(", about {} left", duration(left))).unwrap_or_default();
     let state = format!("{} after {}{left}", share(bar), duration(elapsed));
     if std::io::stderr().is_terminal() {
@@ -97,4 +93,21 @@ fn draw(bar: &ProgressBar, next_line: &mut Duration) {
 
 fn share(bar: &ProgressBar) -> String {
     format!("{}%", 100 * bar.position() / LENGTH)
+}
+
+/// The work is counted, so the mean rate so far predicts better than the recent one. But the first
+/// seconds may have gone mostly to getting memory, so they give no estimate.
+fn time_left(elapsed: Duration, done: u64) -> Option<Duration> {
+    let has_a_rate = done >= LENGTH / 100 || done > 0 && elapsed > BETWEEN_LOG_LINES;
+    has_a_rate.then(|| elapsed.mul_f64(LENGTH.saturating_sub(done) as f64 / done as f64))
+}
+
+#[test]
+fn the_time_left_comes_after_a_hundredth_of_the_work_or_from_the_second_log_line() {
+    let left = |seconds, done| time_left(Duration::from_secs(seconds), done).map(|it| it.as_secs());
+    assert_eq!(left(3, LENGTH / 128), None);
+    assert_eq!(left(3, LENGTH / 64), Some(189));
+    assert_eq!(left(23, LENGTH / 1024), Some(23 * 1023));
+    assert_eq!(left(600, 0), None);
+    assert_eq!([left(5, LENGTH), left(5, LENGTH + 1)], [Some(0); 2]);
 }
