@@ -45,8 +45,10 @@ macro_rules! until_the_end {
     };
 }
 
+pub(super) const ENDS_THE_GAME: &str = until_the_end!("");
+
 const HALVING_STRATEGY: &str = until_the_end!(
-    "leaves the gap above the largest number by at most the smallest, ",
+    "picks so that no one number left reaches the target, but the largest and any other do, ",
     "or else takes half of the last pick, or opens with half of the gap less M+1"
 );
 

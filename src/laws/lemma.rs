@@ -59,11 +59,12 @@ impl<'a> Lemma<'a> {
 }
 
 /// The other number that makes up the slack with this one.
-fn partner(game: Reduced, number: u32) -> Option<u32> {
+pub(super) fn partner(game: Reduced, number: u32) -> Option<u32> {
     game.slack().checked_sub(number).filter(|&other| other != number && game.has(other))
 }
 
-fn spares(game: Reduced) -> impl Iterator<Item = u32> {
+/// The numbers up to the slack that have no partner.
+pub(super) fn spares(game: Reduced) -> impl Iterator<Item = u32> {
     let small = game.numbers.iter().copied().take_while(move |&number| number < game.floor);
     small.filter(move |&number| partner(game, number).is_none())
 }

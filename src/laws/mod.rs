@@ -74,7 +74,10 @@ impl Ruling {
             Some(pick) => (format!("picks {pick}, then "), board.after(pick)),
             None => (String::new(), board.clone()),
         };
-        Some(format!("The winner {opening}{}.", sentence::strategy(self.lemma(&faced)?, &faced)))
+        let (lemma, listed) =
+            (self.lemma(&faced)?, sentence::listed(&faced, |board, pick| self.reply(board, pick)));
+        let words = listed.unwrap_or_else(|| sentence::strategy(lemma, &faced));
+        Some(format!("The winner {opening}{words}."))
     }
 
     /// The winner's answer to a pick on a board that is ruled lost, as its sentence has it.

@@ -1,6 +1,9 @@
 //! A proof that nothing checks can be wrong, so every strategy is played out.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::Cell,
+    collections::{HashMap, HashSet},
+};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -111,30 +114,37 @@ fn follow(words: &str, before: &Board, pick: u32) -> Option<u32> {
     let by_clause = |clause: &str| {
         let numbers = clause.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
         let numbers: Vec<u32> = numbers.collect();
-        let says = |words| clause.contains(words);
+        let says = |words: &str| clause.contains(words);
         match numbers[..] {
             _ if says("with the smallest other one") => {
                 let other = left().find(|number| numbers.contains(number));
-                let last = largest.filter(|_| words.contains("the last of them with the largest"));
-                other.or(last).filter(|_| numbers.contains(&pick))
+                other.filter(|_| numbers.contains(&pick))
             }
-            [] if says("the last of them") => None,
-            [a, b] if says("with each other") => [a, b].contains(&pick).then(|| a + b - pick),
+            [] if says("the last of them with the largest") => {
+                let them = clauses.split("; ").next()?.split(|c: char| !c.is_ascii_digit());
+                largest.filter(|_| them.into_iter().any(|it| it.parse() == Ok(pick)))
+            }
+            _ if says("with each other") || says("partner in the pairs") => {
+                let pair = numbers.chunks(2).find(|pair| pair.contains(&pick))?;
+                let other = Some(pair[0] + pair[1] - pick);
+                if says("if that is left") { if_left(other) } else { other }
+            }
             [sum] if says("with its mirror image") => sum.checked_sub(pick),
             [least, most, sum] if says("a pick i from") => {
                 if_left(sum.checked_sub(pick).filter(|_| (least..=most).contains(&pick)))
             }
             [least] if says("the smallest number from") => left().find(|&it| it >= least),
-            [sum, _] if says("that has no such partner") => {
-                let is_spare = |&it: &u32| it <= sum && !left().any(|b| b != it && it + b == sum);
-                if_left(sum.checked_sub(pick)).or(left().find(is_spare)).or(largest)
+            [] if says("pick with the smallest number") => left().next(),
+            [sum] if says("a pick i with") => if_left(sum.checked_sub(pick)),
+            _ if says("with the largest number") => {
+                numbers.iter().find_map(|&it| if_left(Some(it))).or(largest)
             }
-            [] if says("half of the last pick") => {
+            [] if says("no one number left reaches the target") => {
                 let is_close = |&reply: &u32| {
                     let next = after.after(reply);
                     (1..=next.numbers[0].into()).contains(&(next.gap - next.largest()))
                 };
-                left().find(is_close).or(Some(pick / 2))
+                left().find(is_close).or(says("half of the last pick").then_some(pick / 2))
             }
             [] if says("so on inwards, and answers each pick with its partner") => partner,
             [low, high] if says("or the median where") => {
@@ -143,6 +153,9 @@ fn follow(words: &str, before: &Board, pick: u32) -> Option<u32> {
                 }
                 let is_above = inner_pairs(&after.numbers[1..]).iter().any(|&sum| sum > high);
                 left().nth(if is_above { after.numbers.len() / 2 } else { 0 })
+            }
+            [ref picks @ .., reply] if says(&format!(" with {reply}")) => {
+                picks.contains(&pick).then_some(reply)
             }
             _ => panic!("{clause:?} cannot be followed"),
         }
@@ -153,12 +166,24 @@ fn follow(words: &str, before: &Board, pick: u32) -> Option<u32> {
 }
 
 #[test]
-fn every_sentence_wins_when_followed_to_the_letter() {
+fn every_sentence_wins_when_followed_to_the_letter_and_needs_each_clause() {
     for start in starts(18, EndRule::Reach) {
         let Some(words) = Ruling::of(&start).and_then(|it| it.strategy(&start)) else { continue };
         let opening = words.strip_prefix("The winner picks ").and_then(|it| it.split_once(','));
         let faced = opening.map_or(start.clone(), |(pick, _)| start.after(pick.parse().unwrap()));
-        beat_every_line(faced, &|board, pick| follow(&words, board, pick), &mut HashSet::new());
+        let clauses = Vec::from_iter(words.split("; "));
+        let is_needed = vec![Cell::new(clauses.len() == 1); clauses.len()];
+        let strategy = |board: &Board, pick| {
+            // The first clauses that give a reply end in the one that applies.
+            let (last, reply) = (0..clauses.len()).find_map(|last| {
+                Some((last, follow(&clauses[..=last].join("; "), board, pick)?))
+            })?;
+            let applies = board.after(pick).after(reply).gap > 0;
+            is_needed[last].set(is_needed[last].get() || applies);
+            Some(reply)
+        };
+        beat_every_line(faced, &strategy, &mut HashSet::new());
+        assert!(is_needed.iter().all(Cell::get), "{start:?}: {words} {is_needed:?}");
     }
 }
 
@@ -169,16 +194,20 @@ fn each_law_has_its_own_sentence_and_the_replies_are_those_of_that_sentence() {
         // Its opening for even M leaves a game of Slack M-1.
         ("Slack M-2", _) => "ends the game",
         (_, Idea::ShortGame) => "answers any pick with the largest",
-        (_, Idea::Pairs) => "pick i",
-        (_, Idea::SmallSlack) => "has no such partner",
-        (_, Idea::Halving) => "half of the last pick",
-        (_, Idea::NestedPairs) => "and so on inwards",
+        (_, Idea::Pairs) => "pick",
+        (_, Idea::SmallSlack) => "with the largest number",
+        (_, Idea::Halving) => "no one number left",
+        (_, Idea::NestedPairs) => "partner",
     };
     let mut named = HashSet::new();
     for start in starts(40, EndRule::Reach).filter(|start| start.largest() > 4) {
         let Some(ruling) = Ruling::of(&start) else { continue };
         let words = ruling.strategy(&start).unwrap();
-        assert!(words.contains(own_words(ruling.law)), "{}: {words} {start:?}", ruling.law.name);
+        let faced = faced_by_the_loser(&start, ruling);
+        let is_a_list =
+            faced.and_then(|it| sentence::listed(&it, |a, b| ruling.reply(a, b))).is_some();
+        let has_own_words = is_a_list || words.contains(own_words(ruling.law));
+        assert!(has_own_words, "{}: {words} {start:?}", ruling.law.name);
         named.insert(ruling.law.name);
         for pick in start.picks().filter(|_| ruling.winning_pick.is_none()) {
             let (after, reply) = (start.after(pick), ruling.reply(&start, pick).unwrap());

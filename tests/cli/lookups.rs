@@ -163,7 +163,9 @@ fn each_question_goes_to_the_cheapest_source_that_knows() {
 fn plain_words_name_the_law_the_replies_and_the_way_to_more() {
     let sandbox = Sandbox::new();
     for (question, words) in [
-        ("10 44", "mirror image"),
+        ("10 44", "in the pairs (1, 10), (2, 9), (3, 8), (4, 7), (5, 6)."),
+        ("30 310", "mirror image, 31-i"),
+        ("4 9", "answers 1 with 4; 2, 3 or 4 with 1."),
         ("10 44", "3 -> 8"),
         ("4 9", "1 -> "),
         ("24 200", "1 -> 24, 2 -> 23"),
