@@ -1,6 +1,7 @@
 //! An answer in plain words.
 
 use std::{
+    cmp::Reverse,
     io::{self, Write},
     time::Duration,
 };
@@ -18,6 +19,7 @@ use crate::{
 const MAX_LINE_PICKS: usize = 30;
 /// More replies would not fit a screen.
 const MAX_REPLIES: usize = 40;
+const REPLIES_TIME: Duration = Duration::from_secs(1);
 
 pub(super) fn explain(
     out: &mut Out,
@@ -70,7 +72,7 @@ pub(super) fn explain(
         writeln!(out, "  {value:<16}  {}", listed(&picks).join(", "))?;
     }
     if answer.outcome == Outcome::Loss {
-        write_replies(out, &replies(oracle, position, ruling), answer)?;
+        write_replies(out, &replies(oracle, position, answer, ruling), answer)?;
     }
     if let Some(line) = &answer.line {
         write_line(out, line, answer.total)?;
@@ -93,32 +95,50 @@ pub(super) fn explain(
     Ok(())
 }
 
-/// A winning reply to each pick of a lost position, ascending, as far as a moment finds them.
-fn replies(oracle: &Oracle, position: &Position, ruling: Option<Ruling>) -> Vec<(u32, u32)> {
-    let by_law = ruling.zip(position.lawful_board());
-    let moment = Limits::default().with_time(Duration::from_millis(30));
-    let reply = |pick| {
-        if let Some((ruling, board)) = &by_law {
-            return ruling.reply(board, pick);
+/// A winning reply to the picks of a lost position that hold out longest, as far as a second finds
+/// them. Where the plies are known, each is the quickest.
+fn replies(
+    oracle: &Oracle,
+    position: &Position,
+    answer: &Answer,
+    ruling: Option<Ruling>,
+) -> Vec<(u32, u32)> {
+    let after = |pick| position.game().after(&[position.picked(), &[pick]].concat()).ok();
+    let mut picks = Vec::from_iter(answer.moves.iter().map(|step| step.pick));
+    if answer.line.is_none() {
+        // Of the picks that do not lose at once, the larger ones leave less to solve.
+        let loses_at_once = |pick| {
+            after(pick).is_some_and(|it| it.has_any_left(|left| i64::from(left) >= it.remaining()))
+        };
+        picks.sort_by_cached_key(|&pick| (loses_at_once(pick), Reverse(pick)));
+    }
+    let (by_law, mut time_left) = (ruling.zip(position.lawful_board()), REPLIES_TIME);
+    let mut reply = |pick| match (answer.line.as_deref(), &by_law) {
+        (Some(&[best, reply, ..]), _) if best == pick => Some(reply),
+        (None, Some((ruling, board))) => ruling.reply(board, pick),
+        (line, _) => {
+            let want = if line.is_some() { Measure::Plies.into() } else { Want::Winner };
+            let (after, limits) = (after(pick)?, Limits::default().with_time(time_left / 8));
+            let plan = oracle.plan(&after, want, Form::Whole, &limits).ok()?;
+            time_left = time_left.saturating_sub(plan.cost().time);
+            Some(oracle.follow(&after, &plan, &Limits::default()).ok()?.moves.first()?.pick)
         }
-        let mut after = position.clone();
-        after.play(pick).ok()?;
-        let plan = oracle.plan(&after, Want::Winner, Form::Whole, &moment).ok()?;
-        Some(oracle.follow(&after, &plan, &Limits::default()).ok()?.moves.first()?.pick)
     };
-    // Larger picks leave less to solve, so once one is too dear, the rest are too.
-    let picks = position.legal_picks().into_iter().rev().take(MAX_REPLIES);
-    let mut replies: Vec<_> = picks.map_while(|pick| Some((pick, reply(pick)?))).collect();
-    replies.reverse();
+    let picks = picks.into_iter().take(MAX_REPLIES);
+    let mut replies = Vec::from_iter(picks.filter_map(|pick| Some((pick, reply(pick)?))));
+    replies.sort_unstable();
     replies
 }
 
 fn write_replies(out: &mut Out, replies: &[(u32, u32)], answer: &Answer) -> io::Result<()> {
-    if replies.is_empty() {
-        return Ok(());
-    }
-    let which = if replies.len() == answer.moves.len() { "each pick" } else { "the larger picks" };
-    writeln!(out, "\nThe {} player's winning reply to {which}:", answer.to_move.other())?;
+    let which = match replies.len() {
+        0 => return Ok(()),
+        all if all == answer.moves.len() => "each pick",
+        MAX_REPLIES if answer.line.is_some() => "the picks that hold out longest",
+        _ => "some of the picks",
+    };
+    let kind = if answer.line.is_some() { "quickest winning" } else { "winning" };
+    writeln!(out, "\nThe {} player's {kind} reply to {which}:", answer.to_move.other())?;
     let pairs: Vec<String> =
         replies.iter().map(|(pick, reply)| format!("{pick} -> {reply}")).collect();
     pairs.chunks(8).try_for_each(|pairs| writeln!(out, "  {}", pairs.join(", ")))

@@ -160,15 +160,31 @@ fn each_question_goes_to_the_cheapest_source_that_knows() {
 }
 
 #[test]
+fn where_plies_are_known_the_replies_are_the_quickest_and_answer_the_slowest_losses() {
+    let sandbox = Sandbox::new();
+    for game in ["200 418", "10 44", "12 39"] {
+        let answer = sandbox.run(&format!("query {game} --json")).json();
+        let text = sandbox.run(&format!("query {game}")).ok();
+        let replies = text.split([',', '\n']).filter_map(|it| it.trim().split_once(" -> "));
+        let replies = Vec::from_iter(replies);
+        let slowest = answer["moves"].as_array().unwrap().iter().take(40);
+        assert_eq!(replies.len(), slowest.len(), "{text}");
+        for pick in slowest.map(|step| step["pick"].to_string()) {
+            let after = sandbox.run(&format!("query {game} --picked {pick} --json")).json();
+            assert!(replies.contains(&(&pick, &after["line"][0].to_string())), "{pick}: {text}");
+        }
+    }
+}
+
+#[test]
 fn plain_words_name_the_law_the_replies_and_the_way_to_more() {
     let sandbox = Sandbox::new();
     for (question, words) in [
         ("10 44", "in the pairs (1, 10), (2, 9), (3, 8), (4, 7), (5, 6)."),
         ("30 310", "mirror image, 31-i"),
         ("4 9", "answers 1 with 4; 2, 3 or 4 with 1."),
-        ("10 44", "3 -> 8"),
+        ("50 510", "50 -> 1"),
         ("4 9", "1 -> "),
-        ("24 200", "1 -> 24, 2 -> 23"),
         ("7 14", "wins in 3 picks, by picking 6 or 7. Picking 3 wins too, but takes longer."),
         ("7 14", "\"Three picks\" covers this position. The winner picks 6, then answers any"),
         ("20 150", "No law covers this position"),
