@@ -18,7 +18,6 @@ use crate::{
     table::{Row, Table},
 };
 
-const SHOWN: usize = 8;
 const LEAST_FOUND_ON: usize = 3;
 const LEAST_TESTED_ON: usize = 2;
 /// The search tries the first pool of a family from each of these sizes on.
@@ -102,7 +101,7 @@ impl<'a> Pool<'a> {
     }
 }
 
-pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
+pub(super) fn search(table: &Table, coverage: &Coverage, top: usize) -> Conjectures {
     let all_pools: Vec<Pool> = table.by_m().map(|rows| Pool::new(table, rows, coverage)).collect();
     let rules = table.rules();
     let (min_m, max_m) = table.m_range().into_inner();
@@ -149,7 +148,7 @@ pub(super) fn search(table: &Table, coverage: &Coverage) -> Conjectures {
     // A line through a region of one outcome is no finding, even if the region's ends are unknown.
     let mut in_wedges = HashSet::new();
     for mut conjecture in confirmed {
-        if best.len() == SHOWN {
+        if best.len() == top {
             break;
         }
         let family = conjecture.family;

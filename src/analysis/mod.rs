@@ -17,6 +17,8 @@ pub use self::{
 };
 use crate::table::Table;
 
+pub(crate) const USUAL_CONJECTURES: u32 = 8;
+
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -37,10 +39,15 @@ pub struct Report {
 
 /// Takes a few seconds for the built-in table, most of it to try conjectures on larger pools.
 pub fn analyze(table: &Table) -> Report {
+    with_conjectures(table, USUAL_CONJECTURES as usize)
+}
+
+/// The report, with at most the `top` conjectures that have the most evidence.
+pub(crate) fn with_conjectures(table: &Table, top: usize) -> Report {
     let playable_cells = table.rows().iter().filter(|row| row.is_playable()).count();
     let coverage = Coverage::of(table);
     let settled_cells = coverage.settled_cells();
-    let conjectures = conjectures::search(table, &coverage);
+    let conjectures = conjectures::search(table, &coverage, top);
     Report {
         rules: table.rules().to_string(),
         min_m: *table.m_range().start(),

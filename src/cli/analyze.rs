@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use super::{
     console::{self, Out, counted, json_line},
-    options::TableArg,
+    options::{TableArg, within},
 };
 use crate::{
     EndRule, Rules, Table,
@@ -18,6 +18,10 @@ pub(super) struct Args {
     /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
     table: TableArg,
 
+    /// How many conjectures to show
+    #[arg(long, value_name = "N", default_value_t = analysis::USUAL_CONJECTURES, value_parser = within(0, 100_000), allow_negative_numbers = true)]
+    top: u32,
+
     /// Print one JSON object, which also has records and openings
     #[arg(long)]
     json: bool,
@@ -25,7 +29,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let table = args.table.open()?;
-    let report = analysis::analyze(&table);
+    let report = analysis::with_conjectures(&table, args.top as usize);
     console::print(|out| {
         if args.json { json_line(out, &report) } else { print_report(out, &report, &table) }
     })
@@ -156,6 +160,6 @@ fn print_conjectures(out: &mut Out, search: &Conjectures) -> io::Result<()> {
     )?;
     writeln!(
         out,
-        "  Those above have the most evidence, and may still fail at a larger M. M/2 is rounded down."
+        "  Those above have the most evidence, and may still fail at a larger M. M/2 is rounded down.\n  --top shows more, but none that mostly repeats a better one."
     )
 }

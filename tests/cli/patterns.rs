@@ -253,3 +253,13 @@ fn the_sweep_that_plot_advises_is_not_refused() {
     let sweep = advice.split('`').nth(1).unwrap().trim_start_matches("can-i-win");
     sandbox.run(&format!("{sweep} --dry-run --memory 1TiB")).ok();
 }
+
+#[test]
+fn top_sets_how_many_of_the_best_conjectures_are_shown() {
+    let best = |top| {
+        let report = Sandbox::new().run(&format!("analyze @wide --json --top {top}")).json();
+        report["conjectures"]["best"].as_array().unwrap().clone()
+    };
+    let (few, more) = (best(2), best(9));
+    assert_eq!((few.len(), more.len(), &few[..]), (2, 9, &more[..2]));
+}
