@@ -44,7 +44,7 @@
     not(feature = "full"),
     allow(dead_code, unused_imports, reason = "the binary uses them")
 )]
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
 #![warn(missing_debug_implementations)]
 
 mod game;
@@ -60,8 +60,8 @@ mod sweep;
 mod table;
 
 pub use game::{EndRule, Game, GameError, Measure, Outcome, Player, Position, Rules};
-pub use limits::{Cancel, Limits, Progress, SolveError};
-pub use lookup::{Answer, Move, Oracle, Source, Tablebase, Want, ask, solve};
+pub use limits::{Cancel, Cost, Limits, Progress, SolveError};
+pub use lookup::{Answer, Masks, Move, Oracle, Source, Tablebase, Variant, Want, ask, solve};
 pub use solver::Solver;
 pub use starts::built_in;
 pub use sweep::{Grid, SweepError};
@@ -77,8 +77,8 @@ pub mod internal {
     #[cfg(feature = "explorer")]
     pub use crate::{explorer::Explorer, lookup::question};
     pub use crate::{
-        limits::{Cost, cores, on_this_thread},
-        lookup::{Batch, Form, Masks, Plan, Step, Variant},
+        limits::{cores, on_this_thread},
+        lookup::{Batch, Form, Plan},
         table::{BuiltIn, Column, ColumnData, Datum},
     };
 }
@@ -106,7 +106,7 @@ mod text;
 pub mod verify;
 
 #[cfg(feature = "full")]
-pub use sweep::disk::{Format, Outputs, Sweep};
+pub use sweep::disk::{Format, Notice, Outputs, Share, Sweep, Written};
 #[cfg(feature = "files")]
 pub use table::file::TableError;
 

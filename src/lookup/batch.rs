@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     answer::Answer,
-    groups::{self, Group, Tally, board_of},
+    groups::{self, Group, SharingTally, board_of},
     oracle::Oracle,
     plan::{Plan, Step, Way},
     policy::Planner,
@@ -73,7 +73,7 @@ impl<'a> Batch<'a> {
         let mut batch =
             Self { oracle, form, rows: Vec::new(), questions, groups, bytes: 0, answer_bytes: 0 };
         let (mut indices, mut tallies) =
-            (FxHashMap::default(), FxHashMap::<&Game, Tally>::default());
+            (FxHashMap::default(), FxHashMap::<&Game, SharingTally>::default());
         let quick_answer_bytes =
             QUICK_ANSWER_BYTES.min(oracle.solver_for(limits).room() / HELD_SHARE);
         for (position, want) in rows {

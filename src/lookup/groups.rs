@@ -32,13 +32,13 @@ pub(super) struct Group {
 /// Planning a position's own walk takes longer than reading it off a shared one. So this notes
 /// when a game's positions take so long alone that they are sure to share the walk of its start.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct SharingTally {
     /// For each measure, the time of the positions alone, and the walk of the start if it fits.
     walks: Vec<(Measure, Duration, Option<Cost>)>,
     pub sure_to_share: Vec<(Measure, Cost)>,
 }
 
-impl Tally {
+impl SharingTally {
     /// No group takes as long as this many walks, even with its best lines.
     const SURE_WALKS: u32 = 16;
 

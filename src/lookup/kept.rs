@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::{sources::Tabulated, tablebase::Tablebase};
+use super::{sources::InSubsets, tablebase::Tablebase};
 use crate::{
     game::{Game, Position, Rules},
     limits::Limits,
@@ -28,7 +28,7 @@ impl Kept {
     /// For the games whose tables fit in `bytes` together.
     pub fn new(rules: &Rules, bytes: u64) -> Self {
         let fits = |&m: &u32| {
-            m.saturating_mul(rules.copies()) as usize <= Tabulated::MAX_NUMBERS
+            m.saturating_mul(rules.copies()) as usize <= InSubsets::MAX_NUMBERS
                 && rules.check_size(m.into()).is_ok()
                 && u64::from(rules.sum(m)) * table_bytes(rules, m) <= bytes.min(MAX_BYTES)
         };
@@ -63,7 +63,7 @@ impl Kept {
     }
 
     /// `None` for a game that is not kept, or if its table could not be made.
-    pub(super) fn locate(&self, solver: &Solver, position: &Position) -> Option<Tabulated<'_>> {
+    pub(super) fn locate(&self, solver: &Solver, position: &Position) -> Option<InSubsets<'_>> {
         let game = Some(position.game()).filter(|game| self.has_pool(game))?;
         // A table serves the other end rule at the slack that has the same floor.
         let floor = game.rules().end().floor(game.slack().try_into().ok()?);

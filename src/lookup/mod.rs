@@ -21,13 +21,14 @@ mod want;
 
 #[cfg(feature = "full")]
 pub(crate) use self::answer::copies_schema;
+pub(crate) use self::plan::Step;
 #[cfg(feature = "explorer")]
 pub use self::request::question;
 pub use self::{
     answer::{Answer, Move, Source, Variant},
     batch::Batch,
     oracle::Oracle,
-    plan::{Plan, Step},
+    plan::Plan,
     tablebase::{Masks, Tablebase},
     want::{Form, Want},
 };

@@ -12,7 +12,7 @@ use super::{
     kept::Kept,
     plan::{Plan, Step, Way},
     policy::Planner,
-    sources::{self, ByRules, Counted, Engine, Follower, Solved, Stored, Tabulated, Walked},
+    sources::{self, Afresh, ByRules, Engine, Follower, InCounts, InSubsets, Stored, Walked},
     want::{Form, Want},
 };
 use crate::{
@@ -170,16 +170,16 @@ impl Oracle {
                     let (pool, end, gap) = (&board.numbers, board.end, board.gap);
                     let subsets = &solver.subsets(pool, end, board.slack(), &|_| ())?;
                     let set = first_numbers(pool.len());
-                    Tabulated { pool, end, subsets, set, gap }.answer(position, form)?
+                    InSubsets { pool, end, subsets, set, gap }.answer(position, form)?
                 }
             },
             Way::Counts => {
                 let board = board();
                 let counts = Counts::new(&board).with_plies(watch)?;
-                Counted::new(&counts, &board).answer(position, form)?
+                InCounts::new(&counts, &board).answer(position, form)?
             }
             Way::Search { measure, .. } | Way::Walk(measure) => {
-                Solved::new(board(), engine(way), measure, form, watch).answer(position, form)?
+                Afresh::new(board(), engine(way), measure, form, watch).answer(position, form)?
             }
         };
         if let Some(way) = grundy {

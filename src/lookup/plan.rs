@@ -12,7 +12,7 @@ pub struct Plan {
 
 /// One attempt at a whole answer.
 #[derive(Debug, Clone, Copy)]
-pub struct Step {
+pub(crate) struct Step {
     pub(super) way: Way,
     /// The way to the Grundy value, if that is wanted.
     pub(super) grundy: Option<Way>,

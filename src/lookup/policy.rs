@@ -5,7 +5,7 @@ use std::{cell::OnceCell, slice, time::Duration};
 use super::{
     kept::Kept,
     plan::{Plan, Step, Way},
-    sources::{self, ByRules, Stored, Tabulated},
+    sources::{self, ByRules, InSubsets, Stored},
     want::{Form, Want},
 };
 use crate::{
@@ -170,7 +170,7 @@ impl Planner<'_> {
             return Some(self.free(Way::Subsets));
         }
         let numbers = self.position.numbers_left();
-        (numbers <= Tabulated::MAX_NUMBERS).then(|| {
+        (numbers <= InSubsets::MAX_NUMBERS).then(|| {
             let cost = Cost { time: Duration::from_nanos(1 << numbers), bytes: 1 << numbers };
             Step::new(Way::Subsets, self.form, cost)
         })

@@ -2,7 +2,7 @@ use std::{fmt, iter::zip};
 
 use super::{
     answer::{Answer, Move},
-    sources::{ByRules, Counted, Follower, Tabulated},
+    sources::{ByRules, Follower, InCounts, InSubsets},
     want::Form,
 };
 use crate::{
@@ -103,7 +103,7 @@ impl Tablebase {
         let answer = match &self.store {
             _ if ByRules::apply_to(&position) => Ok(ByRules::settle(&position, Form::Whole)),
             Store::Counts(counts) => {
-                let mut here = Counted::new(counts, &self.game.start().board());
+                let mut here = InCounts::new(counts, &self.game.start().board());
                 picks.iter().for_each(|&pick| here.play(pick));
                 here.answer(&position, Form::Whole)
             }
@@ -135,12 +135,12 @@ impl Tablebase {
     }
 
     /// A position of any game with this pool, or the start of it, and the same floor.
-    pub(super) fn locate(&self, position: &Position) -> Option<Tabulated<'_>> {
+    pub(super) fn locate(&self, position: &Position) -> Option<InSubsets<'_>> {
         let Store::Sets { pool, starts, subsets } = &self.store else { return None };
         let game = position.game();
         let end = game.rules().end();
         let set = *starts.get(game.m() as usize).filter(|&&set| subsets.holds(end, set))?;
-        let mut here = Tabulated { pool, end, subsets, set, gap: game.t() };
+        let mut here = InSubsets { pool, end, subsets, set, gap: game.t() };
         position.picked().iter().for_each(|&pick| here.play(pick));
         Some(here)
     }

@@ -164,14 +164,14 @@ impl<'a> Search<'a> {
             return Some(self.measure.value((after.gap > 0).into()));
         };
         let node = searcher.enter(numbers, room);
-        let may_pass = after.end == EndRule::Reach;
+        let may_overshoot = after.end == EndRule::Reach;
         Some(match self.measure {
             Measure::Outcome => Value::Outcome { wins: searcher.wins(node)? },
             // The loser must still make a pick that hands over the win, and the winner take it.
-            Measure::Plies => Value::Plies(searcher.plies(node)? + 2 * u8::from(may_pass)),
+            Measure::Plies => Value::Plies(searcher.plies(node)? + 2 * u8::from(may_overshoot)),
             Measure::Grundy => {
-                let has_passing = may_pass && after.largest() > room.into();
-                Value::Grundy(searcher.grundy(node, may_pass, has_passing)?)
+                let has_overshooting = may_overshoot && after.largest() > room.into();
+                Value::Grundy(searcher.grundy(node, may_overshoot, has_overshooting)?)
             }
         })
     }

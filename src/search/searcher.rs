@@ -101,20 +101,28 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
         Some(node.horizon)
     }
 
-    /// The Grundy value. With `may_pass` a number that does not fit may be picked too, and ends the
-    /// game; `has_passing` tells whether the node has forgotten one.
-    pub fn grundy(&mut self, node: Node<WORDS>, may_pass: bool, has_passing: bool) -> Option<u8> {
+    /// The Grundy value. With `may_overshoot` a number that does not fit may be picked too, and ends the
+    /// game; `has_overshooting` tells whether the node has forgotten one.
+    pub fn grundy(
+        &mut self,
+        node: Node<WORDS>,
+        may_overshoot: bool,
+        has_overshooting: bool,
+    ) -> Option<u8> {
         self.step()?;
-        let key = self.key(node, has_passing.into());
+        let key = self.key(node, has_overshooting.into());
         if let Some(known) = self.memo.get(&key) {
             return Some(known);
         }
-        let mut values = u128::from(has_passing);
+        let mut values = u128::from(has_overshooting);
         for pick in node.numbers.descending() {
             let left = if self.has_spare(pick) { node.numbers } else { node.numbers.toggled(pick) };
-            let has_passing = has_passing || may_pass && left.largest() > Some(node.room - pick);
-            values |=
-                1 << self.after(node, pick, |it, next| it.grundy(next, may_pass, has_passing))?;
+            let has_overshooting =
+                has_overshooting || may_overshoot && left.largest() > Some(node.room - pick);
+            values |= 1
+                << self.after(node, pick, |it, next| {
+                    it.grundy(next, may_overshoot, has_overshooting)
+                })?;
         }
         let value = values.trailing_ones() as u8;
         self.memo.insert(key, value);

@@ -21,17 +21,17 @@ pub(super) struct Lane {
     pub running: Gauge,
 }
 
-/// Counts one in a gauge for as long as it lives.
-struct Counted(Gauge);
+/// SolveCounters one in a gauge for as long as it lives.
+struct InGauge(Gauge);
 
-impl Counted {
+impl InGauge {
     fn new(gauge: &Gauge) -> Self {
         gauge.inc();
         Self(gauge.clone())
     }
 }
 
-impl Drop for Counted {
+impl Drop for InGauge {
     fn drop(&mut self) {
         self.0.dec();
     }
@@ -65,10 +65,10 @@ impl Lane {
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ApiError> {
         let place = self.places.try_acquire().map_err(|_| ApiError::Busy)?;
-        let waiting = Counted::new(&self.waiting);
+        let waiting = InGauge::new(&self.waiting);
         let turn = tokio::time::timeout(QUEUE_TIMEOUT, self.turn.clone().acquire_owned());
         // The job holds its turn until it has ended, and so has given its memory back.
-        let held = (turn.await.map_err(|_| ApiError::Busy)?, Counted::new(&self.running));
+        let held = (turn.await.map_err(|_| ApiError::Busy)?, InGauge::new(&self.running));
         drop((place, waiting));
         let (sender, receiver) = oneshot::channel();
         self.threads.spawn(move || {

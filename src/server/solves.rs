@@ -41,11 +41,11 @@ pub(super) struct Solves {
     /// Only its requests keep a solve alive, so it is dropped with the last of them.
     in_flight: Mutex<HashMap<Key, WeakShared<BoxFuture<'static, Finished>>>>,
     pub recent: Cache<Key, Answer, ByBytes>,
-    pub counts: Counts,
+    pub counts: SolveCounters,
 }
 
 #[derive(Default)]
-pub(super) struct Counts {
+pub(super) struct SolveCounters {
     pub hits: Counter,
     pub shared: Counter,
     pub started: Counter,
@@ -89,7 +89,7 @@ impl Solves {
             timeout: settings.solve_timeout,
             in_flight: Mutex::default(),
             recent: Cache::with_weighter(answers, budget.recent, ByBytes),
-            counts: Counts::default(),
+            counts: SolveCounters::default(),
         })
     }
 

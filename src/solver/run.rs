@@ -11,7 +11,7 @@ use super::{
     plan::{SlackPlan, WalkPlan},
     reduction::Entry,
     self_check,
-    walk::{Solved, Walker},
+    walk::{SolvedTier, Walker},
 };
 use crate::{
     game::Value,
@@ -23,7 +23,7 @@ pub(super) struct Walkers<'a> {
     pub plan: &'a WalkPlan,
     pub cancel: &'a Cancel,
     /// Sees each tier before it is read. Tests damage the table here.
-    pub on_tier: fn(&mut Solved),
+    pub on_tier: fn(&mut SolvedTier),
 }
 
 impl Walkers<'_> {

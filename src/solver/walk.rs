@@ -127,7 +127,7 @@ impl Walker {
         &mut self,
         shape: &Shape,
         floor: u32,
-        visit: &mut dyn FnMut(Solved),
+        visit: &mut dyn FnMut(SolvedTier),
     ) -> Result<(), SolveError> {
         debug_assert!(shape.numbers.is_sorted());
         if self.order.take_if(|order| order.shape != *shape || order.floor > floor).is_some() {
@@ -175,7 +175,7 @@ impl Walker {
             })?;
             let in_play = blocks.iter_mut().zip(widths).map(|(block, &width)| &mut block[..width]);
             share(in_play.collect(), self.threads, &self.cancel, |block| passes.block_pass(block))?;
-            visit(Solved { tier, level, order, widths, blocks: &mut blocks });
+            visit(SolvedTier { tier, level, order, widths, blocks: &mut blocks });
             old_widths = widths;
         }
         Ok(())
@@ -212,7 +212,7 @@ fn share<T: Send>(
 }
 
 /// A tier that has just been solved.
-pub(super) struct Solved<'a, 'b> {
+pub(super) struct SolvedTier<'a, 'b> {
     pub tier: usize,
     level: Level,
     order: &'a Order,
@@ -220,7 +220,7 @@ pub(super) struct Solved<'a, 'b> {
     pub blocks: &'a mut [&'b mut [Tile]],
 }
 
-impl Solved<'_, '_> {
+impl SolvedTier<'_, '_> {
     /// How many tiles were solved.
     pub fn tiles(&self) -> u64 {
         self.widths.iter().sum::<usize>() as u64

@@ -1,5 +1,5 @@
 use bytemuck::{cast_slice, cast_vec};
-use can_i_win::{Limits, Oracle, internal::Masks};
+use can_i_win::{Limits, Masks, Oracle};
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 

@@ -42,7 +42,7 @@ impl Engine<'_> {
 }
 
 /// A game in which each position of the best line is a solve of its own.
-pub struct Solved<'a> {
+pub struct Afresh<'a> {
     board: Board,
     engine: Engine<'a>,
     measure: Measure,
@@ -52,7 +52,7 @@ pub struct Solved<'a> {
     has_line: bool,
 }
 
-impl<'a> Solved<'a> {
+impl<'a> Afresh<'a> {
     const WHOLE: Duration = Duration::from_secs(1);
 
     pub fn new(
@@ -67,7 +67,7 @@ impl<'a> Solved<'a> {
     }
 }
 
-impl Follower for Solved<'_> {
+impl Follower for Afresh<'_> {
     fn source(&self) -> Source {
         if self.engine.search.is_some() { Source::Search } else { Source::Solver }
     }

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A position among [`Counts`] that hold plies.
-pub struct Counted<'a> {
+pub struct InCounts<'a> {
     counts: &'a Counts,
     index: usize,
     /// Each different number with how many are left, ascending.
@@ -16,7 +16,7 @@ pub struct Counted<'a> {
     end: EndRule,
 }
 
-impl<'a> Counted<'a> {
+impl<'a> InCounts<'a> {
     /// At the board that the counts were made for.
     pub fn new(counts: &'a Counts, board: &Board) -> Self {
         let left = board.numbers.chunk_by(PartialEq::eq).map(|alike| (alike[0], alike.len()));
@@ -24,7 +24,7 @@ impl<'a> Counted<'a> {
     }
 }
 
-impl Follower for Counted<'_> {
+impl Follower for InCounts<'_> {
     fn source(&self) -> Source {
         Source::Search
     }

@@ -10,12 +10,12 @@ mod together;
 mod walk;
 
 pub(super) use self::{
-    afresh::{Engine, Solved},
-    counts::Counted,
+    afresh::{Afresh, Engine},
+    counts::InCounts,
     law::by_law,
     rules::ByRules,
     stored::{Stored, check_against_what_is_known},
-    subsets::Tabulated,
+    subsets::InSubsets,
     together::Walked,
     walk::walk_cost,
 };
@@ -36,11 +36,11 @@ pub(super) trait Follower: Sized {
 
     /// The moves, and where they have plies, the rest of the game when both take their best one.
     fn answer(mut self, position: &Position, form: Form) -> Result<Answer, SolveError> {
-        let mut moves = Vec::with_capacity(Tabulated::MAX_NUMBERS);
+        let mut moves = Vec::with_capacity(InSubsets::MAX_NUMBERS);
         self.moves(|step| moves.push(step))?;
         let mut answer = Answer::new(position, self.source(), moves);
         if form == Form::Whole && answer.plies.is_some() {
-            let line = answer.line.insert(Vec::with_capacity(Tabulated::MAX_NUMBERS));
+            let line = answer.line.insert(Vec::with_capacity(InSubsets::MAX_NUMBERS));
             let mut best = answer.moves.iter().map(Move::rank).min();
             while let Some((_, pick)) = best.take() {
                 line.push(pick);

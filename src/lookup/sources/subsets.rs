@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A position in a table of every subset of a small pool.
-pub struct Tabulated<'a> {
+pub struct InSubsets<'a> {
     pub pool: &'a [u32],
     pub end: EndRule,
     pub subsets: &'a Subsets,
@@ -15,12 +15,12 @@ pub struct Tabulated<'a> {
     pub gap: i64,
 }
 
-impl Tabulated<'_> {
+impl InSubsets<'_> {
     /// A table of this many numbers takes under a millisecond, and at most 1 MiB.
     pub const MAX_NUMBERS: usize = 20;
 }
 
-impl Follower for Tabulated<'_> {
+impl Follower for InSubsets<'_> {
     fn source(&self) -> Source {
         Source::Table
     }
