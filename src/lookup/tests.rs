@@ -1,6 +1,7 @@
 //! Every source against the plain solver, and what is planned for each kind of position.
 
 use std::{
+    borrow::Cow,
     future::ready,
     pin::pin,
     task::{Context, Poll, Waker},
@@ -151,6 +152,39 @@ fn each_kind_of_position_gets_its_plan() {
             Err(error) => format!("{error:?}").split(' ').take(1).collect(),
         };
         assert_eq!(planned, ways, "({m}, {t}) after {picked:?}, for {want:?}");
+    }
+}
+
+#[test]
+fn a_batch_shares_its_walks_and_gives_each_answer_as_it_is_alone() {
+    let (limits, listed) = (Limits::default(), Vec::from_iter(1..=24));
+    let copies = Rules::default().with_copies(2).unwrap();
+    let exact = Rules::default().with_numbers(&listed).unwrap().with_end(EndRule::Exact);
+    for (rules, m, t) in [(Rules::default(), 25, 200), (exact, 24, 130), (copies, 14, 120)] {
+        let oracle = Oracle::keeping(0, Solver::with_memory(1 << 30), &rules);
+        // The smaller pool has the same slack, and one game has another.
+        let smaller = (m - 1, t - i64::from(m * rules.copies()));
+        let mut positions = vec![Game::with_rules(m, t + 1, rules.clone()).unwrap().start()];
+        for (m, t) in [(m, t), smaller] {
+            let game = Game::with_rules(m, t, rules.clone()).unwrap();
+            positions.extend(
+                (1..13).flat_map(|a| [vec![a], vec![a, 13]]).map(|it| game.after(&it).unwrap()),
+            );
+        }
+        for want in [Measure::Outcome, Measure::Plies, Measure::Grundy].map(Want::from) {
+            let rows = positions.iter().map(|position| (position, want));
+            let mut batch = Batch::plan(&oracle, rows, Form::Whole, &limits).unwrap();
+            let plans = positions.iter().map(|it| oracle.plan(it, want, Form::Whole, &limits));
+            let alone: Duration = plans.map(|plan| plan.unwrap().cost().time).sum();
+            assert!(batch.cost().time < alone.mul_f64(0.8), "{rules}, {want:?}");
+            batch.solve(false, &limits);
+            for (row, position) in positions.iter().enumerate() {
+                assert_eq!(
+                    batch.answer(row).map(Cow::into_owned),
+                    oracle.ask(position, want, &limits)
+                );
+            }
+        }
     }
 }
 
