@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the two built-in tables, embeds them in the library, and publishes them in output/.
+"""Makes the book and the two built-in tables, embeds them, and publishes the tables in output/.
 
 It takes hours and 16 GiB: docs/benchmarks.md has the time of each sweep. Run it again to go on
 after a stop. A sweep whose table is already in the work folder is not run again, so one that was
@@ -8,8 +8,14 @@ made in shares on other machines can be merged into its place there.
 
 import argparse
 import csv
+import itertools
 import json
+import math
+import struct
 import subprocess
+import sys
+import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -21,6 +27,7 @@ SWEEPS = {
     "wide": "--max-m 150 --max-t 300 --measures outcome",
 }
 NOT_KNOWN = 255
+BOOK_M = 40
 
 Rows = dict[tuple[int, int], dict[str, str]]
 
@@ -66,12 +73,63 @@ def embed(tables: dict[str, Rows]) -> None:
     (ROOT / "src/starts/wide.bin").write_bytes(b"".join(wide))
 
 
+def layer(slack: int) -> bytes:
+    """One slack of the book, as src/book/mod.rs describes it.
+
+    A set that lacks four numbers is lost if the fourth is a winning pick after the other three.
+    Since the pool is given by --numbers, the answers owe nothing to a book that is built in.
+    """
+    pool = range(1, BOOK_M + 1)
+    t = sum(pool) - slack
+
+    def is_open(picks: Iterable[int]) -> bool:
+        """Whether the game goes on, and one pick cannot win it."""
+        return sum(picks) + BOOK_M < t
+
+    questions = filter(is_open, itertools.combinations(pool[:-1], 3))
+    sheet = "".join(f"{BOOK_M},{t},{a};{b};{c}\n" for a, b, c in questions)
+    bits = bytearray(math.ceil(math.comb(BOOK_M - 1, 4) / 8))
+    if not sheet:
+        return bytes(bits)
+    numbers = ",".join(map(str, pool))
+    command = ["batch", "-", "--numbers", numbers, "--memory", "14GiB"]
+    answers = subprocess.check_output([BINARY, *command], input=f"m,t,picked\n{sheet}", text=True)
+    for row in csv.DictReader(answers.splitlines()):
+        picked = json.loads(row["picked"])
+        for pick in json.loads(row["winning_moves"]):
+            if pick < BOOK_M and is_open(lacking := sorted([*picked, pick])):
+                rank = sum(math.comb(number - 1, k) for k, number in enumerate(lacking, 1))
+                bits[rank // 8] |= 1 << rank % 8
+    return bytes(bits)
+
+
+def book(folder: Path) -> list[bytes]:
+    """Every slack at which a position of the book can be lost. Each is saved once it is solved."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = [folder / f"{slack}.bits" for slack in range(sum(range(BOOK_M)))]
+    for slack, file in enumerate(files):
+        if not file.exists():
+            print(f"the book: slack {slack} of {len(files)}", file=sys.stderr)
+            unfinished = folder / "unfinished"
+            unfinished.write_bytes(layer(slack))
+            unfinished.replace(file)
+    return [file.read_bytes() for file in files]
+
+
+def embed_book(layers: list[bytes]) -> None:
+    packed = [zlib.compress(bits, 9) for bits in layers]
+    offsets = itertools.accumulate(map(len, packed), initial=4 * (len(packed) + 1))
+    header = b"".join(struct.pack("<I", offset) for offset in offsets)
+    (ROOT / "src/book/book.bin").write_bytes(header + b"".join(packed))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", nargs="?", type=Path, default=ROOT / "target/tables")
     work = parser.parse_args().work
     build()
     embed({name: sweep(work / name, options) for name, options in SWEEPS.items()})
+    embed_book(book(work / "book"))
     build()
     for name in ["frontier", "wide"]:
         out = ROOT / "output" / name / "grid.parquet"

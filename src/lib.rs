@@ -47,6 +47,7 @@
 #![warn(missing_docs, unnameable_types)]
 #![warn(missing_debug_implementations)]
 
+mod book;
 mod game;
 mod laws;
 mod limits;
@@ -74,13 +75,14 @@ pub mod internal {
     pub use crate::files::{FileError, write_output};
     #[cfg(feature = "csv")]
     pub use crate::text::{Field, Fields};
-    #[cfg(feature = "explorer")]
-    pub use crate::{explorer::Explorer, lookup::question};
     pub use crate::{
+        book::{has_book, supply_book},
         limits::{cores, on_this_thread},
         lookup::{Batch, Form, Plan},
         table::{BuiltIn, Column, ColumnData, Datum},
     };
+    #[cfg(feature = "explorer")]
+    pub use crate::{explorer::Explorer, lookup::question};
 }
 
 #[cfg(feature = "full")]

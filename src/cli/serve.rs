@@ -15,7 +15,7 @@ use crate::{
     server::{self, Service, Settings},
 };
 
-/// Enough to play every game up to M = 37.
+/// Enough to play every game up to M = 40.
 const DEFAULT_MEMORY: u64 = 2 << 30;
 const DEFAULT_MAX_THREADS: usize = 8;
 const MAX_SECONDS: u32 = 86_400;

@@ -61,7 +61,7 @@ pub struct Answer {
 pub enum Source {
     /// A draw, a finished game, or a win in one pick.
     Rules,
-    /// A built-in table, a stored grid, or a table of every position of a small pool.
+    /// A built-in table, the book, a stored grid, or a table of every position of a small pool.
     Table,
     /// The search of a short game, or a count of every position where they are few.
     Search,

@@ -162,6 +162,7 @@ impl Oracle {
         let mut answer = match way {
             Way::Rules => ByRules::settle(position, form),
             Way::BuiltIn | Way::GivenTable => stored(way).answer(position),
+            Way::Book => sources::by_the_book(position),
             Way::Law => sources::by_law(position),
             Way::Subsets => match self.kept.locate(solver, position) {
                 Some(here) => here.answer(position, form)?,

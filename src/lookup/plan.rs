@@ -26,6 +26,7 @@ pub(crate) struct Step {
 pub(super) enum Way {
     Rules,
     BuiltIn,
+    Book,
     /// A table of every subset of a small pool, which the oracle may have kept.
     Subsets,
     GivenTable,
@@ -55,6 +56,11 @@ impl Plan {
     /// Whether it leaves it to a law, which may know only some of the winning picks.
     pub fn rests_on_a_law(&self) -> bool {
         self.steps[0].way == Way::Law
+    }
+
+    /// Whether one of its steps reads the book.
+    pub fn may_read_the_book(&self) -> bool {
+        self.steps.iter().any(|step| step.way == Way::Book)
     }
 
     /// Whether it sets out to solve for the plies, which takes far longer than outcomes do.

@@ -151,7 +151,8 @@ impl Planner<'_> {
     /// A source that has the outcome of every pick, and needs no solving.
     fn known_outcomes(&self) -> Option<Step> {
         let is_lost = || self.position.lawful_board().is_some_and(|board| laws::is_lost(&board));
-        self.stored(|_| true).or_else(|| is_lost().then(|| self.free(Way::Law)))
+        let book = || sources::is_in_the_book(self.position).then(|| self.free(Way::Book));
+        self.stored(|_| true).or_else(book).or_else(|| is_lost().then(|| self.free(Way::Law)))
     }
 
     /// A law that proves a win. It knows only some of the winning picks.

@@ -139,6 +139,9 @@ fn each_kind_of_position_gets_its_plan() {
         // A law proves these two won, but by only some of their winning picks.
         (37, 370, &[1, 36], Want::Quick, "Law"),
         (37, 370, &[1, 36], Want::Usual, "Walk(Outcome)"),
+        (40, 700, &[9], Want::Thorough, "Book"),
+        (40, 700, &[9, 1, 2], outcome, "Book"),
+        (40, 700, &[9, 1, 2, 3], outcome, "Walk(Outcome)"),
         (40, 400, &[1], plies, "OutOfMemory"),
         (100, 900, &[], Want::Winner, "TooLarge"),
     ] {

@@ -1,6 +1,7 @@
 //! The ways to value a position's moves, each in a file of its own.
 
 mod afresh;
+mod book;
 mod counts;
 mod law;
 mod rules;
@@ -11,6 +12,7 @@ mod walk;
 
 pub(super) use self::{
     afresh::{Afresh, Engine},
+    book::{by_the_book, is_in_the_book},
     counts::InCounts,
     law::by_law,
     rules::ByRules,

@@ -1,0 +1,97 @@
+//! The book: who wins with every set of 36 numbers out of 1 to 40, at every slack. A position with
+//! more numbers follows from it by plain minimax. `scripts/make_tables.py` writes the data.
+//!
+//! It holds the reduced game of `docs/method.md`, whose sets lack the largest number and so have 35
+//! numbers out of 1 to 39. Each floor from 1 to 780 has a *layer*, with a bit for each set that is
+//! on if the set is in play and lost. The set that lacks a < b < c < d has the bit
+//! C(a-1, 1) + C(b-1, 2) + C(c-1, 3) + C(d-1, 4).
+//!
+//! The file starts with the offset of each layer and of its own end, in four bytes each with the
+//! lowest first. Each layer is then compressed alone with zlib, so a lookup unpacks only its own.
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::OnceLock;
+
+use crate::game::{Board, EndRule};
+
+/// The largest pool whose games the book opens.
+pub(crate) const MAX_M: u32 = 40;
+/// How many numbers a set of a layer lacks.
+const LACKING: u32 = 4;
+/// In a set, bit `i` stands for the number `i + 1`.
+const ALL: u64 = (1 << (MAX_M - 1)) - 1;
+
+/// The explorer's single file keeps the book out of its module, so that the page starts sooner.
+static SUPPLIED: OnceLock<Vec<u8>> = OnceLock::new();
+const BUILT_IN: Option<&[u8]> =
+    if cfg!(book_apart) { None } else { Some(include_bytes!("book.bin")) };
+
+/// Gives the book's file to a build that was made with `--cfg book_apart`.
+pub fn supply_book(file: Vec<u8>) {
+    SUPPLIED.get_or_init(|| file);
+}
+
+/// Whether the book is built in or has been supplied.
+pub fn has_book() -> bool {
+    file().is_some()
+}
+
+fn file() -> Option<&'static [u8]> {
+    BUILT_IN.or_else(|| SUPPLIED.get().map(Vec::as_slice))
+}
+
+/// A position of different numbers that the book can answer, as a position of the reduced game.
+pub(crate) struct Entry {
+    set: u64,
+    floor: u32,
+}
+
+impl Entry {
+    /// `None` unless the board has more numbers than a set of a layer, and one pick cannot win it.
+    pub fn of(board: &Board) -> Option<Self> {
+        let numbers = match board.end {
+            EndRule::Reach => board.numbers.split_last()?.1,
+            EndRule::Exact => &board.numbers,
+        };
+        let floor = board.end.floor(board.slack());
+        let is_covered = numbers.len() as u32 >= MAX_M - LACKING
+            && numbers.last() < Some(&MAX_M)
+            && (1..=numbers.iter().sum()).contains(&floor);
+        is_covered
+            .then(|| Self { set: numbers.iter().map(|number| 1 << (number - 1)).sum(), floor })
+    }
+
+    /// Those of `picks` that win.
+    pub fn winning_picks(&self, picks: impl Iterator<Item = u32>) -> Vec<u32> {
+        let layer = layer(self.floor);
+        let room = numbers(self.set).sum::<u32>() - self.floor;
+        // The largest number of a standard game plays as the second largest does.
+        let largest = self.set.ilog2() + 1;
+        picks.filter(|&pick| leaves_a_loss(&layer, self.set, room, pick.min(largest))).collect()
+    }
+}
+
+fn leaves_a_loss(layer: &[u8], set: u64, room: u32, pick: u32) -> bool {
+    let (Some(room), set) = (room.checked_sub(pick), set ^ 1 << (pick - 1)) else { return false };
+    if (ALL ^ set).count_ones() < LACKING {
+        return !numbers(set).any(|pick| leaves_a_loss(layer, set, room, pick));
+    }
+    let choose = |(n, k): (u32, u32)| (1..=k).fold(1, |ways, at| ways * n.saturating_sub(at) / at);
+    let bit: u32 = numbers(ALL ^ set).zip(1..).map(choose).sum();
+    layer[bit as usize / 8] >> (bit % 8) & 1 == 1
+}
+
+/// The numbers of a set, ascending.
+fn numbers(set: u64) -> impl Iterator<Item = u32> {
+    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() + 1)
+}
+
+fn layer(floor: u32) -> Vec<u8> {
+    let file = file().expect("a build without the book supplies it before a lookup");
+    let offset = |at: u32| u32::from_le_bytes(file.as_chunks().0[at as usize]) as usize;
+    let packed = &file[offset(floor - 1)..offset(floor)];
+    miniz_oxide::inflate::decompress_to_vec_zlib(packed).expect("the book is sound")
+}

@@ -1,0 +1,25 @@
+//! The book as a source, for the first picks of every game up to M = 40.
+
+use crate::{
+    book::{self, Entry},
+    game::Position,
+    lookup::answer::{Answer, Move, Source},
+};
+
+fn entry(position: &Position) -> Option<Entry> {
+    let may_be_covered = position.game().m() <= book::MAX_M;
+    Entry::of(&position.lawful_board().filter(|_| may_be_covered)?.trimmed())
+}
+
+pub fn is_in_the_book(position: &Position) -> bool {
+    entry(position).is_some()
+}
+
+/// For a position that is in the book.
+pub fn by_the_book(position: &Position) -> Answer {
+    let picks = position.legal_picks();
+    let winning =
+        entry(position).expect("the plan has found it").winning_picks(picks.iter().copied());
+    let moves = picks.into_iter().map(|pick| Move::decided(pick, winning.contains(&pick)));
+    Answer::new(position, Source::Table, moves.collect())
+}
