@@ -13,9 +13,13 @@ let edition = null;
  * @returns {Promise<any>} the reply, or a failure in its place
  */
 export async function askService(route, unwanted) {
-  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), unwanted]);
-  const response = await fetch(route, { signal }).catch(() => null);
+  // Some browsers that run the rest of the page lack `AbortSignal.any`.
+  const request = new AbortController();
+  const timer = setTimeout(() => request.abort(), TIMEOUT_MS);
+  unwanted.addEventListener("abort", () => request.abort());
+  const response = await fetch(route, { signal: request.signal }).catch(() => null);
   const reply = await response?.json().catch(() => null);
+  clearTimeout(timer);
   if (!response || unwanted.aborted || (response.ok && !reply)) return { error: "the service cannot be reached", kind: "unreachable" };
 
   const before = edition;
