@@ -83,7 +83,7 @@ export class Camera {
   set setting(setting) {
     const [zoom, t, m] = setting ?? [1, 0, 0];
     const row = this.grid.row(Math.floor(m));
-    [this.zoom, this.x, this.y] = [zoom, this.grid.x(this.grid.rows[row], t), row + (m % 1)];
+    [this.x, this.y] = [this.grid.x(this.grid.rows[row], t), row + (m % 1)];
     this.zoom = clamp(zoom, 1, Math.max(1, this.grid.columns / LEAST_COLUMNS));
     this.pan(0, 0);
   }

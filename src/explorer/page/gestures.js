@@ -4,7 +4,7 @@
  * @typedef {{clientX: number, clientY: number}} Point
  * @typedef {object} Handlers
  * @property {(point: Point | null) => void} point
- * @property {(point: Point) => void} choose
+ * @property {(point: Point, isTouch: boolean) => void} choose
  * @property {(from: Point, to: Point, factor: number) => boolean} move tells whether anything moved
  */
 
@@ -43,7 +43,7 @@ export function listenForGestures(element, on) {
   });
   // Not `click`, whose place is rounded to whole CSS pixels, and so may lie in the next cell.
   element.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && click) on.choose(click);
+    if (pressed.delete(event.pointerId) && click) on.choose(click, event.pointerType === "touch");
     click = null;
   });
   element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));

@@ -37,6 +37,8 @@ export class Heatmap {
     this.cursor = null;
     /** @type {Spot | null} */
     this.pointed = null;
+    /** @type {Spot | null} what a finger has chosen to read, and may then play with a button */
+    this.tapped = null;
     this.hints = true;
     this.aim();
 
@@ -55,7 +57,13 @@ export class Heatmap {
         this.pointed = point && spotAt(this.camera, this.painter.shares(point));
         on.point();
       },
-      choose: (point) => this.play(spotAt(this.camera, this.painter.shares(point))),
+      choose: (point, isTouch) => {
+        const spot = spotAt(this.camera, this.painter.shares(point));
+        if (!this.has(spot)) return;
+        [this.cursor, this.pointed, this.tapped] = isTouch ? [null, null, spot] : [null, spot, null];
+        if (isTouch) this.draw();
+        else this.play(spot);
+      },
       move: (from, to, factor) => {
         const [before, start, end] = [`${this.camera.setting}`, this.painter.shares(from), this.painter.shares(to)];
         this.camera.zoomBy(factor, ...start);
@@ -75,20 +83,43 @@ export class Heatmap {
   show(atlas, colours) {
     const [{ view }, { grid }] = [this, this.camera];
     if (atlas && (grid.atlas !== atlas || grid.axis !== view.x || grid.parity !== view.rows)) {
-      const wasInSight = this.sharesInSight(this.chosen);
+      const anchor = [this.tapped, this.chosen].find((spot) => this.sharesInSight(spot)) ?? this.standInForTheMiddle();
+      const before = this.sharesInSight(anchor ?? null);
       this.camera = new Camera(new Grid(atlas, view.x, view.rows));
       this.colours = undefined;
       this.aim();
-      if (wasInSight) this.revealChosen();
+      // A cell that was being looked at stays where it was on the screen.
+      if (anchor && before && view.zoom && this.camera.grid.cell(anchor.m, anchor.t)) {
+        const [across, up] = this.camera.shares(anchor.m, anchor.t);
+        this.camera.pan(across - before[0], up - before[1]);
+        this.moved();
+      }
     }
     if (this.colours === colours) return;
     this.colours = colours;
     this.draw();
   }
 
+  /** @returns {Spot | undefined} a game amid those in sight, if the middle is a draw, which other axes put far away */
+  standInForTheMiddle() {
+    const { grid, setting } = this.camera;
+    if (!setting || setting[1] <= grid.atlas.sums[Math.floor(setting[2])]) return undefined;
+    const inSight = grid.atlas.cells.filter((cell) => cell.outcome !== "draw" && this.sharesInSight(cell));
+    const row = inSight.filter((cell) => cell.m === inSight[inSight.length >> 1].m);
+    return row[row.length >> 1];
+  }
+
   /** @returns {Spot | undefined} the cell that the pointer or the keys are on */
   get spot() {
-    return [this.pointed, this.cursor].map((spot) => spot && this.camera.grid.cell(spot.m, spot.t)).find(Boolean) ?? undefined;
+    return [this.pointed, this.cursor, this.tapped].find((spot) => this.has(spot)) ?? undefined;
+  }
+
+  /**
+   * @param {Spot | null} spot
+   * @returns {boolean} whether its cell is on the screen's grid. While a table loads, none is
+   */
+  has(spot) {
+    return Boolean(spot && this.colours && this.camera.grid.cell(spot.m, spot.t));
   }
 
   /** @returns {void} */
@@ -107,8 +138,8 @@ export class Heatmap {
     const isAnother = before?.m !== game.m || before.t !== game.t;
     if (!isAnother && hints === this.hints) return;
     [this.chosen, this.hints] = [game, hints];
-    // A link from another screen has the same stretch of the axis in sight, but not the same rows.
-    if (isAnother && !this.sharesInSight(game) && (before || Math.abs(this.camera.shares(game.m, game.t)[0] - 0.5) <= 0.5)) this.revealChosen();
+    // The first game comes from the link, whose own zoom stands.
+    if (isAnother && before && !this.sharesInSight(game)) this.revealChosen();
     this.draw();
   }
 
@@ -138,7 +169,7 @@ export class Heatmap {
 
   /** @returns {void} */
   draw() {
-    this.painter.draw(this.camera, this.colours ?? [], { chosen: this.chosen, cursor: this.cursor, hidesChosen: !this.hints });
+    this.painter.draw(this.camera, this.colours ?? [], { chosen: this.chosen, cursor: this.cursor ?? this.tapped, hidesChosen: !this.hints });
     this.frame.classList.toggle("zoomed", this.camera.zoom > 1);
     this.on.point();
   }
@@ -168,7 +199,10 @@ export class Heatmap {
    * @returns {void}
    */
   play(spot) {
-    if (spot && this.camera.grid.cell(spot.m, spot.t)) this.on.choose(spot);
+    if (!spot || !this.has(spot)) return;
+    this.tapped = null;
+    this.on.choose(spot);
+    this.draw();
   }
 
   /**
