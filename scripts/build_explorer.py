@@ -43,8 +43,8 @@ def module() -> Path:
     # Panic messages would otherwise hold the builder's own folders.
     crates = Path(cargo_home, "registry/src").glob("*")
     flags = ["-Ctarget-feature=+simd128", *(f"--remap-path-prefix={it}=crates" for it in crates)]
-    # Unless its loops are unrolled, the transposition goes through memory, which costs a third more.
-    flags.append("-Cllvm-args=-unroll-threshold=2000")
+    # Unless its loops are unrolled, the walk goes through memory, which costs a third more.
+    flags += ["-Cllvm-args=-unroll-threshold=2000", "--cfg=book_apart"]
     settings = {"PATH": search_path(), "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags)}
     build = ["cargo", "build", "--locked", "--package", "can-i-win-wasm", "--profile", "wasm"]
     build += ["--target", TARGET, "--target-dir", "target/wasm"]
@@ -66,6 +66,10 @@ def in_base64(contents: bytes) -> str:
     return base64.b64encode(contents).decode()
 
 
+def element(name: str, text: str) -> str:
+    return f'<script type="text/plain" id="engine-{name}">{text}</script>\n'
+
+
 def page() -> str:
     tables = {f"{it}.parquet": ROOT / "output" / it / "grid.parquet" for it in ["frontier", "wide"]}
     parts = {
@@ -73,10 +77,8 @@ def page() -> str:
         for name, path in {"module": module(), **tables}.items()
     }
     parts["worker"] = (ROOT / "bindings/wasm/worker.js").read_text(encoding="utf-8")
-    embedded = "".join(
-        f'<script type="text/plain" id="engine-{name}">{text}</script>\n'
-        for name, text in parts.items()
-    )
+    embedded = "".join(element(name, text) for name, text in parts.items())
+    book = element("book", in_base64((ROOT / "src/book/book.bin").read_bytes()))
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
     icon = in_base64((PAGE / "icon.svg").read_bytes())
     style = (PAGE / "style.css").read_text(encoding="utf-8")
@@ -90,7 +92,8 @@ def page() -> str:
         (r" *</head>", f"<!--\n{licence}-->\n</head>"),
         (r'<link rel="stylesheet".*', f"<style>\n{style}</style>"),
         (r' *<script type="module".*\n', ""),
-        (r" *</body>", f'{embedded}<script type="module">\n{script}</script>\n</body>'),
+        # The script starts while the browser is still reading the book, which is most of the file.
+        (r" *</body>", f'{embedded}<script type="module" async>\n{script}</script>\n{book}</body>'),
     ]:
         before, after = re.split(pattern, html)
         html = before + replacement + after

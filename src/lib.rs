@@ -82,7 +82,10 @@ pub mod internal {
         table::{BuiltIn, Column, ColumnData, Datum},
     };
     #[cfg(feature = "explorer")]
-    pub use crate::{explorer::Explorer, lookup::question};
+    pub use crate::{
+        explorer::{Explorer, USUAL_MEMORY},
+        lookup::question,
+    };
 }
 
 #[cfg(feature = "full")]

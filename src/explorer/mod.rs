@@ -3,12 +3,15 @@
 
 mod atlas;
 mod playable;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, OnceLock};
 
 use serde_json::json;
 use strum::VariantArray;
 
+pub use self::playable::USUAL_MEMORY;
 use crate::{
     game::Rules,
     laws::Ruling,
@@ -59,11 +62,16 @@ impl Explorer {
                 let board = start.lawful_board();
                 let ruling = board.as_ref().and_then(Ruling::of);
                 json!({
-                    "playable": playable::is_playable(&self.oracle, &start, limits),
                     "law": ruling.map(|ruling| ruling.law.name),
                     "strategy": ruling.zip(board).and_then(|(ruling, board)| ruling.strategy(&board)),
                 })
                 .to_string()
+            }
+            ["play", m, t, ref picked @ ..] => {
+                let (position, _) =
+                    question([("m", m), ("t", t), ("picked", &picked.join("/"))], &self.rules)
+                        .ok()?;
+                json!(playable::play(&self.oracle, &position, limits)).to_string()
             }
             _ => return None,
         })

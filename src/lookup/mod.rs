@@ -21,7 +21,6 @@ mod want;
 
 #[cfg(feature = "full")]
 pub(crate) use self::answer::copies_schema;
-pub(crate) use self::plan::Step;
 #[cfg(feature = "explorer")]
 pub use self::request::question;
 pub use self::{
@@ -32,6 +31,7 @@ pub use self::{
     tablebase::{Masks, Tablebase},
     want::{Form, Want},
 };
+pub(crate) use self::{plan::Step, sources::is_in_the_book};
 use crate::{
     game::Position,
     limits::{Limits, SolveError},

@@ -197,9 +197,9 @@ impl Oracle {
         Ok(answer.in_form(form, position))
     }
 
-    /// Whether every pick can be valued within the limits, without a law or a table of starts.
-    pub(crate) fn can_solve(&self, position: &Position, limits: &Limits) -> bool {
-        self.planner(position, Form::Whole, &self.solver_for(limits), limits).can_solve()
+    /// What it takes to value every pick without a law or anything stored, if the limits allow it.
+    pub(crate) fn solving_cost(&self, position: &Position, limits: &Limits) -> Option<Cost> {
+        self.planner(position, Form::Whole, &self.solver_for(limits), limits).solving_cost()
     }
 
     pub(super) fn planner<'a>(

@@ -78,10 +78,11 @@ impl Planner<'_> {
         Ok(Plan { steps })
     }
 
-    /// Whether every pick can be valued without the help of a law or a table of starts.
-    pub fn can_solve(&self) -> bool {
+    /// What it takes to value every pick without a law or anything stored, if the limits allow it.
+    pub fn solving_cost(&self) -> Option<Cost> {
         let all = self.allowance(Cost::ANY, Duration::MAX);
-        self.small().is_some() || self.solving(self.board(), Measure::Outcome, all).is_ok()
+        let solving = || Some(self.solving(self.board(), Measure::Outcome, all).ok()?[0]);
+        self.small().or_else(solving).map(|step| step.cost)
     }
 
     fn plies(&self, allowance: Allowance) -> Result<Vec<Step>, SolveError> {

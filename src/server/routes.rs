@@ -42,6 +42,7 @@ pub(super) fn router(service: Arc<Service>) -> Router {
         .route("/v1/games/{m}/{t}", get(api::game))
         .route("/v1/batch", post(api::batch))
         .route("/v1/info", get(api::info))
+        .route("/explorer/{*route}", get(explorer))
         .route("/openapi.json", fixed(JSON, document.to_string()));
     for download in Download::all() {
         public = public.route(
@@ -52,24 +53,23 @@ pub(super) fn router(service: Arc<Service>) -> Router {
 
     let to_the_page =
         async |uri: Uri| Redirect::permanent(&format!("./?{}", uri.query().unwrap_or_default()));
-    let mut private = Router::new()
+    let private = Router::new()
         .route("/metrics", get(api::prometheus))
         .route("/healthz", get(api::health))
         .route("/docs", fixed(HTML, manual::page(&document, &service)))
         .route("/", fixed(HTML, include_str!("../explorer/page/index.html").to_owned()))
         // Relative, so that they hold behind any prefix.
         .route("/docs/", get(async || Redirect::permanent("../docs")))
-        .route("/index.html", get(to_the_page))
-        .route("/explorer/{*route}", get(explorer));
+        .route("/index.html", get(to_the_page));
     let files = page_files! {
         "image/svg+xml": "icon.svg";
         "text/css; charset=utf-8": "style.css";
         "text/javascript; charset=utf-8":
             "api.js" "board.js" "camera.js" "docs.js" "dom.js" "engine.js" "game.js" "gestures.js" "grid.js"
-            "heatmap.js" "legend.js" "link.js" "main.js" "painter.js" "service.js";
+            "heatmap.js" "legend.js" "link.js" "main.js" "painter.js" "pool.js" "service.js";
     };
     for (path, content_type, text) in files {
-        private = private.route(path, fixed(content_type, text.to_owned()));
+        public = public.route(path, fixed(content_type, text.to_owned()));
     }
 
     let [public, private] =
@@ -80,7 +80,8 @@ pub(super) fn router(service: Arc<Service>) -> Router {
         .with_state(service)
 }
 
-/// Only for the API: any web page could otherwise read the metrics of a visitor's own service.
+/// For the API, and for the page's own files, since a sandboxed frame has no origin. The metrics are
+/// left out: any web page could otherwise read those of a visitor's own service.
 fn any_origin() -> CorsLayer {
     CorsLayer::new()
         .allow_origin(Any)
@@ -88,6 +89,7 @@ fn any_origin() -> CorsLayer {
         // The wildcard covers every header but this one.
         .allow_headers(AllowHeaders::list([HeaderName::from_static("*"), header::AUTHORIZATION]))
         .expose_headers([
+            EDITION,
             header::ETAG,
             header::RETRY_AFTER,
             header::CONTENT_RANGE,
@@ -121,7 +123,7 @@ fn fixed(content_type: &'static str, text: String) -> MethodRouter<Arc<Service>>
 async fn explorer(State(service): Shared, request: Parts) -> Result<Response, ApiError> {
     let route = request.uri.path().trim_start_matches("/explorer/").to_owned();
     // Those about one game are small and without number. The others are a few large files.
-    let is_small = route.starts_with("games/");
+    let is_small = route.starts_with("games/") || route.starts_with("play/");
     let path = route.clone();
     let make = move |service: &Service| {
         let reply = service.explorer.reply(&route, &service.solves.limits());

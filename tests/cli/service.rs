@@ -129,7 +129,7 @@ fn answers_are_those_of_query_and_can_be_cached_from_anywhere() {
             assert_eq!((&query.json(), &served.1), (&batch, &batch));
         }
     }
-    assert_eq!(server.json("GET", "/v1/info", "").1["limits"]["playable_m"], 37);
+    assert_eq!(server.json("GET", "/v1/info", "").1["limits"]["playable_m"], 40);
     let first = server.send("GET", "/v1/games/4/6", &[("origin", "https://example.org")], "");
     assert_eq!(first.headers()["access-control-allow-origin"], "*");
     assert!(first.headers()["cache-control"].to_str().unwrap().contains("max-age"));

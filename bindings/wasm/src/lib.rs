@@ -11,18 +11,18 @@ use std::{
 
 use can_i_win::{
     Limits, Oracle, Rules, SolveError, Solver,
-    internal::{BuiltIn, Explorer, Form, question},
+    internal::{BuiltIn, Explorer, Form, USUAL_MEMORY, has_book, question, supply_book},
 };
 use serde_json::json;
 
-/// For one solve. A phone's browser gives a page little more.
-const MEMORY: u64 = 200 << 20;
+/// For one solve of a game to which the player has agreed.
+const MOST_MEMORY: u64 = 1 << 30;
 /// Work that is expected to take longer is refused. There is no clock here to stop it by.
 const TIME: Duration = Duration::from_secs(30);
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static ORACLE: LazyLock<Oracle> =
-    LazyLock::new(|| Oracle::keeping(0, Solver::with_memory(MEMORY), &Rules::default()));
+    LazyLock::new(|| Oracle::keeping(0, Solver::with_memory(MOST_MEMORY), &Rules::default()));
 static EXPLORER: LazyLock<Explorer> = LazyLock::new(|| Explorer::new(ORACLE.clone(), None));
 
 /// A kind, as the service has them, and a message.
@@ -37,19 +37,27 @@ pub extern "C" fn buffer(length: usize) -> *mut u8 {
     buffer.as_mut_ptr()
 }
 
-/// Replaces the route in the buffer with its reply, and gives the length of that.
+/// Takes the buffer as the book's file.
 #[allow(unsafe_code, reason = "JavaScript calls it by this name, which nothing else has")]
 #[unsafe(no_mangle)]
-pub extern "C" fn respond() -> usize {
+pub extern "C" fn keep_book() {
+    supply_book(std::mem::take(&mut BUFFER.lock().expect("there is one thread")));
+}
+
+/// Replaces the route in the buffer with its reply, and gives the length of that. A solve takes no
+/// more than the usual memory unless it `may_take_more`.
+#[allow(unsafe_code, reason = "JavaScript calls it by this name, which nothing else has")]
+#[unsafe(no_mangle)]
+pub extern "C" fn respond(may_take_more: bool) -> usize {
     let mut buffer = BUFFER.lock().expect("there is one thread");
-    let reply = reply(&String::from_utf8_lossy(&buffer));
+    let reply = reply(&String::from_utf8_lossy(&buffer), may_take_more);
     *buffer = reply.unwrap_or_else(|Failure(kind, error)| {
         json!({"error": error, "kind": kind}).to_string().into()
     });
     buffer.len()
 }
 
-fn reply(route: &str) -> Result<Vec<u8>, Failure> {
+fn reply(route: &str, may_take_more: bool) -> Result<Vec<u8>, Failure> {
     let limits = Limits::default().with_time(TIME);
     let (path, query) = route.split_once('?').unwrap_or((route, ""));
     let reply = match *path.splitn(2, '/').collect::<Vec<_>>() {
@@ -66,8 +74,18 @@ fn reply(route: &str) -> Result<Vec<u8>, Failure> {
                 .chain(query.split('&').filter_map(|it| it.split_once('=')));
             let (position, want) =
                 question(pairs, &Rules::default()).map_err(|it| Failure("bad_input", it))?;
-            let plan = ORACLE.plan(&position, want, Form::Whole, &limits);
-            let answer = plan.and_then(|plan| ORACLE.follow(&position, &plan, &Limits::default()));
+            let memory = Limits::default().with_memory(if may_take_more {
+                MOST_MEMORY
+            } else {
+                USUAL_MEMORY
+            });
+            let plan = ORACLE
+                .plan(&position, want, Form::Whole, &memory.clone().with_time(TIME))
+                .map_err(unsolvable)?;
+            if plan.may_read_the_book() && !has_book() {
+                return Err(Failure("needs_book", "the book has not been supplied".to_owned()));
+            }
+            let answer = ORACLE.follow(&position, &plan, &memory);
             serde_json::to_vec(&answer.map_err(unsolvable)?).ok()
         }
         _ => None,

@@ -10,7 +10,8 @@ import { askService } from "./service.js";
  * @typedef {{m: number, t: number, outcome: Outcome, plies: number | null, winning_moves: number[],
  *   moves: Move[], complete: boolean}} Answer
  * @typedef {{tables: string[], rules: Rules | null, playable_m: number}} About
- * @typedef {{playable: boolean, law: string | null, strategy: string | null}} Facts
+ * @typedef {{follows: "all" | "law" | "none", bytes?: number | null, pick?: number | null}} Play which picks can be
+ *   followed to the end, with the memory that all of them take, or the winning pick of the law
  * @typedef {{m: number, t: number, outcome: Outcome, winning_moves?: number[], winning_count?: number,
  *   plies?: number | null, grundy?: number, random_win?: number, complete?: boolean}} Cell
  * @typedef {{values: string[], sums: number[], cells: Cell[]}} Atlas

@@ -1,7 +1,8 @@
 // Draws the game being played: its rule, status, pool and history.
 
 import { byId, either, make, picks } from "./dom.js";
-import { beforeLastPick, copiesLeft, isUsersTurn, pool, sum } from "./game.js";
+import { beforeLastPick, bestPick, isUsersTurn, pool, sum } from "./game.js";
+import { showPool } from "./pool.js";
 
 /**
  * @typedef {import("./game.js").Board} Board
@@ -14,7 +15,7 @@ import { beforeLastPick, copiesLeft, isUsersTurn, pool, sum } from "./game.js";
  * @returns {void}
  */
 export function showBoard(board, hints) {
-  const { place, facts, now, legal } = board;
+  const { place, play, now, legal, isTooLarge, wantedBytes } = board;
   const { t, picked } = place;
   const total = sum(picked);
   byId("rules", HTMLElement).textContent = describeRules(board);
@@ -23,44 +24,19 @@ export function showBoard(board, hints) {
   const status = byId("status", HTMLElement);
   // A screen reader reads out whatever is written again.
   if (status.textContent !== `${lastPick}${headline} ${detail}`) status.replaceChildren(lastPick, make("b", headline), ` ${detail}`);
-  byId("working", HTMLElement).hidden = Boolean(now.value ?? now.failure);
+  byId("working", HTMLElement).hidden = [now, play].every((reply) => reply.value ?? reply.failure);
+  byId("consent", HTMLElement).hidden = !wantedBytes;
   Object.assign(byId("progress", HTMLProgressElement), { max: Math.max(t, 1), value: total });
   byId("total", HTMLElement).replaceChildren("Total ", make("b", String(total)), ` of ${t}`, total < t ? ` · ${t - total} to go` : "");
   showPool(board, hints);
-  byId("history", HTMLElement).replaceChildren(...picked.map((_, at) => historyEntry(board, at)));
+  const history = byId("history", HTMLElement);
+  history.replaceChildren(...picked.map((_, at) => historyEntry(board, at)));
+  history.scrollTop = history.scrollHeight;
   // Not `disabled`, which would throw the keyboard's focus away.
   byId("undo", HTMLElement).ariaDisabled = String(!beforeLastPick(place));
   byId("restart", HTMLElement).ariaDisabled = String(picked.length === 0);
-  byId("best-line", HTMLElement).ariaDisabled = String(legal.length === 0 || facts.value?.playable === false);
+  byId("best-line", HTMLElement).ariaDisabled = String(legal.length === 0 || isTooLarge || Boolean(wantedBytes));
   byId("best-line", HTMLElement).textContent = place.isShowingLine ? "Stop" : "Play the best line";
-}
-
-/**
- * @param {Board} board
- * @param {boolean} hints
- * @returns {void}
- */
-function showPool({ place, about: { rules }, facts, now, legal }, hints) {
-  const [element, numbers] = [byId("pool", HTMLElement), pool(rules, place.m)];
-  const isPlayable = facts.value?.playable !== false;
-  const isOurTurn = isUsersTurn(place.side, place.picked.length) && !place.isShowingLine;
-  const moves = hints && (isOurTurn || !isPlayable) && now.value ? new Map(now.value.moves.map((move) => [move.pick, move])) : null;
-  // The buttons are kept from move to move, and the focus with them.
-  if (element.children.length !== numbers.length) element.replaceChildren(...numbers.map(() => make("button")));
-  element.querySelectorAll("button").forEach((button, at) => {
-    const number = numbers[at];
-    const [left, isLegal, hint] = [copiesLeft(rules, place, number), legal.includes(number), moves?.get(number)];
-    const notes = [
-      left <= 0 ? "taken" : (rules?.copies ?? 1) > 1 && `${left} left`,
-      hint ? `${hint.outcome}${hint.plies === null ? "" : ` in ${hint.plies}`}` : moves && isLegal && "not known",
-      left > 0 && !isLegal && legal.length > 0 && "too large",
-    ].filter((note) => typeof note === "string");
-    button.replaceChildren(make("b", String(number)), ...notes.flatMap((note) => [" ", make("small", note)]));
-    button.className = left <= 0 ? "gone" : isLegal ? (hint?.outcome ?? "") : "dead";
-    button.dataset.pick = String(number);
-    button.ariaLabel = [number, ...notes].join(", ");
-    button.ariaDisabled = String(!(isLegal && isPlayable && isOurTurn));
-  });
 }
 
 /**
@@ -87,16 +63,19 @@ function picker(place, at) {
  * @param {boolean} hints
  * @returns {[string, string]} a headline, and what follows it
  */
-function turn({ place, about, facts, now: { value: answer } }, hints) {
-  if (facts.value?.playable === false) {
+function turn(board, hints) {
+  const { place, about, isTooLarge, wantedBytes, now: { value: answer } } = board;
+  if (isTooLarge) {
     return ["This game is too large to play here.", `Every game up to M = ${about.playable_m} can be, and larger ones that are short or that a law settles.`];
   }
+  if (wantedBytes) return [`This game needs about ${10 * Math.ceil(wantedBytes / (10 << 20))} MiB of memory.`, "On a phone, that may close the tab."];
   const [count, mover] = [place.picked.length, player(place, place.picked.length)];
   const headline = place.isShowingLine ? "The best line goes on." : mover === "You" ? "Your move." : `${mover} is to move.`;
   if (!hints || !answer) return [headline, ""];
   if (answer.outcome === "draw") return [headline, "Nobody can win: the whole pool falls short of the target."];
   const winner = player(place, answer.outcome === "win" ? count : count + 1);
-  return [headline, `${winner} can force a win${answer.plies === null ? "" : ` within ${picks(answer.plies)}`}.`];
+  const pick = answer.outcome === "win" && isUsersTurn(place.side, count) ? bestPick(board) : undefined;
+  return [headline, `${winner} can force a win${answer.plies === null ? "" : ` within ${picks(answer.plies)}`}${pick ? `, by picking ${pick}` : ""}.`];
 }
 
 /**
@@ -143,10 +122,12 @@ function historyEntry(board, at) {
  * @param {Board} board
  * @returns {string}
  */
-function describeRules({ place: { m, t, side }, about: { rules } }) {
+function describeRules({ place: { m, t, side }, about: { rules }, playAtStart }) {
   const players = side === "both" ? "Two players" : "You and the computer";
   const numbers = rules?.numbers ? `one of ${pool(rules, m).join(", ")}` : `a number from 1 to ${m}`;
   const uses = (rules?.copies ?? 1) > 1 ? `${rules?.copies} times` : "once";
   const end = rules?.rule === "exact" ? `Nobody may pass ${t}, and whoever cannot pick loses.` : `Whoever brings it to ${t} or more wins.`;
-  return `${players} take turns adding ${numbers} to one total. Each may be used ${uses}. ${end}`;
+  // This is said to either side, since only the winner can leave a law, and who that is may be a secret.
+  const limit = playAtStart.value?.follows === "law" ? " This game is too large to solve, so only the picks that a law covers can be followed. Any other is taken back." : "";
+  return `${players} take turns adding ${numbers} to one total. Each may be used ${uses}. ${end}${limit}`;
 }

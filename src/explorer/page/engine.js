@@ -8,6 +8,7 @@ export const hasEngine = document.getElementById("engine-module") !== null;
 /** A Worker's memory never shrinks, so one that has grown past this is replaced. */
 const MAX_IDLE_BYTES = 128 << 20;
 const LACKS_SIMD = { error: "this browser lacks WebAssembly with SIMD; a current Chrome, Firefox or Safari has it", kind: "unsupported" };
+const TOO_OLD = { error: "this browser is too old to unpack the solver; a current Chrome, Firefox or Safari can", kind: "unsupported" };
 const FORBIDDEN = {
   error: "this site’s content security policy forbids the solver; it must allow 'wasm-unsafe-eval' in script-src, and blob: in worker-src",
   kind: "unsupported",
@@ -16,20 +17,40 @@ const STOPPED = { error: "the solver stopped, perhaps for lack of memory", kind:
 
 /** @type {Promise<WebAssembly.Module | import("./api.js").Failure> | undefined} */
 let compiled;
+/** @type {Promise<Uint8Array> | undefined} */
+let book;
+/** The route of the one game that may take more than the usual memory. */
+let agreedGame = "";
+
+/**
+ * @param {string} id
+ * @returns {Uint8Array<ArrayBuffer>} what that element holds in base64
+ */
+function decoded(id) {
+  const text = atob(byId(id, HTMLElement).textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
 
 /**
  * @param {string} id
  * @returns {Promise<ArrayBuffer>} what that element holds, as gzip in base64
  */
 function embedded(id) {
-  const text = atob(byId(id, HTMLElement).textContent ?? "");
-  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return new Response(new Response(decoded(id)).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/** @returns {Promise<Uint8Array>} the book, which comes last in the file and so may not have been read yet */
+async function readBook() {
+  if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  return decoded("engine-book");
 }
 
 /** @returns {NonNullable<typeof compiled>} */
 async function compile() {
   if (!("WebAssembly" in window)) return LACKS_SIMD;
+  if (typeof DecompressionStream === "undefined") return TOO_OLD;
   const bytes = await embedded("engine-module");
   // A policy forbids compiling, but not validating.
   return WebAssembly.compile(bytes).catch(() => (WebAssembly.validate(bytes) ? FORBIDDEN : LACKS_SIMD));
@@ -58,10 +79,11 @@ class Lane {
   /**
    * @param {string} route
    * @param {AbortSignal} [unwanted]
+   * @param {Uint8Array} [withBook] for a Worker that has asked for the book
    * @returns {Promise<string>}
    * @throws if no Worker may start
    */
-  async run(route, unwanted) {
+  async run(route, unwanted, withBook) {
     const module = await (compiled ??= compile());
     if ("error" in module || unwanted?.aborted) return JSON.stringify(module);
     // A page from a file can start a Worker only from a Blob.
@@ -74,14 +96,14 @@ class Lane {
       // A Worker that was never loaded fails without a message.
       worker.onerror = (event) => fail(event.message ? STOPPED : FORBIDDEN);
       if (this.solves) unwanted?.addEventListener("abort", () => fail(STOPPED));
-      worker.postMessage({ module, route });
+      worker.postMessage({ module, route, mayTakeMore: route.split("?")[0] === agreedGame, book: withBook });
     });
     // Ending the Worker is the only way to stop a solve.
     if (bytes > MAX_IDLE_BYTES) {
       worker.terminate();
       this.worker = null;
     }
-    return text;
+    return !withBook && text.includes('"kind":"needs_book"') ? this.run(route, unwanted, await (book ??= readBook())) : text;
   }
 }
 
@@ -95,6 +117,22 @@ const [gridLane, gameLane] = [new Lane(false), new Lane(true)];
  */
 export async function askEngine(route, unwanted) {
   return JSON.parse(await (route.startsWith("v1/") ? gameLane : gridLane).ask(route, unwanted));
+}
+
+/**
+ * @param {{m: number, t: number}} game
+ * @returns {void}
+ */
+export function agreeToMemory({ m, t }) {
+  agreedGame = `v1/games/${m}/${t}`;
+}
+
+/**
+ * @param {{m: number, t: number}} game
+ * @returns {boolean} whether it may take all the memory that it needs. A server's is not the player's to give
+ */
+export function hasMemory({ m, t }) {
+  return !hasEngine || agreedGame === `v1/games/${m}/${t}`;
 }
 
 /**

@@ -1,5 +1,7 @@
 // The game being played: its rules, its moves, and what the back end has said about it.
 
+import { hasMemory } from "./engine.js";
+
 /**
  * @typedef {import("./link.js").Place} Place
  * @typedef {import("./api.js").Answer} Answer
@@ -7,7 +9,10 @@
  * @typedef {object} Board
  * @property {Place} place
  * @property {import("./api.js").About} about
- * @property {import("./api.js").Reply<import("./api.js").Facts>} facts
+ * @property {import("./api.js").Reply<import("./api.js").Play>} play from the position on
+ * @property {import("./api.js").Reply<import("./api.js").Play>} playAtStart
+ * @property {boolean} isTooLarge whether the game cannot be played at all
+ * @property {number | null} wantedBytes the memory to which the player must agree before it starts
  * @property {import("./api.js").Reply<Answer>} now
  * @property {import("./api.js").Reply<Answer>[]} answers before each pick, and after the last
  * @property {number[]} legal
@@ -33,10 +38,35 @@ export function consult(replies, place, about, hints) {
   const answers = [];
   for (let count = picked.length, mayAsk = true; count >= 0; count--) {
     answers[count] = replies.get(`v1/games/${m}/${t}${count > 0 ? `?picked=${picked.slice(0, count)}` : ""}`, mayAsk);
-    mayAsk &&= tellsMistakes && Boolean(answers[count].value ?? answers[count].failure);
+    mayAsk &&= (tellsMistakes || place.linkedPicks > 0) && Boolean(answers[count].value ?? answers[count].failure);
   }
-  const facts = replies.get(`explorer/games/${m}/${t}`);
-  return { place, about, facts, now: answers[picked.length], answers, legal, tellsMistakes };
+  const playAtStart = replies.get(`explorer/play/${m}/${t}`);
+  const isSettled = picked.length === 0 || (playAtStart.value?.follows === "all" && (!playAtStart.value.bytes || hasMemory(place)));
+  const play = isSettled || !playAtStart.value ? playAtStart : replies.get(`explorer/play/${m}/${t}/${picked}`);
+  const isTooLarge = play.value?.follows === "none" && playAtStart.value?.follows === "none";
+  const wantedBytes = hasMemory(place) ? null : (play.value?.bytes ?? null);
+  return { place, about, play, playAtStart, isTooLarge, wantedBytes, now: answers[picked.length], answers, legal, tellsMistakes };
+}
+
+/**
+ * @param {Board} board
+ * @returns {number | undefined} the computer's pick, once it is known. Where only a law can be followed, it keeps to that
+ */
+export function bestPick({ play, now, isTooLarge, wantedBytes }) {
+  return play.value && now.value && !isTooLarge && !wantedBytes ? (play.value.pick ?? now.value.moves[0]?.pick) : undefined;
+}
+
+/**
+ * @param {Board} board
+ * @returns {boolean} whether the link gives the computer a pick that it would not have made
+ */
+export function hasForeignPick({ place, answers }) {
+  return place.picked.slice(0, place.linkedPicks).some((pick, at) => {
+    const moves = answers[at].value?.moves;
+    if (!moves || isUsersTurn(place.side, at)) return false;
+    // Without plies, another back end may have chosen any pick that is as good.
+    return moves[0].plies === null ? moves.find((move) => move.pick === pick)?.outcome !== moves[0].outcome : pick !== moves[0].pick;
+  });
 }
 
 /**
@@ -81,7 +111,7 @@ export function isUsersTurn(side, pickCount) {
  * @returns {Place}
  */
 export function startOf({ m, t }, side) {
-  return { m, t, picked: [], side, shown: [], isShowingLine: false };
+  return { m, t, picked: [], side, shown: [], isShowingLine: false, linkedPicks: 0 };
 }
 
 /**

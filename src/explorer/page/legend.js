@@ -15,10 +15,15 @@ const MEANINGS = {
 /**
  * @param {string} value
  * @param {import("./api.js").Key[]} keys
+ * @param {HTMLInputElement[]} lacking the buttons of the views that the table cannot show
  * @returns {void}
  */
-export function showLegend(value, keys) {
-  byId("meaning", HTMLElement).textContent = Reflect.get(MEANINGS, value || "outcome") ?? "";
+export function showLegend(value, keys, lacking) {
+  const reasons = lacking.map((radio) => {
+    const why = ["reuse", "laws"].includes(radio.value) ? "it does not apply under these rules" : "this table does not hold those values";
+    return ` There is no ${radio.parentElement?.textContent} view, as ${why}.`;
+  });
+  byId("meaning", HTMLElement).textContent = (Reflect.get(MEANINGS, value || "outcome") ?? "") + reasons.join("");
   byId("legend", HTMLElement).replaceChildren(...keys.map(entry));
 }
 

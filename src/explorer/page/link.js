@@ -8,6 +8,7 @@
  * @property {string} side "first", "second" or "both"
  * @property {number[]} shown the indices of the picks that the best line made for the user
  * @property {boolean} isShowingLine whether the best line is being played
+ * @property {number} linkedPicks how many of the picks came from a link
  *
  * @typedef {object} View each of its four choices is empty for the usual one
  * @property {string} table
@@ -20,11 +21,13 @@
  */
 
 const SIDES = ["first", "second", "both"];
+/** The values of each parameter that has only a few, whatever the table. */
+const WORDS = { side: SIDES, hints: ["on", "off"], view: ["game"] };
 
 /** @returns {Map<string, string>} the parameters, as they were before a mail program or a hand got at them */
 function parameters() {
   const pairs = [...new URLSearchParams(location.search)];
-  return new Map(pairs.map(([name, text]) => [name.toLowerCase().replace(/^(amp;)+/, ""), text.trim()]));
+  return new Map(pairs.map(([name, text]) => [name.toLowerCase().replace(/^(amp;)+/, ""), text.trim().toLowerCase()]));
 }
 
 /**
@@ -44,26 +47,43 @@ function wholeNumber(name, text) {
 export function readPlace() {
   const query = parameters();
   if (!["m", "t", "picked"].some((name) => query.has(name))) return null;
-  const list = (/** @type {string} */ name) => query.get(name)?.split(",").filter(Boolean) ?? [];
+  const list = (/** @type {string} */ name) => query.get(name)?.split(/[\s,;]+/).filter(Boolean) ?? [];
   const [m, t] = ["m", "t"].map((name) => wholeNumber(name.toUpperCase(), query.get(name) ?? ""));
   const picked = list("picked").map((pick) => wholeNumber("a pick", pick));
   const side = SIDES.find((name) => name === query.get("side")) ?? SIDES[picked.length % 2];
-  return { m, t, picked, side, shown: list("shown").map(Number).filter((at) => at < picked.length), isShowingLine: false };
+  return { m, t, picked, side, shown: list("shown").map(Number).filter((at) => at < picked.length), isShowingLine: false, linkedPicks: picked.length };
+}
+
+/**
+ * @param {string | undefined} text
+ * @returns {number[] | null}
+ */
+function zoomIn(text) {
+  const zoom = text?.split(",").map(Number) ?? [];
+  return zoom.length === 3 && zoom.every(Number.isFinite) ? zoom : null;
 }
 
 /** @returns {View} */
 export function readView() {
   const query = parameters();
-  const zoom = query.get("zoom")?.split(",").map(Number) ?? [];
   return {
-    table: query.get("table") ?? "",
-    value: query.get("value") ?? "",
+    table: query.get("table")?.replace("@", "") ?? "",
+    value: query.get("value")?.replace(/[\s-]+/, "_") ?? "",
     x: query.get("x") ?? "",
     rows: query.get("rows") ?? "",
-    zoom: zoom.length === 3 && zoom.every(Number.isFinite) ? zoom : null,
-    hints: query.get("hints") !== "off",
+    zoom: zoomIn(query.get("zoom")),
+    // Whoever has written anything else most likely meant to hide the answers.
+    hints: (query.get("hints") || "on") === "on",
     isGameAlone: query.get("view") === "game",
   };
+}
+
+/** @returns {string[]} a sentence for each value of the link that is not understood */
+export function misunderstood() {
+  const query = parameters();
+  const unknown = Object.entries(WORDS).filter(([name, words]) => query.get(name) && !words.includes(query.get(name) ?? ""));
+  const sentences = unknown.map(([name, words]) => `This link’s ${name} is “${query.get(name)}”, and should be ${words.join(" or ")}.`);
+  return query.get("zoom") && !zoomIn(query.get("zoom")) ? [...sentences, "This link’s zoom is not three numbers."] : sentences;
 }
 
 /**

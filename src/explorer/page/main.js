@@ -4,12 +4,12 @@
 import { Replies } from "./api.js";
 import { showBoard } from "./board.js";
 import { byId, radios, showMessage } from "./dom.js";
-import { download, hasEngine } from "./engine.js";
-import { beforeLastPick, consult, isUsersTurn, pool, startOf, sum, withPick } from "./game.js";
+import { agreeToMemory, download, hasEngine } from "./engine.js";
+import { beforeLastPick, bestPick, consult, hasForeignPick, isUsersTurn, pool, startOf, sum, withPick } from "./game.js";
 import { describe } from "./grid.js";
 import { Heatmap } from "./heatmap.js";
 import { showLegend } from "./legend.js";
-import { readPlace, readView, writeLink } from "./link.js";
+import { misunderstood, readPlace, readView, writeLink } from "./link.js";
 
 /** @typedef {import("./link.js").Place} Place */
 
@@ -43,8 +43,10 @@ let heatmap;
  */
 function act(change) {
   const before = place;
-  [notices, isTyping] = [[], false];
+  notices = [];
   change();
+  // What has been typed stays until the game changes.
+  isTyping &&= place === before;
   isNewStep = place !== before && change !== followLink;
   redrawWithout((reply) => Boolean(reply.failure));
 }
@@ -88,8 +90,11 @@ function showGame() {
   byId("board", HTMLElement).hidden = !board || board.now.failure?.kind === "bad_input";
   byId("starting", HTMLElement).hidden = Boolean(board ?? about.failure);
   if (board) showBoard(board, view.hints);
-  const failure = about.failure ?? board?.now.failure ?? board?.facts.failure;
-  const earlier = board?.tellsMistakes ? board.answers.find((answer) => answer.failure)?.failure : undefined;
+  // Where the game cannot go on, the status says why.
+  const mayGoOn = board?.play.value && !board.isTooLarge && !board.wantedBytes;
+  const unanswered = mayGoOn || board?.now.failure?.kind !== "too_large" ? board?.now.failure : undefined;
+  const failure = about.failure ?? unanswered ?? board?.play.failure;
+  const earlier = mayGoOn && board?.tellsMistakes && board.playAtStart.value?.follows !== "none" ? board.answers.find((answer) => answer.failure)?.failure : undefined;
   const loss = failure?.kind === "bad_input" ? "There is no such game" : failure ? "There is no answer" : "Some picks cannot be checked for mistakes";
   showMessage("game", loss, failure ?? earlier, notices);
   byId("hints", HTMLInputElement).checked = view.hints;
@@ -108,14 +113,23 @@ function showGame() {
  * @param {import("./game.js").Board} board
  * @returns {Place | null} where the game goes by itself
  */
-function advance({ place, facts, now, legal }) {
+function advance(board) {
+  const { place, play, playAtStart, now, legal } = board;
   if (now.failure?.kind === "bad_input" && place.picked.length > 0) {
     notices.push(`These picks cannot be played: ${now.failure.error}. Here is the game from its start.`);
     return startOf(place, place.side);
   }
+  if (hasForeignPick(board)) {
+    notices.push("The computer would not have made these picks, so you play both sides.");
+    return { ...place, side: "both" };
+  }
+  if (play.value?.follows === "none" && playAtStart.value?.follows === "law") {
+    notices = [`Picking ${place.picked.at(-1)} leads to a position that is too large to follow, so it was taken back.`];
+    return { ...place, picked: place.picked.slice(0, -1) };
+  }
   if (place.isShowingLine && (legal.length === 0 || now.failure)) return { ...place, isShowingLine: false };
-  const best = facts.value?.playable && replyTimer === 0 && now.value?.moves[0];
-  return best && (place.isShowingLine || !isUsersTurn(place.side, place.picked.length)) ? withPick(place, best.pick) : null;
+  const best = replyTimer === 0 && bestPick(board);
+  return best && (place.isShowingLine || !isUsersTurn(place.side, place.picked.length)) ? withPick(place, best) : null;
 }
 
 /** @returns {void} */
@@ -136,7 +150,7 @@ function showGrid() {
   for (const format of ["csv", "parquet"]) {
     Object.assign(byId(format, HTMLAnchorElement), { href: `v1/${table}.${format}`, download: `${table}.${format}`, hidden: !table });
   }
-  showLegend(view.value, colouring.value?.legend ?? []);
+  showLegend(view.value, colouring.value?.legend ?? [], radios("value").filter((radio) => radio.disabled));
   if (atlas) heatmap ??= new Heatmap(atlas, view, { choose: startGame, move: saveZoom, point: () => forReading.redraw() });
   heatmap?.show(atlas, colouring.value?.colours);
   forGame.redraw();
@@ -171,8 +185,12 @@ function showReading() {
   const reading = cell && !isSecret && describe(cell, board?.about.rules ?? null, view);
   byId("readout", HTMLElement).textContent = reading || (spot ? `M = ${spot.m}, T = ${spot.t}${isSecret ? ": hidden while hints are off." : ""}` : "");
   const { value, failure } = reading ? forReading.get(`explorer/games/${cell.m}/${cell.t}`) : {};
-  const law = value?.law ? `Proved by the law “${value.law}”. ${value.strategy ?? ""}` : "";
-  byId("law", HTMLElement).textContent = failure ? `Its law cannot be shown: ${failure.error}.` : law;
+  const words = value?.law ? `M = ${cell?.m}, T = ${cell?.t} is proved by the law “${value.law}”. ${value.strategy ?? ""}` : "";
+  const law = byId("law", HTMLElement);
+  // It never shrinks: a page that gets shorter would move the grid under the pointer.
+  law.style.minHeight = `${law.getBoundingClientRect().height}px`;
+  law.textContent = failure ? `Its law cannot be shown: ${failure.error}.` : words;
+  byId("play-cell", HTMLElement).hidden = !heatmap?.tapped;
 }
 
 /**
@@ -195,6 +213,7 @@ function saveZoom(zoom) {
 
 /** @returns {void} */
 function followLink() {
+  notices.push(...misunderstood());
   try {
     go(readPlace());
   } catch (error) {
@@ -221,6 +240,18 @@ onPress("restart", (place) => startOf(place, place.side));
 onPress("best-line", (place) => ({ ...place, isShowingLine: !place.isShowingLine }));
 for (const retry of document.querySelectorAll(".message button")) retry.addEventListener("click", () => act(() => {}));
 byId("hints", HTMLElement).addEventListener("change", () => act(() => (view.hints = !view.hints)));
+byId("consent", HTMLElement).addEventListener("click", () => {
+  if (place) agreeToMemory(place);
+  // An answer that was found in less memory may lack some picks.
+  forGame.forget((_, route) => route.startsWith("v1/"));
+  act(() => go(place));
+  byId("game", HTMLElement).focus({ preventScroll: true });
+});
+byId("play-cell", HTMLElement).addEventListener("click", () => {
+  heatmap?.play(heatmap.tapped);
+  // Unlike `scrollIntoView`, this leaves any host where it is.
+  scrollTo({ top: 0 });
+});
 byId("jump", HTMLElement).addEventListener("input", () => (isTyping = true));
 byId("jump", HTMLElement).addEventListener("submit", (event) => {
   event.preventDefault();
@@ -233,7 +264,11 @@ for (const name of CHOICES) {
   }
 }
 for (const [at, radio] of radios("side").entries()) {
-  radio.addEventListener("change", () => act(() => place && go(startOf(place, radio.value))));
+  radio.addEventListener("change", () => {
+    const isTyped = isTyping && jumpM.validity.valid && jumpT.validity.valid;
+    const game = isTyped ? { m: jumpM.valueAsNumber, t: jumpT.valueAsNumber } : place;
+    act(() => game && go(startOf(game, radio.value)));
+  });
   // A side starts a new game, so arrows only move between them, and Space chooses.
   radio.addEventListener("keydown", (event) => {
     if (!event.key.startsWith("Arrow")) return;

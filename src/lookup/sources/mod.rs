@@ -10,9 +10,10 @@ mod subsets;
 mod together;
 mod walk;
 
+pub(crate) use self::book::is_in_the_book;
 pub(super) use self::{
     afresh::{Afresh, Engine},
-    book::{by_the_book, is_in_the_book},
+    book::by_the_book,
     counts::InCounts,
     law::by_law,
     rules::ByRules,
