@@ -106,7 +106,7 @@ function mainTests(open) {
     await page.keyboard.press("Enter");
     await shows(page, "#total", "Total 1 of 5");
     await page.focus('[data-pick="3"]');
-    await page.keyboard.press("Tab");
+    await page.keyboard.press("ArrowRight");
     await page.keyboard.press("Space");
     await shows(page, "#status", "You win.");
   });
@@ -221,13 +221,103 @@ function furtherTests(open, url) {
     const outside = await open(t, "?m=100&t=101");
     await shows(outside, "#readout", "M = 100, T = 101: the first player loses");
     await shows(outside, "#law", "The winner answers any pick");
-    const page = await open(t, "?m=38&t=401");
-    await shows(page, "#status", /too large to play here. Every game up to M = 3[47] can be/);
-    assert.equal(await page.locator("#pool button:not([aria-disabled=true])").count(), 0);
-    await page.fill("#jump-m", "60");
-    await page.press("#jump-m", "Enter");
-    await shows(page, "#game-message", "There is no answer");
-    assert.ok(await page.isHidden("#game-message button"));
+    const page = await open(t, "?m=60&t=900");
+    await shows(page, "#status", "too large to play here. Every game up to M = 40 can be");
+    assert.equal(await page.locator("#pool.waiting button[aria-disabled=true]").count(), 60);
+    assert.ok(await page.isHidden("#game-message"));
+  });
+
+  test("the largest games are played from the book, with every hint", async (t) => {
+    const page = await open(t, "?m=40&t=421&side=second");
+    if (url() === SINGLE_FILE) {
+      await shows(page, "#status", /needs about \d{3} MiB/);
+      assert.equal(picked(page), null);
+      await page.click("#consent");
+    }
+    await shows(page, "#status", /Your move.*can force a win/);
+    await pick(page, 40);
+    await shows(page, "#history li:nth-child(3)", "The computer picked");
+    await settled(page);
+    assert.equal(await page.locator("#pool .loss").count(), 37);
+  });
+
+  test("beyond the book, a pick that no law follows is taken back, and the computer keeps to the law", async (t) => {
+    const page = await open(t, "?m=1000&t=100100&side=both&picked=5&hints=off");
+    await shows(page, "#rules", "only the picks that a law covers");
+    await pick(page, 7);
+    await shows(page, "#game-message", "Picking 7 leads to a position that is too large to follow");
+    assert.equal(picked(page), "5");
+    const against = await open(t, "?m=1000&t=100100&side=first");
+    await pick(against, 5);
+    await shows(against, "#status", "The computer picked 996. Your move");
+  });
+
+  test("what was typed outlives Hints, and a side starts that game", async (t) => {
+    const page = await open(t, "?m=4&t=6");
+    await page.fill("#jump-m", "12");
+    await page.uncheck("#hints");
+    await page.check("[name=side][value=both]");
+    await shows(page, "#game-title", "M = 12, T = 6");
+  });
+
+  test("the status names a winning pick, and the pool is one tab stop that keeps the focus", async (t) => {
+    const page = await open(t, "?m=4&t=6&side=both");
+    await jump(page, 200, 350);
+    await shows(page, "#status", "by picking 149");
+    await page.press('[data-pick="1"]', "End");
+    assert.equal(await page.locator("#pool [tabindex='0']").getAttribute("data-pick"), "200");
+    await page.goBack();
+    await shows(page, "#game-title", "M = 4");
+    assert.deepEqual(await page.evaluate(() => [document.activeElement.dataset.pick, document.getElementById("pool").scrollTop]), ["4", 0]);
+  });
+
+  test("a link's picks are not put down to the computer, and its words may be in any case", async (t) => {
+    const page = await open(t, "?m=10&t=40&picked=3,%207&hints=%20OFF&value=Random%20Win");
+    await shows(page, "#game-message", "you play both sides");
+    assert.deepEqual(["side", "hints", "value"].map((name) => query(page, name)), ["both", "off", "random_win"]);
+    await shows(await open(t, "?side=third&zoom=2"), "#game-message", /side is “third”.*zoom is not/);
+  });
+
+  test("on a phone a tap reads a cell, and a button plays it", async (t) => {
+    const page = await open(t, "?m=4&t=6&picked=1&side=both", PHONE);
+    await page.tap("#cells", { position: { x: 60, y: 60 } });
+    const [game] = (await page.innerText("#readout")).match(/M = \d\d, T = \d+/);
+    assert.equal(picked(page), "1");
+    await page.tap("#play-cell");
+    await shows(page, "#game-title", game);
+    assert.ok(await isInSight(page, "#status"));
+  });
+
+  test("the grid stays put while laws come and go, and a click moves the reading", async (t) => {
+    const page = await open(t, "?m=24&t=277", { viewport: { width: 900, height: 700 } });
+    await shows(page, "#law", "The winner");
+    await page.evaluate(() => scrollTo(0, 9999));
+    const box = await page.locator("#cells").boundingBox();
+    await page.press("#plot", "ArrowUp");
+    await page.evaluate(() => scrollTo(0, 9999));
+    for (let x = 200; x < 230; x += 3) await reading(page, box.x + x, box.y + 40);
+    assert.deepEqual(await page.locator("#cells").boundingBox(), box);
+    await page.keyboard.press("ArrowUp");
+    await page.mouse.down();
+    await page.mouse.up();
+    await shows(page, "#readout", `${await page.textContent("#game-title")}:`);
+  });
+
+  test("another axis shows the same games, even if the middle of the picture is a draw", async (t) => {
+    for (const axis of ["rounds", "slack"]) {
+      const page = await open(t, "?m=4&t=6&zoom=6,400,21");
+      await page.check(`[name=x][value=${axis}]`);
+      const box = await page.locator("#cells").boundingBox();
+      const [m, target] = await reading(page, box.x + box.width / 2, box.y + 0.17 * box.height);
+      assert.ok(m >= 32 && m <= 36 && Math.abs(target - 400) < 70, `${axis}: ${m}, ${target}`);
+    }
+  });
+
+  test("a shared zoom keeps its rows, and a table says why it lacks a view", async (t) => {
+    const page = await open(t, "?m=70&t=200&table=wide&zoom=6.04,191.29,118.23");
+    const box = await page.locator("#cells").boundingBox();
+    assert.ok(Math.abs((await reading(page, box.x + box.width / 2, box.y + box.height / 2 - 17))[0] - 118) <= 1);
+    await shows(page, "#meaning", "no Plies view, as this table does not hold those values");
   });
 
   test("on a phone a shared game is in sight, and a pinch zooms the grid", async (t) => {
@@ -303,8 +393,8 @@ function furtherTests(open, url) {
   test("the reading gives the value of the view and of the axis, and no text is cut off", async (t) => {
     await shows(await open(t, "?m=4&t=6&value=advantage&x=slack"), "#readout", /slack 4.*Advantage 25%/);
     await shows(await open(t, "?m=30&t=62&value=plies&x=rounds"), "#readout", "2.00 rounds");
-    for (const width of [1280, 320]) {
-      const page = await open(t, "?m=24&t=277", { viewport: { width, height: 800 } });
+    for (const width of [1280, 1024, 320]) {
+      const page = await open(t, "?m=24&t=277&value=advantage&x=rounds", { viewport: { width, height: 800 } });
       await shows(page, "#law", "The winner");
       for (const id of ["#law", "#readout"]) assert.ok(await page.locator(id).evaluate((it) => it.scrollHeight <= it.clientHeight + 1));
     }

@@ -22,13 +22,13 @@ const MODULE = /(?<=id="engine-module">)[^<]*/;
 
 test("the committed file is small, and has today's scripts and the service's data", async () => {
   const committed = text(COMMITTED_FILE);
-  assert.ok(Buffer.byteLength(committed) <= 2e6);
+  assert.ok(Buffer.byteLength(committed) <= 6e6);
   // Two builds of the module may differ in their bytes, so it is held to its replies.
   assert.ok(committed.replace(MODULE, "") === text(SINGLE_FILE).replace(MODULE, ""), "run scripts/build_explorer.py");
   const module = new WebAssembly.Module(gunzipSync(Buffer.from(committed.match(MODULE)[0], "base64")));
   const { memory, buffer, respond } = new WebAssembly.Instance(module).exports;
   const bytes = (length, start = buffer(length)) => Buffer.from(memory.buffer, start, length);
-  const games = ["4/6", "24/150?picked=3,9", "100/260", "101/2601"].flatMap((game) => [`v1/games/${game}`, `explorer/games/${game.split("?")[0]}`]);
+  const games = ["4/6", "24/150?picked=3,9", "100/260", "101/2601", "200/350"].flatMap((game) => [`v1/games/${game}`, `explorer/games/${game.split("?")[0]}`]);
   const { values } = await (await fetch(`${service.url}explorer/cells/frontier`)).json();
   const tables = ["frontier", "wide"].flatMap((table) => [`explorer/cells/${table}`, `v1/${table}.csv`]);
   for (const route of [...tables, ...values.map((it) => `explorer/views/frontier/${it}`), ...games]) {
@@ -47,6 +47,11 @@ test("it plays M = 34, has no link to an API, and drops a solve when the visitor
   const ended = Promise.any(page.workers().map((worker) => once(worker, "close")));
   await jump(page, 4, 6);
   await Promise.all([ended, shows(page, "#game-title", "M = 4, T = 6")]);
+});
+
+test("a browser without DecompressionStream is told that it is too old", async (t) => {
+  const page = await openPage(browser, t, SINGLE_FILE, "", { before: (page) => page.addInitScript(() => delete window.DecompressionStream) });
+  await shows(page, "#grid-message", "too old");
 });
 
 test("a browser without SIMD is told so", async (t) => {

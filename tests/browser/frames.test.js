@@ -32,17 +32,34 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
 
     test("the documented frame holds a whole game, on a phone and in a wide font too", async (t) => {
       for (const [width, font] of [[800, "system-ui"], [390, "DejaVu Sans Mono, monospace"]]) {
-        const [page, frame] = await host(t, DOCUMENTED.replace("t=40", "t=54&picked=1,2,3,4,5,6,7,8,9,10"), width);
+        const [page, frame] = await host(t, DOCUMENTED.replace("t=40", "t=54&side=both&picked=1,2,3,4,5,6,7,8,9,10"), width);
         await frame.addStyleTag({ content: `:root { font-family: ${font} }` });
-        await shows(frame, "#status", "The computer wins.");
+        await shows(frame, "#status", "The second player wins.");
         const overflows = (it) => it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1;
         for (const part of ["html", "#game", "#now", "#pool", "#history"]) assert.ok(!(await frame.locator(part).evaluate(overflows)), `${part} in ${font}`);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
       }
     });
 
+    test("the history gives way to the pool, and no text is small, in a tall frame and in a wide one", async (t) => {
+      const picks = Array.from({ length: 18 }, (_, at) => at + 1);
+      for (const size of ['width="420" height="640"', 'width="560" height="315"']) {
+        const [, frame] = await host(t, `<iframe src="explorer.html?view=game&m=20&t=200&side=both&picked=${picks}" ${size} style="border: 0"></iframe>`);
+        await shows(frame, "#status", "can force a win");
+        // The history may be drawn again at any time, so it is found and measured in one step.
+        const isWhollyShown = (body, part) => {
+          const it = body.querySelector(part);
+          const [own, box] = [it, it.parentElement].map((element) => element.getBoundingClientRect());
+          return own.top >= box.top - 1 && own.bottom <= Math.min(box.bottom, innerHeight) + 1;
+        };
+        for (const part of ['[data-pick="20"]', "#history li:last-child", "#now"]) assert.ok(await frame.locator("body").evaluate(isWhollyShown, part), `${part} at ${size}`);
+        const sizes = await frame.locator("#game").evaluate((game) => [...game.querySelectorAll("*")].map((it) => parseFloat(getComputedStyle(it).fontSize)));
+        assert.ok(Math.min(...sizes) >= 11);
+      }
+    });
+
     test("a frame far down a page never scrolls its host", async (t) => {
-      for (const link of ["m=60&t=900", "m=10&t=4o", "m=4&t=6&picked=4,2"]) {
+      for (const link of ["m=0&t=900", "m=10&t=4o", "m=4&t=6&picked=4,2"]) {
         const [page, frame] = await host(t, `<div style="height: 3000px"></div><iframe src="explorer.html?view=game&${link}"></iframe>`);
         await frame.locator("#game-message:not([hidden]), #history strong").first().waitFor({ state: "attached" });
         assert.equal(await page.evaluate(() => scrollY), 0);

@@ -88,15 +88,30 @@ test("a mistake that cannot be looked for is not left out in silence", async (t)
 });
 
 test("a pick shows before its answer comes, and Undo takes back just that", async (t) => {
-  const page = await open(t, "?m=10&t=40&picked=3,7");
+  const page = await open(t, "?m=10&t=40&picked=3,7&side=both");
   await page.route(/picked=3,7,1$/, () => {});
   await pick(page, 1);
   await page.locator("#working").waitFor();
-  await shows(page, "#history", "You picked 1");
+  await shows(page, "#history", "The first player picked 1");
   assert.equal(picked(page), "3,7,1");
   await page.click("#undo");
   await page.locator("#working").waitFor({ state: "hidden" });
   assert.equal(picked(page), "3,7");
+});
+
+test("the page plays in the documented sandbox, and without AbortSignal.any", async (t) => {
+  const frame = `<iframe sandbox="allow-scripts allow-forms" src="${service.url}?view=game&m=4&t=6" width="420" height="640"></iframe>`;
+  const before = (page) => Promise.all([page.addInitScript(() => delete AbortSignal.any), page.route("**/host", (route) => route.fulfill({ contentType: "text/html", body: frame }))]);
+  const page = await open(t, "host", { before });
+  await shows(await (await page.waitForSelector("iframe")).contentFrame(), "#status", "You can force a win");
+});
+
+test("while a table loads, the grid takes no clicks", async (t) => {
+  const page = await open(t, "?m=4&t=6");
+  await page.route(/cells.wide/, () => {});
+  await page.check("[name=table][value=wide]");
+  await page.click("#cells", { position: { x: 60, y: 30 } });
+  assert.equal(query(page, "m"), "4");
 });
 
 test("behind a prefix without its slash, the page finds its files", async (t) => {
@@ -178,7 +193,8 @@ for (const seed of [1, 2, 3, 4, 5, 6]) {
 
     isWell = true;
     await page.waitForTimeout(400);
-    await press("#hints");
+    await jump(page, query(page, "m"), query(page, "t"));
+    await press("#pool button");
     await page.waitForFunction(() => !/computer is to move|goes on/.test(document.getElementById("status").textContent));
     await settled(page);
     await page.locator("#legend li").first().waitFor();
