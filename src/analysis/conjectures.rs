@@ -22,7 +22,7 @@ const LEAST_FOUND_ON: usize = 3;
 const LEAST_TESTED_ON: usize = 2;
 /// The search tries the first pool of a family from each of these sizes on.
 const LARGER_POOLS: [u32; 7] = [40, 42, 48, 56, 64, 90, 124];
-/// It tries the games whose target is at most this many times M.
+/// The search tries the games whose target is at most this many times M.
 const SHORT_GAME_PICKS: u32 = 4;
 const SEARCH_BOUNDS: Cost = Cost { time: Duration::from_millis(200), bytes: 128 << 20 };
 
@@ -33,9 +33,9 @@ pub struct Conjectures {
     pub found_up_to_m: u32,
     /// The families with enough open cells on both sides.
     pub families_tried: usize,
-    /// Those with one outcome on the last few of the smaller M.
+    /// The families with one outcome on the last few of the smaller M.
     pub families_found: usize,
-    /// Those that kept it on the larger M.
+    /// The families that kept their outcome on the larger M.
     pub families_confirmed: usize,
     pub best: Vec<Conjecture>,
 }
@@ -50,7 +50,7 @@ pub struct Conjecture {
     pub outcome: Outcome,
     /// A first pick that wins every one of its games.
     opening: Option<Line>,
-    /// From here on it holds on every cell, those under a law included.
+    /// From this M on, the conjecture holds on every cell, those under a law included.
     least_m: u32,
     /// The M at which it has cells that no law covers.
     pub found_on: Vec<u32>,
@@ -60,7 +60,8 @@ pub struct Conjecture {
     pub open_cells: usize,
     /// The chance that luck gives all those cells this outcome.
     pub chance: f64,
-    /// That chance times the families tried: about how many this unlikely luck would give.
+    /// The chance times the families tried: about how many conjectures as good as this one luck
+    /// would give.
     pub expected_by_luck: f64,
 }
 
@@ -68,7 +69,7 @@ pub struct Conjecture {
 struct Pool<'a> {
     m: u32,
     sum: u32,
-    /// By T, with whether it is open.
+    /// The cell of each T, and whether no law settles it.
     cells: Vec<Option<(&'a Row, bool)>>,
     loss_rate: f64,
     mean_advantage: f64,

@@ -152,7 +152,7 @@ impl Family {
         ends.map(|(end, outwards)| (target(end), target(end + outwards))).into()
     }
 
-    /// As in `Slack M+3 loses for even M >= 8`.
+    /// The conjecture in words, as in `Slack M+3 loses for even M >= 8`.
     pub fn statement(self, verdict: &str, least_m: u32) -> String {
         let (line, is_t) = (self.line, self.axis == Axis::T);
         let cells = match self.shape {

@@ -31,7 +31,7 @@ pub struct LawResult {
     pub counterexamples: Vec<Example>,
 }
 
-/// Pools with copies or chosen numbers have no laws.
+/// Which cells of a table each law settles. Pools with copies or chosen numbers have no laws.
 #[derive(Default)]
 pub(crate) struct Coverage {
     pub laws: Vec<LawResult>,

@@ -26,18 +26,19 @@ pub struct Report {
     pub min_m: u32,
     pub max_m: u32,
     pub cells: usize,
-    /// Those with a positive target in reach. Everything else in the report counts only these.
+    /// The cells with a positive target in reach. Everything else in the report counts only these.
     pub playable_cells: usize,
     #[serde(flatten)]
     pub statistics: Statistics,
-    /// Empty for pools with copies or chosen numbers.
+    /// How each law fares. Pools with copies or chosen numbers have none.
     pub laws: Vec<LawResult>,
     pub settled_cells: usize,
     pub settled_share: f64,
     pub conjectures: Conjectures,
 }
 
-/// Takes a few seconds for the built-in table, most of it to try conjectures on larger pools.
+/// Reports on a table. That takes a few seconds for a built-in one, mostly to try conjectures on
+/// larger pools.
 pub fn analyze(table: &Table) -> Report {
     with_conjectures(table, USUAL_CONJECTURES as usize)
 }

@@ -15,7 +15,7 @@ const RECORDS: usize = 5;
 #[non_exhaustive]
 pub struct Statistics {
     pub per_m: Vec<PerM>,
-    /// Of those whose plies are known. `None` if the table has no plies.
+    /// The longest of the games whose plies are known, or `None` if the table has no plies.
     pub longest_games: Option<Vec<Example>>,
     pub single_move_wins: SingleMoveWins,
     /// Every first pick, from the one that wins the largest share of its games.
@@ -48,7 +48,7 @@ pub struct PerM {
 #[non_exhaustive]
 pub struct SingleMoveWins {
     pub count: u64,
-    /// The longest of the largest pools.
+    /// The longest such games of the largest pools.
     pub examples: Vec<Example>,
 }
 

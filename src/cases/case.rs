@@ -76,7 +76,7 @@ pub(crate) struct Reading<'a> {
     /// Cases that name their own rules must agree with these, if any are given.
     pub rules: Option<&'a Rules>,
     pub needs_claims: bool,
-    /// Values without names count only in a file that the user has named.
+    /// Whether values without names count as cases, as they do in a file that the user has named.
     pub takes_bare_values: bool,
     /// The memory for the cases.
     pub bytes: u64,

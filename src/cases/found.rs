@@ -29,7 +29,8 @@ pub(crate) struct Found {
     pub bytes: u64,
 }
 
-/// Each method fails only when the memory is used up, which ends the reading of the file.
+/// Gathers what a reader finds. Each method fails only when the memory is used up, which ends the
+/// reading of the file.
 pub(super) struct Collector<'a> {
     pub reading: Reading<'a>,
     pub found: Found,

@@ -96,7 +96,7 @@ fn read_tree(text: &str, cases: &mut Collector) -> (Scope, Result<(), LineError>
     (Scope::Data, read(text, &mut Tree::new(cases)))
 }
 
-/// Text that has neither a header nor bare rows is a statement.
+/// Reads a sheet. Text that has neither a header nor bare rows is read as a statement.
 fn read_rows(text: &str, cases: &mut Collector) -> (Scope, Result<(), LineError>) {
     if let Some(sheet) = sheet::with_header(text) {
         cases.read.push(sheet.title.len()..text.len());
@@ -109,7 +109,7 @@ fn read_rows(text: &str, cases: &mut Collector) -> (Scope, Result<(), LineError>
     }
 }
 
-/// Chinese and Japanese text has wide forms of the digits and the signs.
+/// Replaces the wide digits and signs of Chinese and Japanese text with the plain ones.
 pub(crate) fn half_width(text: Cow<'_, str>) -> Cow<'_, str> {
     let narrow = |c: char| match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),

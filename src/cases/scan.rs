@@ -13,7 +13,7 @@ const GAP: &str = r"(?:<[^<>\n]*>|&#?\w+;|\\[a-z]+\{|\\[nrt]|\n *[0-9]+[.)] |[^a
 const NAME: &str =
     r"(?:output|answer|result|expect(?:ed)?|want|can.?(?:i.?)?win|outcome|[-=]>|(?u:[输輸]出|→))";
 const KEY: &str = r"[a-z_]\w*\W?:";
-/// The other truth values also occur in sentences, so they must end their clause.
+/// A truth value. Any but `true` and `false` also occurs in sentences, and so must end its clause.
 const TRUTH: &str =
     r"(?:(?:true|false)\b|(?:yes|no|win|loss|draw|[01](?:\.0)?) *(?:$|[^\w .]|\.\B))";
 

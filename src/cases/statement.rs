@@ -10,10 +10,11 @@ use crate::text::{Field, Fields, LineError};
 const M: &str = r"(?:m|max[ _-]*choosable(?:[ _-]*int(?:eger)?)?)";
 const T: &str = r"(?:t|desired[ _-]*total|target|total)";
 const CLAIM: &str = r"(?:(?:expected[ _]*)?(?:output|answer|result)|expected|expect|want|can[ _]*(?:i[ _]*)?win|outcome|[输輸]出)";
-/// With any arithmetic that follows, so that `10^2` is refused and not taken for 10.
+/// A number, with any arithmetic that follows, so that `10^2` is refused and not taken for 10.
 const NUMBER: &str =
     r"[-−]?[0-9](?:[0-9a-z]|[.,][0-9]{3}|\.[0-9]| *[-+/^] *[0-9]| [0-9]+ *(?:,|$))*";
-/// Any word but `true` and `false` could be the start of a sentence, so it must end its clause.
+/// A truth value. Any but `true` and `false` could be the start of a sentence, and so must end its
+/// clause.
 const TRUTH: &str = r"(?:(?<truth>true|false)(?-u:\b)|(?<word>yes|no|win|loss|draw|0|1) *(?:$|[,;)|。]|\.(?:\s|$)))";
 
 fn pattern(text: &str) -> Regex {

@@ -35,14 +35,14 @@ struct Container {
 }
 
 enum Contents {
-    /// Its values, while they are all scalars.
+    /// A list, with its values for as long as they are all scalars.
     List(Option<Vec<String>>),
     Object(Box<Object>),
 }
 
 #[derive(Default)]
 struct Object {
-    /// Of the value that comes next.
+    /// The key of the value that comes next.
     key: Option<String>,
     key_start: usize,
     fields: Fields<'static>,

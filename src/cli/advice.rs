@@ -11,10 +11,10 @@ use crate::{
     limits::{Cost, PROGRAM_BYTES, SolveError, machine_could_spare},
 };
 
-/// Anything longer is announced.
-const A_MOMENT: Duration = Duration::from_secs(3);
+/// Work that takes longer than this is announced.
+const ANNOUNCED_TIME: Duration = Duration::from_secs(3);
 
-/// `about 12 s and 1.9 GiB of memory`.
+/// A cost in words, such as `about 12 s and 1.9 GiB of memory`.
 pub(super) fn describe(cost: Cost) -> String {
     format!(
         "about {} and {} of memory",
@@ -26,7 +26,7 @@ pub(super) fn describe(cost: Cost) -> String {
 /// Says what a long solve will take.
 pub(super) fn announce(cost: Cost, has_needless_plies: bool) {
     let shortcut = if has_needless_plies { "; --measures outcome is quicker" } else { "" };
-    if cost.time > A_MOMENT {
+    if cost.time > ANNOUNCED_TIME {
         note(format!("note: this will take {}{shortcut}", describe(cost)));
     }
 }

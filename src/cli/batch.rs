@@ -126,7 +126,8 @@ fn refuse(mut problems: impl Iterator<Item = String>) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// In the order of the files, with each place that could not be read where it stands.
+/// Every question in the order of the files, with each place that could not be read where it
+/// stands.
 fn places(questions: &Questions) -> impl Iterator<Item = Place<'_>> {
     let places = questions.files.iter().flat_map(|file| {
         let mut cases = file.found.cases.iter().peekable();

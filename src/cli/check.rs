@@ -42,7 +42,7 @@ pub(super) struct Args {
 struct Checked<'a> {
     file: &'a str,
     line: u32,
-    /// From 1, over all the files.
+    /// The case's number, counted from 1 over all the files.
     case: usize,
     m: u32,
     t: i64,
@@ -128,7 +128,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     Ok(if wrong == 0 { Finding::Answer } else { Finding::WrongValue })
 }
 
-/// No more is worked out than a case claims.
+/// What must be worked out for a case, which is no more than it claims.
 fn want_of(case: &Case) -> Want {
     match case.details.as_deref() {
         Some(Details { plies, grundy, .. }) => {

@@ -48,7 +48,7 @@ pub(super) fn alert(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// `1 pick`, `2 picks`.
+/// A count with its noun, such as `1 pick` or `2 picks`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -68,7 +68,7 @@ pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
     words
 }
 
-/// `1`, `1 or 2`, `1, 2 or 5`.
+/// Some picks as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
 pub(super) fn either(picks: &[u32]) -> String {
     let words = listed(picks);
     match words.split_last() {

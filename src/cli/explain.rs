@@ -196,7 +196,8 @@ fn verdict(position: &Position, answer: &Answer) -> String {
     }
 }
 
-/// The length of a win is that of the quickest, so it is never said of a slower pick.
+/// The verdict on a win. Its length is that of the quickest pick, so the slower picks are named
+/// apart.
 fn win(answer: &Answer) -> String {
     let (mover, length, all) =
         (answer.to_move, within_picks(answer.plies), either(&answer.winning_moves));

@@ -16,7 +16,8 @@ use crate::{
     text::{LineError, quote},
 };
 
-/// A file is in memory again while its line endings are changed, and while its markup is removed.
+/// How many times a file is in memory: as read, with its line endings changed, and without its
+/// markup.
 pub(super) const TEXT_COPIES: u64 = 3;
 const TOOL_FOLDERS: [&str; 3] = ["node_modules", "target", "__pycache__"];
 
@@ -24,7 +25,7 @@ const TOOL_FOLDERS: [&str; 3] = ["node_modules", "target", "__pycache__"];
 pub(super) struct CaseFile {
     pub name: String,
     pub found: Found,
-    /// Empty unless they are to be kept.
+    /// The file's contents, if `keeps_bytes` asked for them.
     pub bytes: Vec<u8>,
 }
 
@@ -102,7 +103,8 @@ pub(super) fn gather(
     Ok(files)
 }
 
-/// At any depth and through links, by name. Hidden files and the folders of tools are left out.
+/// The files in a folder, at any depth and through links, sorted by name. Hidden files and the
+/// folders of tools are left out.
 fn files_below(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let is_visited = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();

@@ -30,7 +30,7 @@ pub(super) struct Join<'a> {
 }
 
 impl<'a> Join<'a> {
-    /// For a sheet whose rows start at exactly these `lines`.
+    /// Prepares a sheet, and refuses it unless its rows start at exactly these `lines`.
     pub fn new(bytes: &'a [u8], lines: &[u32]) -> anyhow::Result<Self> {
         const NO_SHEET: &str = "--join needs one sheet, with a header that names M and T and with every case in a row below it; without --join, any file is answered";
         let text = cases::half_width(text::decode(bytes).ok().context(NO_SHEET)?);

@@ -14,7 +14,8 @@ use crate::{
 };
 
 pub(super) const MAX_THREADS: u32 = 1024;
-/// Holds the table of every position of a small pool, and what it takes to solve it.
+/// The least memory for a lookup. It holds the table of a small pool, and what it takes to solve
+/// that.
 const LEAST_WORKING_BYTES: u64 = 2 << 20;
 
 /// A table's file, or `@` and the name of a built-in one.
@@ -108,10 +109,10 @@ pub(super) struct SourceArgs {
 }
 
 pub(super) struct Sources {
-    /// With the memory that the program and the table leave.
+    /// The solver, with the memory that the program and the table leave.
     pub solver: Solver,
     pub table: Option<Arc<Table>>,
-    /// `None` where neither a flag nor a table names any.
+    /// The rules, if a flag or a table names any.
     pub rules: Option<Rules>,
 }
 

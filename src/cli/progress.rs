@@ -17,7 +17,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 const LENGTH: u64 = 1 << 20;
 const TICK: Duration = Duration::from_millis(100);
-/// Quicker work shows no bar, and quicker than the second logs nothing.
+/// Work shows a bar on a terminal after this time, and logs a line elsewhere after `BEFORE_A_LOG`.
 const BEFORE_A_BAR: Duration = Duration::from_millis(200);
 const BEFORE_A_LOG: Duration = Duration::from_secs(3);
 const BETWEEN_LOG_LINES: Duration = Duration::from_secs(20);
@@ -25,12 +25,13 @@ const BETWEEN_LOG_LINES: Duration = Duration::from_secs(20);
 /// Shows the progress of some work until it is dropped, and says so if a signal ends the work.
 pub(super) struct Bar {
     bar: ProgressBar,
-    /// Dropping the sender ends the thread.
+    /// The thread that draws the progress. Dropping the sender ends it.
     watcher: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Bar {
-    /// `way_on` tells how to go on after a stop. Without it, the caller deals with signals.
+    /// Starts to show progress. `way_on` tells the user how to go on after Ctrl-C. Without it, the
+    /// caller deals with signals.
     pub fn new(activity: impl Into<String>, way_on: Option<&'static str>) -> Self {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}");
         let bar = ProgressBar::with_draw_target(Some(LENGTH), ProgressDrawTarget::hidden())

@@ -73,7 +73,8 @@ impl Questions {
             .flat_map(|file| file.found.cases.iter().map(|case| (file.name.as_str(), case)))
     }
 
-    /// A row for each case. Unless `keep_going`, nothing is solved if any question is refused.
+    /// Solves a batch with a row for each case. Unless `keep_going`, nothing is solved if any
+    /// question is refused.
     pub fn solve(
         &self,
         want: impl Fn(&Case) -> Want,

@@ -15,7 +15,7 @@ use crate::{
     server::{self, Service, Settings},
 };
 
-/// Enough to play every game up to M = 40.
+/// This memory is enough to play every game up to M = 40.
 const DEFAULT_MEMORY: u64 = 2 << 30;
 const DEFAULT_MAX_THREADS: usize = 8;
 const MAX_SECONDS: u32 = 86_400;
@@ -70,7 +70,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         .context("cannot run the service")
 }
 
-/// To standard error. `RUST_LOG=debug` adds the access log.
+/// Starts the log on standard error. `RUST_LOG=debug` adds the access log.
 fn start_log() -> anyhow::Result<()> {
     let wanted = std::env::var("RUST_LOG").ok().filter(|wanted| !wanted.is_empty());
     let mut filter: Targets = (wanted.as_deref().unwrap_or("info").parse())

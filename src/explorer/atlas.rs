@@ -14,7 +14,7 @@ const MAX_LISTED_PICKS: usize = 12;
 
 #[derive(Serialize)]
 struct Atlas<'a> {
-    /// The views that it has.
+    /// The names of the views that the table can show.
     values: Vec<String>,
     /// What each pool adds up to, by M.
     sums: Vec<u32>,
@@ -28,7 +28,7 @@ struct Reading<'a> {
     outcome: Outcome,
     #[serde(skip_serializing_if = "<[u32]>::is_empty")]
     winning_moves: &'a [u32],
-    /// In place of a list that is too long to read.
+    /// How many picks win, given in place of a list that would be too long to read.
     #[serde(skip_serializing_if = "Option::is_none")]
     winning_count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -25,14 +25,14 @@ use crate::{
 #[derive(Debug)]
 pub struct Explorer {
     oracle: Oracle,
-    /// Shown in place of the built-in tables, under the name `grid`.
+    /// A user's table, which is shown under the name `grid` in place of the built-in ones.
     given: Option<Arc<Table>>,
     rules: Rules,
     playable_m: OnceLock<u32>,
 }
 
 impl Explorer {
-    /// For the oracle that answers its games.
+    /// Makes the back end of a page whose games `oracle` answers.
     pub fn new(oracle: Oracle, given: Option<Arc<Table>>) -> Self {
         let rules = given.as_ref().map(|table| table.rules().clone()).unwrap_or_default();
         Self { oracle, given, rules, playable_m: OnceLock::new() }
@@ -43,7 +43,7 @@ impl Explorer {
         *self.playable_m.get_or_init(|| playable::playable_m(&self.oracle, &self.rules, limits))
     }
 
-    /// `None` for a route that does not exist. No route solves a game.
+    /// The JSON of a route, or `None` if there is no such route. No route solves a game.
     pub fn reply(&self, route: &str, limits: &Limits) -> Option<String> {
         Some(match *route.split('/').collect::<Vec<_>>() {
             ["about"] => {

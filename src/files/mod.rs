@@ -25,7 +25,7 @@ pub struct FileError {
 }
 
 impl FileError {
-    /// For `map_err`.
+    /// A function for `map_err`, which adds the path to an error.
     pub(crate) fn at(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self { action, path: path.to_owned(), source }
     }

@@ -102,7 +102,8 @@ pub fn write_output(path: &Path, bytes: &[u8], input: Option<&Path>) -> Result<(
     Staged::new(folder, path, bytes)?.commit()
 }
 
-/// A rename needs only the folder to be writable, so the file's own permission is asked for here.
+/// Whether the file itself may be written. A rename would not ask, since it needs only the folder
+/// to be writable.
 fn is_writable(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| !it.permissions().readonly())
         && File::options().write(true).open(path).is_ok()

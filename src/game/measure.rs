@@ -60,7 +60,7 @@ impl Value {
         }
     }
 
-    /// In every measure, a finished game is 0.
+    /// The value as a number. In every measure, that of a finished game is 0.
     pub fn number(self) -> u8 {
         match self {
             Self::Outcome { wins } => wins.into(),

@@ -15,7 +15,7 @@ const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// In its commands, `@` stands for the temporary folder, `$HOME` for the folder of the user's file,
 /// `$FILE` for that file, and `$HEAP` for the mebibytes that a garbage collector may use.
 pub(super) struct Language {
-    /// The first is that of the solution's copy.
+    /// The extensions of its files. The solution's copy gets the first.
     pub extensions: &'static [&'static str],
     /// The name and the text of the harness. In the text, `$SOURCE` is the name of the copy.
     pub harness: (&'static str, &'static str),
@@ -23,7 +23,7 @@ pub(super) struct Language {
     pub call: Option<fn(Option<&str>, &str) -> String>,
     /// Changes the text of a solution in some folder, but moves none of its lines.
     pub adapt: fn(&str, &Path) -> String,
-    /// Empty where there is nothing to compile.
+    /// The command that compiles the solution. It is empty where there is nothing to compile.
     pub build: &'static [&'static str],
     pub run: &'static [&'static str],
 }

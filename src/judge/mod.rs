@@ -33,7 +33,8 @@ use crate::{
 const FAR_TARGET: u32 = 300;
 /// The first process plays the games up to this M, so that state which one pool leaves meets others.
 const FIRST_PROCESS_MAX_M: u32 = 12;
-/// Each later process plays this many. The verdict would depend on the cores if these did.
+/// Each later process plays this many games. The count is fixed, so that the verdict does not
+/// depend on the cores.
 const GAMES_PER_PROCESS: usize = 64;
 
 /// What each process of a solution must keep to.

@@ -30,9 +30,9 @@ pub(crate) enum Got {
 
 /// What is judged.
 pub(crate) enum Player {
-    /// It plays many games in each process.
+    /// A solution's file, which plays many games in each process.
     Solution(Solution),
-    /// It takes one game as its arguments, and prints the answer.
+    /// A command, which takes one game as its arguments and prints the answer.
     Command(Vec<OsString>),
 }
 
@@ -76,7 +76,8 @@ impl Player {
     }
 }
 
-/// The time limit starts once the solution is loaded, and again after each answer.
+/// Runs a harness, and gives its answers. The time limit starts once the solution is loaded, and
+/// again after each answer.
 fn run_solution(
     solution: &Solution,
     numbers: Vec<OsString>,

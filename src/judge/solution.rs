@@ -25,7 +25,7 @@ pub(crate) struct Solution {
     /// The function that is judged.
     pub function: String,
     language: &'static Language,
-    /// As the user has named it, and as an absolute path.
+    /// The solution's file as the user has named it, and as an absolute path.
     file: (PathBuf, PathBuf),
     folder: TempDir,
 }

@@ -20,7 +20,7 @@ pub(crate) struct Law {
     /// What the winner does, to follow "the winner". The gap is how far the total is short of T.
     pub strategy: &'static str,
     pub idea: Idea,
-    /// A law about positions has no such formula.
+    /// Which starts of games the law covers. A law about positions in mid-game has no formula.
     pub(super) formula: Option<Formula>,
 }
 
@@ -30,7 +30,7 @@ type Formula = fn(i64, i64, i64) -> Option<Verdict>;
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Verdict {
     Loss,
-    /// With the first pick of the law's own strategy.
+    /// A win, with the first pick of the law's own strategy.
     WinBy(i64),
 }
 

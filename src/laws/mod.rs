@@ -25,7 +25,7 @@ use crate::game::{Board, EndRule};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ruling {
     pub law: &'static Law,
-    /// `None` for a loss.
+    /// The pick with which the law wins, or `None` where it proves a loss.
     pub winning_pick: Option<u32>,
 }
 
@@ -88,7 +88,7 @@ impl Ruling {
         by_lemma.or(after.picks().next_back())
     }
 
-    /// Several lemmas may cover the board that the loser faces. The law's own comes first.
+    /// The lemma that covers the board which the loser faces. Of several, it takes the law's own.
     fn lemma<'a>(&self, faced: &'a Board) -> Option<Lemma<'a>> {
         Lemma::by(self.law.idea, Reduced::of(faced)?).or_else(|| lemma(faced))
     }
@@ -98,7 +98,8 @@ fn lemma(board: &Board) -> Option<Lemma<'_>> {
     Lemma::find(Reduced::of(board)?)
 }
 
-/// A position that is just out of reach has one name for each player.
+/// The law that a lemma proves. A position just out of reach has one law for its loser and another
+/// for the player who leaves it, so the caller names that one.
 fn law_of(lemma: Lemma, out_of_reach: &'static Law) -> &'static Law {
     match lemma {
         Lemma::OutOfReach => out_of_reach,

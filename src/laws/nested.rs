@@ -38,7 +38,7 @@ pub(super) fn has_floor_to_raise(m: i64, slack: i64) -> bool {
     }
 }
 
-/// `None` for the lone number, which the largest number answers.
+/// A pick's partner. The lone number has none, and the largest number answers it.
 pub(super) fn partner(game: Reduced, pick: u32) -> Option<u32> {
     let at = game.numbers.binary_search(&pick).ok()?;
     game.numbers.get(game.numbers.len() - at).copied()

@@ -2,13 +2,14 @@
 
 use super::reduced::Reduced;
 
-/// The lemma holds for any count, but more never turn up at the start of a game.
+/// The most leftovers that are looked for. The lemma holds for more, but no start of a game has
+/// more.
 const MAX_LEFTOVERS: usize = 4;
 
 /// Numbers as pairs with one sum, a few leftovers, and perhaps a lone number below the pairs.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Pairing<'a> {
-    /// Empty only beside a lone number.
+    /// The numbers that pair up, ascending. There may be none only if there is a lone number.
     pub pairs: &'a [u32],
     pub leftovers: &'a [u32],
     pub lone: Option<u32>,
@@ -64,7 +65,8 @@ impl<'a> Pairing<'a> {
         if let [only] = *self.leftovers { Some(only) } else { self.lone }
     }
 
-    /// `None` for the lone number and the last leftover, which the largest number answers.
+    /// The answer to a pick. The lone number and the last leftover have none, and the largest
+    /// number answers them.
     pub fn partner(&self, pick: u32) -> Option<u32> {
         match self.leftovers.contains(&pick) {
             true => self.leftovers.iter().copied().find(|&other| other != pick),

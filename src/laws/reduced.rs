@@ -5,7 +5,7 @@ use crate::game::{Board, EndRule};
 /// A pick must fit in the room, and a player with no such pick loses.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Reduced<'a> {
-    /// All different, ascending.
+    /// The numbers left, which are all different, ascending.
     pub numbers: &'a [u32],
     pub room: u32,
     /// What the numbers add up to beyond the room. It is positive, and no pick changes it.
@@ -13,7 +13,8 @@ pub(super) struct Reduced<'a> {
 }
 
 impl<'a> Reduced<'a> {
-    /// `None` if one pick wins under the standard rule, or if all the numbers fit.
+    /// Reduces a board. There is no reduced game if one pick wins under the standard rule, or if
+    /// all the numbers fit.
     pub fn of(board: &'a Board) -> Option<Self> {
         let (numbers, room) = match board.end {
             EndRule::Reach => (board.numbers.split_last()?.1, board.gap - board.largest() - 1),

@@ -100,7 +100,7 @@ fn from_both_ends(numbers: &[u32]) -> impl Iterator<Item = (u32, u32)> {
     numbers.iter().copied().zip(numbers.iter().copied().rev())
 }
 
-/// Takes each pair in both orders.
+/// Words the answers within some pairs, each of which is given in both orders.
 fn partners(pairs: impl Iterator<Item = (u32, u32)>) -> String {
     let pairs = Vec::from_iter(pairs.filter(|(a, b)| a < b));
     match pairs[..] {
@@ -112,7 +112,7 @@ fn partners(pairs: impl Iterator<Item = (u32, u32)>) -> String {
     }
 }
 
-/// `1`, `1 or 2`, `1, 2 or 5`.
+/// Some picks as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
 fn either(picks: &[u32]) -> String {
     match picks.split_last() {
         Some((last, others @ [_, ..])) => {
@@ -122,7 +122,7 @@ fn either(picks: &[u32]) -> String {
     }
 }
 
-/// `top` is the largest number, which the reduced game leaves out.
+/// How a pairing answers each pick. `top` is the largest number, which the reduced game leaves out.
 fn pairs(pairing: Pairing, top: u32) -> String {
     let Pairing { pairs, leftovers, .. } = pairing;
     let sum = pairing.sum();

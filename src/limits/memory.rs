@@ -6,7 +6,7 @@ use sysinfo::System;
 
 /// The resident memory of the program itself: an upper bound on what was measured.
 pub(crate) const PROGRAM_BYTES: u64 = 20 << 20;
-/// Where the system does not tell.
+/// The free memory that is assumed where the system does not report it.
 const ASSUMED_FREE_BYTES: u64 = 4 << 30;
 /// What glibc reserves for each thread to allocate from.
 const ARENA_BYTES: u64 = 64 << 20;
@@ -79,7 +79,7 @@ fn address_rooms(root: &Path) -> Vec<u64> {
         .collect()
 }
 
-/// Empty where the file is missing, as most are on most systems.
+/// A file's text, which is empty if the file is missing, as most of these are on most systems.
 fn read(path: &Path) -> String {
     fs::read_to_string(path).unwrap_or_default()
 }

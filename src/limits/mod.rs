@@ -19,12 +19,12 @@ pub(crate) use error::shortfall;
 pub(crate) use memory::machine_could_spare;
 pub(crate) use memory::{PROGRAM_BYTES, spare_memory};
 
-/// In the solver, a set is one machine word.
+/// The most numbers that the walk takes, since it holds a set in one machine word.
 pub(crate) const MAX_NUMBERS: usize = 64;
 /// A Grundy value is at most the count of different picks, and must be a bit of a 32-bit code.
 pub(crate) const MAX_GRUNDY_NUMBERS: usize = 31;
 
-/// More threads than this would only wait for each other.
+/// How many cores the machine has. More threads than that would only wait for each other.
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
@@ -123,9 +123,9 @@ impl fmt::Debug for Limits<'_> {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// On the threads of the current rayon pool.
+    /// The time that it takes on the threads of the current rayon pool.
     pub time: Duration,
-    /// At its peak.
+    /// The memory that it takes at its peak.
     pub bytes: u64,
 }
 
@@ -155,7 +155,8 @@ pub struct Progress {
 impl Progress {
     pub(crate) const FINISHED: Self = Self { done: 1, total: 1 };
 
-    /// As progress of a larger work, in which this part takes `own` and comes after `before`.
+    /// Restates this as the progress of a work that takes `all`, in which this part takes `own` and
+    /// comes after `before`.
     pub(crate) fn within(self, before: Duration, own: Duration, all: Duration) -> Self {
         let done = before + own.mul_f64((self.done as f64 / self.total.max(1) as f64).min(1.0));
         Self { done: done.as_nanos() as u64, total: all.as_nanos().max(1) as u64 }
@@ -190,7 +191,7 @@ impl Cancel {
     }
 }
 
-/// What a long loop on one thread checks in with.
+/// Where a long loop reports its progress, and learns whether it has been cancelled.
 #[derive(Clone, Copy)]
 pub(crate) struct Watch<'a> {
     pub cancel: &'a Cancel,
@@ -198,7 +199,7 @@ pub(crate) struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    /// One that hears nothing, and never stops the work.
+    /// A watch that ignores all progress, and never stops the work.
     pub fn none() -> Self {
         static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
         Self { cancel: &NEVER, report: &|_| () }

@@ -123,7 +123,7 @@ impl Move {
         }
     }
 
-    /// Lowest for the best move.
+    /// A key that sorts the best move first.
     pub(super) fn rank(&self) -> (u32, u32) {
         let plies = self.plies.unwrap_or(0);
         (if self.outcome == Outcome::Win { plies } else { u32::MAX - plies }, self.pick)
@@ -131,7 +131,7 @@ impl Move {
 }
 
 impl Answer {
-    /// From the moves that a source has valued, ascending.
+    /// Makes an answer from the moves that a source has valued, which come in ascending order.
     pub(super) fn new(position: &Position, source: Source, moves: Vec<Move>) -> Self {
         let winning = moves.iter().filter(|step| step.outcome == Outcome::Win);
         let winning_moves: Vec<u32> = winning.map(|step| step.pick).collect();
@@ -205,7 +205,7 @@ impl Answer {
 }
 
 impl Variant {
-    /// `None` for the standard rules.
+    /// Spells out any rules but the standard ones.
     pub(crate) fn of(rules: &Rules) -> Option<Self> {
         (!rules.is_standard()).then(|| Self::spelling(rules))
     }

@@ -35,7 +35,7 @@ const PLANNED_BYTES: u64 = 500;
 pub struct Batch<'a> {
     oracle: &'a Oracle,
     form: Form,
-    /// For each row, its index among the questions.
+    /// For each row, the index of its question.
     rows: Vec<u32>,
     questions: Vec<(&'a Position, State)>,
     /// The questions that are left to solve.
@@ -138,7 +138,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Tells whether every member got its answer.
+    /// Solves a group, and tells whether every member got its answer.
     fn solve_group(&mut self, group: &Group, limits: &Limits) -> bool {
         let (oracle, mut walked) = (self.oracle.reserving(self.bytes), Walked::default());
         let solver = oracle.solver_for(&limits.started());

@@ -58,7 +58,8 @@ impl SharingTally {
     }
 }
 
-/// A search may give up, which is better known early, so the searches come first.
+/// Groups the questions. A search may give up, which is better known early, so the searches come
+/// first.
 pub(super) fn divide<'a>(
     questions: impl Iterator<Item = Planned<'a>>,
     form: Form,

@@ -12,7 +12,8 @@ use crate::{
     solver::{Solver, Subsets},
 };
 
-/// Holds the numbers 1 to 20 under either end rule. Larger numbers mean more slacks, so a smaller M.
+/// The most that the kept tables take. It holds the numbers 1 to 20, and fewer numbers if they are
+/// larger.
 const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Debug)]
@@ -25,7 +26,7 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
-    /// For the games whose tables fit in `bytes` together.
+    /// Makes room for the games whose tables fit in `bytes` together, and solves none yet.
     pub fn new(rules: &Rules, bytes: u64) -> Self {
         let fits = |&m: &u32| {
             m.saturating_mul(rules.copies()) as usize <= InSubsets::MAX_NUMBERS
@@ -62,7 +63,7 @@ impl Kept {
             && rules.numbers() == self.rules.numbers()
     }
 
-    /// `None` for a game that is not kept, or if its table could not be made.
+    /// Finds a position in its table, unless its game is not kept or the table could not be made.
     pub(super) fn locate(&self, solver: &Solver, position: &Position) -> Option<InSubsets<'_>> {
         let game = Some(position.game()).filter(|game| self.has_pool(game))?;
         // A table serves the other end rule at the slack that has the same floor.

@@ -228,7 +228,8 @@ impl Oracle {
         Self { solver: self.solver.reserving(bytes), ..self.clone() }
     }
 
-    /// Unless the call has its own memory, it gets what the kept tables leave.
+    /// The solver for one call. Unless the call has its own limit, it gets the memory that the kept
+    /// tables leave.
     pub(super) fn solver_for(&self, limits: &Limits) -> Solver {
         self.solver.within(limits, self.kept.bytes())
     }

@@ -6,7 +6,8 @@ use crate::{game::Measure, limits::Cost};
 /// How one question will be answered, chosen before any work is done.
 #[derive(Debug, Clone)]
 pub struct Plan {
-    /// At least one. Each is tried only if all those before it have failed.
+    /// The attempts, of which there is at least one. Each is made only if all those before it have
+    /// failed.
     pub(super) steps: Vec<Step>,
 }
 
@@ -17,7 +18,7 @@ pub(crate) struct Step {
     /// The way to the Grundy value, if that is wanted.
     pub(super) grundy: Option<Way>,
     pub(super) form: Form,
-    /// Zero if it takes only a few reads from memory.
+    /// What the step is expected to take. It is zero for a few reads from memory.
     pub cost: Cost,
 }
 
@@ -32,7 +33,7 @@ pub(super) enum Way {
     GivenTable,
     Law,
     Counts,
-    /// It gives up after about as much work as fits in `patience`.
+    /// A search, which gives up after about as much work as fits in `patience`.
     Search {
         measure: Measure,
         patience: Duration,
@@ -53,7 +54,7 @@ impl Plan {
         (!is_search(way) && !grundy.is_some_and(is_search)).then_some(cost.time)
     }
 
-    /// Whether it leaves it to a law, which may know only some of the winning picks.
+    /// Whether a law gives the answer, which may then list only some of the winning picks.
     pub fn rests_on_a_law(&self) -> bool {
         self.steps[0].way == Way::Law
     }
@@ -88,7 +89,8 @@ impl Plan {
         run(last).await
     }
 
-    /// Its one way, if that takes at most a millisecond and gives the value of every pick.
+    /// The plan's only source, if that takes at most a millisecond and gives the value of every
+    /// pick.
     pub(super) fn quick_way(&self) -> Option<Way> {
         match self.steps[..] {
             [step @ Step { way, grundy: None, .. }] => {

@@ -42,12 +42,13 @@ pub(super) struct Planner<'a> {
     pub form: Form,
     pub kept: &'a Kept,
     pub table: Option<&'a Table>,
-    /// With the memory of this call.
+    /// The solver, with the memory that this call may use.
     pub solver: &'a Solver,
     pub time: Duration,
     /// The walks that a batch is sure to make of the whole game, each with its cost.
     pub shared_walks: &'a [(Measure, Cost)],
-    /// Made when first needed, since most questions are answered without it.
+    /// The position's board. It is made when first needed, since most questions are answered
+    /// without it.
     pub board: OnceCell<Board>,
 }
 
@@ -178,7 +179,7 @@ impl Planner<'_> {
         })
     }
 
-    /// The built-in table comes before a user's.
+    /// A table of starts whose entry `is_enough`. The built-in table comes before a user's.
     fn stored(&self, is_enough: impl Fn(&Stored) -> bool) -> Option<Step> {
         let built_in = Stored::built_in(self.position).filter(&is_enough).map(|_| Way::BuiltIn);
         let given = || Stored::in_table(self.table, self.position).filter(is_enough);

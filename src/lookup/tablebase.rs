@@ -37,7 +37,7 @@ enum Store {
     Nothing,
     Counts(Counts),
     Sets {
-        /// Ascending.
+        /// The numbers, in ascending order.
         pool: Vec<u32>,
         /// For each M up to the game's, the set that it starts with.
         starts: Vec<u64>,
@@ -70,7 +70,8 @@ impl Tablebase {
         Ok(Self { game, store })
     }
 
-    /// With a byte for each subset, which also serves the smaller games at the same floor.
+    /// Solves a game into a byte for each subset. That table also serves the smaller games at the
+    /// same floor.
     pub(super) fn of_sets(
         game: Game,
         solver: &Solver,
@@ -159,7 +160,7 @@ pub struct Masks<'a> {
 }
 
 impl Masks<'_> {
-    /// Few enough that the work on them stays in the first cache.
+    /// How many masks are handled at once: few enough that the work stays in the first cache.
     const BATCH: usize = 1024;
 
     /// For each mask, the picks still to come under perfect play. It is 0 in a draw too.

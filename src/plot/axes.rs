@@ -21,7 +21,7 @@ pub(super) struct Axes {
     kind: XAxis,
     x: Range<f64>,
     pixels_per_unit: f64,
-    /// One row each, from the bottom up.
+    /// The M of each row, from the bottom up.
     ms: Vec<u32>,
     row_height: f64,
     /// Where the cells begin.
@@ -29,7 +29,8 @@ pub(super) struct Axes {
 }
 
 impl Axes {
-    /// `area` is the width and height of the cells together, where those are given.
+    /// Lays out the axes. `area` is the width and height of all the cells together, if the size is
+    /// given.
     pub fn new(
         kind: XAxis,
         x: Range<f64>,
@@ -76,7 +77,7 @@ impl Axes {
         self.kind != XAxis::Rounds && self.pixels_per_unit >= 12.0 && self.row_height >= 4.0
     }
 
-    /// Returns where the drawing ends at the bottom.
+    /// Draws the axes, and returns the y at which they end.
     pub fn draw(&self, figure: &mut Figure) -> i32 {
         let bottom = self.y(self.ms.len()).round() as i32;
         frame(figure, LEFT..self.right(), self.top..bottom);

@@ -21,7 +21,7 @@ const ASCENT: f32 = 0.86;
 /// A line of text, vertically centred on its point.
 #[derive(Clone, Copy)]
 pub(super) struct Label {
-    /// Pixels to the em.
+    /// The size of the font, in pixels.
     pub size: f32,
     pub align: HPos,
     pub upright: bool,
@@ -32,7 +32,7 @@ impl Label {
         Self { size, align, upright: true }
     }
 
-    /// The same, or smaller, so that `text` takes at most `width`.
+    /// This label, made smaller if it must be so that `text` takes at most `width`.
     pub fn fitted(self, text: &str, width: i32) -> Self {
         Self { size: self.size * (width as f32 / self.width(text).max(1) as f32).min(1.0), ..self }
     }

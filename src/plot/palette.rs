@@ -71,7 +71,7 @@ const LOSSES: &[Rgb] = &[rgb(0xb5470b), rgb(0x8a2410), rgb(0x520f1e), rgb(0x1c05
 const CHANCES: &[Rgb] =
     &[rgb(0x2e0810), rgb(0xa8400c), rgb(0xb99d9a), rgb(0x9ad8f7), rgb(0xeafcff)];
 
-/// In the order of a legend, after those of the laws.
+/// The single colours, in the order in which a legend lists them after those of the laws.
 const SWATCHES: [Swatch; 13] = [
     WIN,
     ONE_OPENING,
@@ -235,7 +235,7 @@ mod json {
         }
     }
 
-    /// A swatch has one colour, and no ticks or ends.
+    /// Writes a swatch as a ramp of one colour, with no ticks and no ends.
     impl Serialize for Key {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             #[derive(Serialize)]

@@ -151,13 +151,14 @@ pub struct View {
     pub x: XAxis,
     /// Which pool sizes to draw.
     pub rows: Parity,
-    /// Only these M.
+    /// Only the games with these M are drawn.
     pub m: Span,
-    /// Only these T. Without an end, the picture stops just past the last target in reach.
+    /// Only the games with these T are drawn. Without an end, the picture stops just past the last
+    /// target in reach.
     pub t: Span,
-    /// Only these slacks.
+    /// Only the games with these slacks are drawn.
     pub slack: Span,
-    /// By default every cell gets the same whole number of pixels.
+    /// The picture's size. By default every cell gets the same whole number of pixels.
     pub size: Option<Size>,
     /// A heading in place of the usual one.
     pub title: Option<String>,

@@ -62,7 +62,7 @@ impl<'a> Pass<'a> {
         Self { pool, first_slack, offers }
     }
 
-    /// For the game of the pool's first `count` numbers.
+    /// The value after each first pick, in the game of the pool's first `count` numbers.
     pub fn replies(&self, count: usize, slack: u32) -> Replies {
         let (start, at) = ((1 << count) - 1, (slack - self.first_slack) as usize);
         let reply = |index: usize| {

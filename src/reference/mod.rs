@@ -14,7 +14,7 @@ pub(crate) mod values;
 
 use crate::game::{EndRule, Position};
 
-/// A table of one byte a position is a gibibyte at this size.
+/// The most numbers that the plain solvers take. A byte for each position then makes a gibibyte.
 const MAX_NUMBERS: usize = 30;
 
 /// The position has more numbers left than the plain solvers take.
@@ -25,7 +25,7 @@ pub struct TooLarge(usize);
 /// A position as the plain solvers see it. Each of them tells whether the player to move wins.
 #[derive(Debug, Clone)]
 pub struct Puzzle {
-    /// Ascending. Bit `i` of a set stands for `numbers[i]`.
+    /// The numbers left, ascending. Bit `i` of a set stands for `numbers[i]`.
     numbers: Vec<i64>,
     remaining: i64,
     exact: bool,

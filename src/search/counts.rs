@@ -9,7 +9,7 @@ use crate::{
 };
 
 const MAX_POSITIONS: u64 = 1 << 38;
-/// On the machine of `docs/benchmarks.md`.
+/// This is the speed that was measured on the AMD machine of `docs/benchmarks.md`.
 const NANOSECONDS_PER_PICK: u64 = 4;
 const POSITIONS_BETWEEN_CHECKS: usize = 1 << 12;
 
@@ -99,7 +99,8 @@ impl Counts {
         self.values[index]
     }
 
-    /// A pick raises the index, so going down meets every position after its children.
+    /// Values every position. A pick raises the index, so going down meets each position after its
+    /// children.
     fn fill(
         mut self,
         watch: Watch,

@@ -7,11 +7,11 @@ use super::pool::count_each;
 pub(super) struct Effort {
     /// The positions that it looks at.
     pub steps: f64,
-    /// Those that it keeps.
+    /// The positions that it keeps in its memo.
     pub entries: f64,
 }
 
-/// For the outcome of every pick, in a reduced game of ascending numbers.
+/// Estimates the search for the outcome of every pick, in a reduced game of ascending numbers.
 ///
 /// The constants are a least-squares fit to games of 1 to M, from (22, 140) to (1000, 2200). It is
 /// within a factor of three for those, and rougher for other pools.
@@ -29,7 +29,8 @@ pub(super) fn for_outcomes(numbers: &[u32], room: u32) -> Effort {
     Effort { steps, entries: steps / 30.0 }
 }
 
-/// For Grundy values, which take every position: a room, and which of the numbers in it are gone.
+/// Estimates the search for Grundy values, which visits every position: a room, and which of the
+/// numbers in it are gone.
 pub(super) fn for_grundy_values(numbers: &[u32], room: u32) -> Effort {
     const STEPS_PER_POSITION: f64 = 12.0;
     let largest = numbers.last().map_or(0, |&largest| largest as usize);

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::set::Set;
 
-/// Enough that threads seldom wait for each other.
+/// The memo has this many parts, so that threads seldom wait for each other.
 const SHARDS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,7 +44,8 @@ impl<const WORDS: usize> Memo<WORDS> {
         self.shard(key).get(key).copied()
     }
 
-    /// A full memo forgets the half with the smaller rooms, which is the cheaper to find again.
+    /// Stores a value. A full memo forgets the half with the smaller rooms, which is the cheaper to
+    /// find again.
     pub fn insert(&self, key: Key<WORDS>, value: u8) {
         let mut shard = self.shard(&key);
         if shard.len() >= self.most_per_shard {

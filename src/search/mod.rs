@@ -33,7 +33,7 @@ use crate::{
     limits::{Cost, Progress, SolveError, Watch, threads},
 };
 
-/// A few minutes of one core.
+/// A search that is expected to take more steps than this, a few minutes of one core, is refused.
 const MAX_STEPS: f64 = 5e9;
 /// No search of a larger room would end, and its tables grow with the room.
 const MAX_ROOM: u32 = 4095;
@@ -56,7 +56,7 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// For a board whose target is in reach. It refuses a search that is hopeless.
+    /// Sizes the search of a board whose target is in reach, and refuses one that is hopeless.
     pub fn new(board: &'a Board, measure: Measure) -> Result<Self, SolveError> {
         Self::sized(board, measure)
             .filter(|it| it.effort.steps <= MAX_STEPS)
@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
         if self.effort.steps < LEAST_SHARED_STEPS { 1 } else { threads() }
     }
 
-    /// On the machine of `docs/benchmarks.md`.
+    /// This is the speed that was measured on the AMD machine of `docs/benchmarks.md`.
     fn steps_per_second(&self) -> f64 {
         let nanoseconds = if self.measure == Measure::Grundy { 70.0 } else { 25.0 };
         let slowness = if cfg!(target_family = "wasm") { 2.0 } else { 1.0 };

@@ -21,7 +21,7 @@ pub(super) struct Node<const WORDS: usize> {
 impl<const WORDS: usize> Node<WORDS> {
     const LAST_BIT: u32 = Set::<WORDS>::BITS - 1;
 
-    /// Takes ascending numbers, and counts the copies of each as one.
+    /// Makes the position of some ascending numbers, in which the copies of each count as one.
     pub fn new(numbers: &[u32], room: u32) -> Self {
         let fitting = || {
             let different = numbers.chunk_by(PartialEq::eq).map(|copies| copies[0]);

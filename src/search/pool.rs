@@ -2,7 +2,8 @@
 
 /// An easy room has at most this many hopeful picks at the start.
 const EASY_PICKS: u32 = 12;
-/// The largest pick leaves about e to this power times less to search than the smallest.
+/// The natural logarithm of how many times less the largest pick leaves to search than the
+/// smallest.
 const CHEAPNESS_RANGE: f32 = 9.0;
 
 pub(super) struct Pool {
@@ -20,7 +21,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    /// Takes ascending numbers.
+    /// Prepares the search of some ascending numbers within a room.
     pub fn new(numbers: &[u32], room: u32) -> Self {
         let largest = numbers.iter().copied().rfind(|&number| number <= room).unwrap_or(0);
         let copies = count_each(numbers, largest);

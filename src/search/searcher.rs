@@ -10,15 +10,18 @@ use super::{
 /// A position with up to this room is one word, with space left for its room and horizon.
 const TINY_ROOM: u32 = 47;
 const TINY_SLOTS: usize = 1 << 13;
-/// Whether a room is lost depends above all on which of the smallest numbers are left.
+/// How many of the smallest numbers a loss rate goes by, since those matter most to whether a room
+/// is lost.
 const TELLING_NUMBERS: u32 = 7;
 /// How much the latest result counts in the rate at which a room is lost.
 const RECENCY: f32 = 0.125;
 /// The rate that is assumed for a room that has not been seen yet.
 const FIRST_RATE: f32 = 0.1;
-/// A room that is never lost still ranks by how little it leaves to search.
+/// No loss rate counts as less than this, so a room that is never lost still ranks by how little it
+/// leaves to search.
 const LEAST_RATE: f32 = 0.02;
-/// If this many picks have failed, the position is most likely lost, and then order is no help.
+/// How many picks are tried in order of promise. If all of those fail, the position is most likely
+/// lost, and order is no help.
 const ORDERED_PICKS: usize = 12;
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 
@@ -170,7 +173,8 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
         Some(wins)
     }
 
-    /// In an easy room few picks are hopeful, so neither the memo nor an order would pay.
+    /// Whether the player to move wins in an easy room. Few picks are hopeful there, so it uses
+    /// neither the memo nor an order.
     #[inline(always)]
     fn wins_easily<const N: usize>(&mut self, node: Node<N>) -> bool {
         if node.room > TINY_ROOM || !self.spares.is_empty() {

@@ -146,7 +146,7 @@ pub(super) fn document() -> Value {
     document
 }
 
-/// A parameter that is passed over would give another reply than the one that was meant.
+/// Refuses any parameter, since ignoring one would give another reply than the one that was meant.
 fn refuse_parameters(request: &Parts) -> Result<(), ApiError> {
     match request.uri.query() {
         None | Some("") => Ok(()),

@@ -46,7 +46,7 @@ struct Reply {
     service: Arc<Service>,
     items: std::vec::IntoIter<Bytes>,
     gzip: Option<GzEncoder<Vec<u8>>>,
-    /// What comes before the next item.
+    /// The bracket or the comma that comes before the next item.
     mark: u8,
     time_left: Duration,
     _room: OwnedSemaphorePermit,

@@ -17,7 +17,7 @@ const LEAST_SPARE_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
-    /// For the whole process.
+    /// The memory limit of the whole process.
     pub memory: u64,
     pub threads: usize,
     pub idle_timeout: Duration,
@@ -26,13 +26,13 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
-    /// Every position of the small games.
+    /// The memory for the tables of every position of the small games.
     pub kept: u64,
-    /// All the batches in flight.
+    /// The memory for all the batches in flight together.
     pub batches: u64,
-    /// The answers of recent solves.
+    /// The memory for the answers of recent solves.
     pub recent: u64,
-    /// One solve in each lane.
+    /// The memory for the one solve that runs at a time, in this lane and in each of the next two.
     pub quick: u64,
     pub light: u64,
     pub heavy: u64,

@@ -137,7 +137,8 @@ impl AsyncWrite for LateEnd {
     }
 }
 
-/// Listens from now on, so that a signal just after the start is not missed.
+/// Waits for a signal to stop. It listens from this call on, so that one just after the start is
+/// not missed.
 #[cfg(unix)]
 pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};

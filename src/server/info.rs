@@ -18,7 +18,7 @@ use crate::{
 pub(super) struct Info {
     /// The version of can-i-win.
     version: &'static str,
-    /// Those of a request that names none.
+    /// The rules of a request that names none.
     rules: Variant,
     /// The tables that it serves.
     tables: Vec<TableInfo>,
@@ -30,7 +30,7 @@ pub(super) struct Info {
 pub(super) struct TableInfo {
     /// The grid routes serve the first, `given` or `default`. The others are built in.
     name: &'static str,
-    /// Its count of rows.
+    /// How many rows the table has.
     cells: usize,
     /// Its largest M.
     max_m: u32,
@@ -42,7 +42,7 @@ pub(super) struct TableInfo {
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct LimitsInForce {
-    /// For the whole process.
+    /// The memory limit of the whole process.
     memory_bytes: u64,
     /// The threads of one solve.
     threads: usize,
@@ -89,7 +89,7 @@ impl Info {
 }
 
 impl TableInfo {
-    /// Without making the table, which would slow the start.
+    /// Describes a built-in table without making it, which would slow the start.
     pub fn built_in(table: BuiltIn) -> Self {
         let (max_m, max_t, extras) = table.extent();
         let columns = Column::all().filter(|it| it.is_of_table(&Rules::default(), extras));

@@ -12,7 +12,7 @@ pub(super) const QUEUE_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub(super) struct Lane {
     pub name: &'static str,
-    /// For the one solve that runs at a time.
+    /// The memory for the one solve that runs at a time.
     pub bytes: u64,
     threads: rayon::ThreadPool,
     turn: Arc<Semaphore>,

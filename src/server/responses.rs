@@ -15,7 +15,7 @@ use super::error::ApiError;
 pub(super) const JSON: &str = "application/json";
 pub(super) const CSV: &str = "text/csv; charset=utf-8";
 pub(super) const PARQUET: &str = "application/vnd.apache.parquet";
-/// A smaller reply fits one packet anyway.
+/// A reply below this size is not compressed, since it fits one packet anyway.
 const LEAST_COMPRESSED_BYTES: usize = 1400;
 
 /// A body tagged with its hash. It changes with the rules, the table and the version, so a client
@@ -24,13 +24,14 @@ const LEAST_COMPRESSED_BYTES: usize = 1400;
 pub(super) struct Cached {
     content_type: &'static str,
     body: Bytes,
-    /// Made beforehand for a file, so that no client's download holds a compressor.
+    /// A file's compressed body. It is made beforehand, so that no client's download holds a
+    /// compressor.
     gzip: Option<Bytes>,
     etag: HeaderValue,
 }
 
 impl Cached {
-    /// For one reply.
+    /// A body that is sent once, and is compressed only if its request asks for that.
     pub fn new(content_type: &'static str, body: impl Into<Bytes>) -> Self {
         let body = body.into();
         let etag = format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(&body));
@@ -38,7 +39,7 @@ impl Cached {
         Self { content_type, body, gzip: None, etag }
     }
 
-    /// For many.
+    /// A body that is sent many times, and so is compressed once, now.
     pub fn file(content_type: &'static str, body: impl Into<Bytes>) -> Self {
         let file = Self::new(content_type, body);
         Self { gzip: file.compressed(), ..file }
@@ -110,7 +111,8 @@ pub(super) fn compressor() -> GzEncoder<Vec<u8>> {
     GzEncoder::new(Vec::new(), Compression::new(2))
 }
 
-/// Empty if it lies outside the file. A request for several ranges gets the whole file.
+/// The bytes that a request asks for, which are none if its range lies outside the file. A request
+/// for several ranges gets the whole file.
 fn only_range(range: &Range, size: usize) -> Option<std::ops::Range<usize>> {
     match *Vec::from_iter(range.satisfiable_ranges(size as u64)) {
         [(Bound::Included(first), Bound::Included(last))] => {

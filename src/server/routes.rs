@@ -26,7 +26,7 @@ use super::{
 /// Tells a page that is already open when the service has restarted with another table.
 const EDITION: HeaderName = HeaderName::from_static("can-i-win-edition");
 const HTML: &str = "text/html; charset=utf-8";
-/// The hash is that of the one inline script in `index.html`.
+/// The pages' content security policy. Its hash is that of the one inline script in `index.html`.
 const POLICY: &str =
     "default-src 'self'; script-src 'self' 'sha256-X+w4V/9DI0r8hVwtgDVuEJ4Dvqhi13wK4Fp3WfcbkOo='";
 

@@ -29,16 +29,17 @@ const LANE_TIMES: [Duration; 2] = [Duration::from_millis(20), Duration::from_sec
 const MAX_QUEUED_QUICK: usize = 16 * MAX_QUEUED;
 const USUAL_ANSWER_BYTES: u64 = 1 << 10;
 
-/// The picks are in rising order, since their order makes no difference.
+/// What tells questions apart. The picks are sorted, since their order makes no difference.
 type Key = (Game, Vec<u32>, Want);
 type Finished = Result<Answer, ApiError>;
 
 pub(super) struct Solves {
     pub oracle: Oracle,
-    /// From the cheapest work to the dearest.
+    /// The queues of solves, from that of the cheapest work to that of the dearest.
     pub lanes: [Lane; 3],
     timeout: Duration,
-    /// Only its requests keep a solve alive, so it is dropped with the last of them.
+    /// The solves that are running. Only its requests keep a solve alive, so it ends with the last
+    /// of them.
     in_flight: Mutex<HashMap<Key, WeakShared<BoxFuture<'static, Finished>>>>,
     pub recent: Cache<Key, Answer, ByBytes>,
     pub counts: SolveCounters,
@@ -98,7 +99,7 @@ impl Solves {
         Limits::default().with_memory(self.lanes[2].bytes).with_time(self.timeout)
     }
 
-    /// Unless `may_solve`, only what is in memory can answer.
+    /// Answers a question. Unless `may_solve`, it uses only what is already in memory.
     pub async fn answer(
         self: &Arc<Self>,
         position: &Position,

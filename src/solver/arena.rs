@@ -9,9 +9,10 @@ use super::tile::{ROW_BYTES, Tile};
 const HUGE_PAGE: u64 = 2 << 20;
 
 pub(super) enum Arena {
-    /// On huge pages, where the system has them: a column touches one page for each block.
+    /// Mapped memory, on huge pages where the system has them, since a column touches one page for
+    /// each block.
     Mapped(MmapMut),
-    /// For small tables, and for systems without memory maps.
+    /// Ordinary memory, for small tables and for systems without memory maps.
     Heap(Vec<u8>),
 }
 

@@ -42,7 +42,8 @@ pub(super) struct Extent {
 }
 
 impl Census {
-    /// Costs at most `pool.len()² × MAX_UNITS / 2` additions.
+    /// Counts for every budget up to `max_budget`, in at most `pool.len()² × MAX_UNITS / 2`
+    /// additions.
     pub fn new(sorted_pool: &[u32], row_numbers: usize, max_budget: u32) -> Self {
         let unit = max_budget.div_ceil(MAX_UNITS);
         let budgets = max_budget.div_ceil(unit) as usize + 1;
@@ -82,7 +83,7 @@ impl Census {
     }
 }
 
-/// Adds the numbers one at a time, from the largest down.
+/// Counts the names of each length, by adding the numbers one at a time from the largest down.
 fn count_names(sorted_numbers: &[u32], unit: u32, budgets: usize) -> Vec<Vec<Count>> {
     // By how many numbers a name lacks, then by budget. The full name is within any but 0.
     let mut tiers = vec![Vec::from_iter((0..budgets).map(|budget| u64::from(budget > 0)))];

@@ -19,7 +19,7 @@ pub(crate) struct Job<'a> {
     pub pool: &'a [u32],
     pub end: EndRule,
     pub measure: Measure,
-    /// Sorted by slack.
+    /// The positions whose values are wanted, sorted by slack.
     pub probes: &'a [Probe],
 }
 
@@ -34,12 +34,12 @@ pub(crate) struct Piece {
 pub(crate) struct Slack {
     pub slack: u32,
     pub probes: Range<usize>,
-    /// The numbers that those hold.
+    /// The set of all the numbers that those probes hold.
     pub used: u64,
 }
 
 impl Job<'_> {
-    /// Rising.
+    /// Groups the probes by slack, from the smallest slack up.
     pub fn slacks(&self) -> impl Iterator<Item = Slack> {
         debug_assert!(self.probes.is_sorted_by_key(|probe| probe.slack));
         let mut end = 0;

@@ -9,7 +9,7 @@ use fearless_simd::{prelude::*, u8x32, u16x16};
 use super::tile::ROW_BYTES;
 use crate::game::{Measure, Value};
 
-/// As many vectors as fit the registers.
+/// A chunk has as many vectors as fit the registers.
 pub(super) const CHUNK_VECTORS: usize = 8;
 pub(super) type Chunk<S> = [u8x32<S>; CHUNK_VECTORS];
 

@@ -45,7 +45,7 @@ pub struct Solver {
     reserved: u64,
     level: Level,
     cancel: Cancel,
-    /// Tests fix the split of the pool, which the planner otherwise chooses.
+    /// How many numbers make a column. Tests fix this, and otherwise the planner chooses it.
     column_numbers: Option<usize>,
 }
 
@@ -103,7 +103,8 @@ impl Solver {
         self.memory.saturating_sub(self.reserved)
     }
 
-    /// The error counts what is set aside too, so a limit of the size that it names is enough.
+    /// Refuses `bytes` that do not fit. The error also counts what is set aside, so a limit of the
+    /// size that it names is enough.
     pub(crate) fn check_fits(&self, bytes: u64) -> Result<(), SolveError> {
         match bytes.saturating_add(self.reserved) {
             needed if needed > self.memory => {
@@ -152,7 +153,8 @@ impl Solver {
         Ok(values)
     }
 
-    /// Runs on the calling thread, and takes under a millisecond for 20 numbers.
+    /// Solves every subset of a pool on the calling thread. That takes under a millisecond for 20
+    /// numbers.
     pub(crate) fn subsets(
         &self,
         sorted_pool: &[u32],

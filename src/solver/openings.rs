@@ -27,7 +27,8 @@ pub(crate) struct Opening {
 }
 
 impl Openings {
-    /// Takes each game as M and T, with at most 64 numbers and a target in reach.
+    /// Lists the probes of some games, each given as M and T, with at most 64 numbers and a target
+    /// in reach.
     pub fn new(rules: &Rules, mut games: Vec<(u32, u32)>) -> Self {
         let max_m = games.iter().map(|&(m, _)| m).max().unwrap_or(0);
         let (pool, copies) = (rules.pool(max_m), rules.copies() as usize);
@@ -63,7 +64,7 @@ impl Openings {
         Job { pool: &self.pool, end: self.rules.end(), measure, probes: &self.probes }
     }
 
-    /// Each game, from the values of all the probes.
+    /// Reads each game's value and winning picks from the values of all the probes.
     pub fn read<'a>(&'a self, values: &'a [Value]) -> impl Iterator<Item = Opening> + 'a {
         self.games.iter().enumerate().map(move |(index, &(m, t, first))| {
             let end = self.games.get(index + 1).map_or(self.probes.len(), |next| next.2);

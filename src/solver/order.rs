@@ -18,12 +18,13 @@ struct Family {
     /// The bits whose number equals the next one up.
     repeated: u64,
     sets: Vec<u64>,
-    /// Where the order has put each.
+    /// The place that the order has given to each set.
     places: Vec<u32>,
 }
 
 impl Family {
-    /// Also gives the size of each. Sets that are too light are never visited.
+    /// Lists the subsets with at least `least_sum`, and gives the size of each. Lighter ones are
+    /// never visited.
     fn list(numbers: &[u32], least_sum: u32) -> (Self, Vec<Size>) {
         let repeated = numbers
             .windows(2)
@@ -95,7 +96,7 @@ fn bytes_per_set(numbers: usize) -> u64 {
 /// The columns of every block.
 pub(super) struct Columns {
     family: Family,
-    /// By place.
+    /// The size of the column at each place.
     pub sizes: Vec<Size>,
     /// The places of each column's children, in the order of [`Columns::children_first`].
     children: Vec<u32>,
@@ -121,7 +122,7 @@ impl Columns {
         Self { family, sizes, children, child_starts }
     }
 
-    /// How many have this sum or more.
+    /// How many columns have this sum or more.
     pub fn count_from(&self, least_sum: u32) -> usize {
         self.sizes.partition_point(|size| size.sum >= least_sum)
     }
@@ -149,9 +150,9 @@ impl Columns {
 pub(super) struct Group {
     /// The sum of the first name, which is the heaviest.
     pub most_sum: u32,
-    /// That of the last.
+    /// The sum of the last name, which is the lightest.
     pub least_sum: u32,
-    /// A spare lane repeats the empty name.
+    /// The size of each name. A lane without a name has the size of the empty set.
     pub sizes: [Size; LANES],
     pub names: Vec<u64>,
     /// Each name's heaviest child, then each one's second, and so on.

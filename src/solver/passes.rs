@@ -28,7 +28,7 @@ pub(super) struct Passes<'a> {
     pub groups: &'a [Group],
     /// How many columns are in play in each block of the tier below, falling.
     pub old_widths: &'a [usize],
-    /// The same for this tier.
+    /// How many columns are in play in each block of this tier, falling.
     pub widths: &'a [usize],
 }
 

@@ -22,11 +22,12 @@ use crate::limits::{Cost, pool_threads, threads};
 const TILE_COST: u64 = 560;
 /// What a tile costs more each time that a column doubles beyond some size: L1, then L2.
 const COLUMN_SPILLS: [(u64, f64); 2] = [(40 << 10, 70.0), (400 << 10, 200.0)];
-/// The same for a block: L2, then a fair share of L3.
+/// What a tile costs more each time that a block doubles beyond L2, and then beyond a fair share of
+/// L3.
 const BLOCK_SPILLS: [(u64, f64); 2] = [(512 << 10, 35.0), (4 << 20, 100.0)];
-/// Listing a name or a column, for each number that it may hold.
+/// The cost of listing a name or a column, for each number that it may hold.
 const LISTING_COST: u64 = 8;
-/// Passing over a column that is out of play in one block.
+/// The cost of passing over a column that is out of play in one block.
 const SKIP_COST: u64 = 1;
 /// The system's clearing of one tile of fresh memory.
 const CLEARING_COST: u64 = 200;
@@ -47,7 +48,7 @@ const SLACKS_PER_WALKER: u64 = 4;
 /// The walk of one slack.
 pub(super) struct SlackPlan {
     pub at: Slack,
-    /// `None` where no probe is in play.
+    /// How the slack is walked. One with no probe in play needs no walk.
     pub walk: Option<Walk>,
 }
 
@@ -82,7 +83,7 @@ impl SlackPlan {
 }
 
 impl Walk {
-    /// `uses` is how many slacks share the cost of the order and of the table.
+    /// Prices a walk, whose order and table will serve `uses` slacks.
     fn new(shape: Shape, extent: Extent, uses: u64) -> Self {
         let spill = |tiles: u64, caches: [(u64, f64); 2]| {
             let bytes = tiles as f64 * size_of::<Tile>() as f64;
@@ -128,7 +129,7 @@ impl Walk {
 
 /// How a job will be solved.
 pub(crate) struct WalkPlan {
-    /// By rising slack.
+    /// The plan of each slack, from the smallest slack up.
     pub(super) steps: Vec<SlackPlan>,
     /// How many slacks are walked at once.
     pub(super) walkers: usize,
@@ -227,7 +228,7 @@ fn slowness(level: Level) -> u64 {
     }
 }
 
-/// Hopeless jobs are sized too, and would overflow.
+/// A sum that saturates, since the costs of hopeless jobs would overflow.
 fn total(parts: impl IntoIterator<Item = u64>) -> u64 {
     parts.into_iter().fold(0, u64::saturating_add)
 }

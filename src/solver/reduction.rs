@@ -13,7 +13,7 @@ pub(super) struct Reduction {
     pub measure: Measure,
     /// The least sum of a set that is in play.
     pub floor: u32,
-    /// Ascending, with the largest.
+    /// The numbers in ascending order, still with the largest.
     numbers: Vec<u32>,
     /// For each number of the pool, its bit among `numbers`. `None` where that is its own bit.
     bits: Option<Vec<u64>>,
@@ -28,7 +28,7 @@ pub(super) enum Entry {
 }
 
 impl Reduction {
-    /// For positions that hold only numbers of the set `used`.
+    /// Reduces the positions that hold only numbers of the set `used`.
     pub fn new(pool: &[u32], used: u64, end: EndRule, measure: Measure, slack: u32) -> Self {
         let mut indices: Vec<usize> = members(used).collect();
         indices.sort_by_key(|&index| pool[index]);
@@ -43,7 +43,8 @@ impl Reduction {
         Self { end, measure, floor, numbers, bits }
     }
 
-    /// For every position of a sorted pool, each under its own mask.
+    /// Reduces every position of a sorted pool. No numbers are merged, so each set keeps its own
+    /// mask.
     pub fn unmerged(sorted_pool: &[u32], end: EndRule, measure: Measure, slack: u32) -> Self {
         Self { end, measure, floor: end.floor(slack), numbers: sorted_pool.to_vec(), bits: None }
     }

@@ -6,7 +6,7 @@
 use super::{sets::Size, tile::CodeRow};
 use crate::game::Measure;
 
-/// Finishes as the code 0 in every measure.
+/// A summary that finishes as the code 0 in every measure.
 const OFFERS_NOTHING: u32 = !0;
 /// The code of the Grundy value 0.
 const GRUNDY_ZERO: u32 = 1;

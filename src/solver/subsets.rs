@@ -14,7 +14,7 @@ use crate::{
     limits::{Progress, SolveError},
 };
 
-/// Enough names to fill most lanes.
+/// This many numbers make a name, which gives enough names to fill most lanes.
 const NAME_NUMBERS: usize = 10;
 
 /// The plies of every subset of a reduced pool, at a byte each. It serves both end rules.
@@ -63,12 +63,14 @@ impl Subsets {
         reduced(end, set) >> self.count == 0
     }
 
-    /// For a game that is not over. Of a number's copies, `set` must hold the lowest.
+    /// The plies of a position whose game is not over. Of a number's copies, `set` must hold the
+    /// lowest.
     pub fn plies(&self, end: EndRule, set: u64) -> u8 {
         decode(end, self.codes.bytes()[reduced(end, set) as usize])
     }
 
-    /// The same for many sets. The reads have a loop of their own, so that their waits overlap.
+    /// The plies of many positions. The reads have a loop of their own, so that their waits
+    /// overlap.
     pub fn plies_of_each(&self, end: EndRule, sets: impl Iterator<Item = u64>) -> Vec<u8> {
         let table = self.codes.bytes();
         let places: Vec<usize> = sets.map(|set| reduced(end, set) as usize).collect();

@@ -22,7 +22,7 @@ use crate::{
     limits::{Cancel, SolveError},
 };
 
-/// Enough to even out the stripes' unequal work.
+/// Each thread gets this many stripes, which evens out their unequal work.
 pub(super) const STRIPES_PER_THREAD: usize = 16;
 
 /// A solve can be cancelled between stripes, and this many tiles take a tenth of a second or so.
@@ -34,7 +34,7 @@ pub(super) struct Shape {
     pub measure: Measure,
     /// Whether a pick may go below the floor, and so end the game. Only Grundy values need that.
     pub has_final_picks: bool,
-    /// Ascending.
+    /// The numbers, in ascending order.
     pub numbers: Vec<u32>,
     pub column_numbers: usize,
 }
@@ -108,7 +108,7 @@ pub(super) struct Walker {
     cancel: Cancel,
     order: Option<Order>,
     arena: Option<Arena>,
-    /// One for each thread that has been in a column pass.
+    /// Room for the rows of one column, for each thread that has been in a column pass.
     scratches: Mutex<Vec<Vec<CodeRow>>>,
 }
 

@@ -7,13 +7,14 @@ use crate::game::Outcome;
 
 /// Every game up to this M is built in.
 pub(crate) const FRONTIER_MAX_M: u32 = 40;
-/// So is every game up to this M and this T.
+/// Every game up to this M and `WIDE_MAX_T` is built in too.
 pub(crate) const WIDE_MAX_M: u32 = 150;
 pub(crate) const WIDE_MAX_T: u32 = 300;
 
-/// Each T from 1 to the pool's sum. The last two bytes are the plies and the Grundy value.
+/// The records of each M, for T from 1 to the pool's sum. The last two bytes of a record are the
+/// plies and the Grundy value.
 const FRONTIER: &[[u8; 7]] = include_bytes!("frontier.bin").as_chunks().0;
-/// Each M past the frontier, and each T from 1.
+/// The records of each M past the frontier, for T from 1 to `WIDE_MAX_T`.
 const WIDE: &[[u8; 19]] = include_bytes!("wide.bin").as_chunks().0;
 const NOT_KNOWN: u8 = u8::MAX;
 
@@ -64,7 +65,7 @@ impl Start {
         self.finishing.is_some() || self.winning_bits.iter().any(|&bits| bits != 0)
     }
 
-    /// Ascending.
+    /// The first picks that win, ascending.
     pub fn winning_moves(self) -> Vec<u32> {
         if let Some((least, most)) = self.finishing {
             return (least..=most).collect();

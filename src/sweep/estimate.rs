@@ -9,7 +9,8 @@ use crate::limits::{Cost, MAX_NUMBERS, PROGRAM_BYTES, pool_threads};
 const THREAD_BYTES: u64 = 256 << 10;
 const PROBE_BYTES: u64 = 48;
 const SEARCHED_VALUE_BYTES: u64 = 16;
-/// With the winning moves of a pool that the walk takes. Each further number may be one more.
+/// A cell's memory, with the winning moves of up to 64 numbers. Each further number may add a
+/// winning move.
 const CELL_BYTES: u64 = 400;
 const WINNING_MOVE_BYTES: u64 = 16;
 

@@ -42,7 +42,7 @@ impl Games {
         Self { walked, searched, places }
     }
 
-    /// Each game, from all the values of one measure.
+    /// Reads each game's value and winning picks from all the values of one measure.
     pub fn read<'a>(
         &'a self,
         rules: &'a Rules,

@@ -33,12 +33,14 @@ pub struct Grid {
     pub(crate) rules: Rules,
     pub(crate) max_m: u32,
     pub(crate) max_t: u32,
-    /// One walk for each. Any measure tells the outcome, so that is walked only when alone.
+    /// The measures to solve, each in a walk of its own. Any measure tells the outcome, so that is
+    /// listed only when alone.
     measures: Vec<Measure>,
 }
 
 impl Grid {
-    /// `max_t` defaults to 300, or to the largest pool's sum where that is more.
+    /// The games up to `max_m` and `max_t`, which defaults to 300, or to the largest pool's sum if
+    /// that is more.
     ///
     /// # Errors
     ///
@@ -90,7 +92,7 @@ impl Grid {
         }
     }
 
-    /// At least as many as the values of one measure, in the games up to `max_m`.
+    /// An upper bound on how many values one measure has in the games up to `max_m`.
     pub(super) fn values_up_to(&self, max_m: u32) -> u64 {
         (1..=max_m).map(|m| u64::from(m + 1) * u64::from(self.last_target(m))).sum()
     }

@@ -19,7 +19,7 @@ pub(super) type Values = Vec<Vec<Option<Value>>>;
 
 /// Some of a grid's games.
 pub(super) struct Selection {
-    /// Whole slacks.
+    /// The places of the walked games' values, which cover whole slacks.
     pub walked_places: Range<usize>,
     /// Indices among the searched games.
     pub searched: Vec<usize>,
@@ -27,7 +27,7 @@ pub(super) struct Selection {
 
 pub(super) struct Schedule {
     pub grid: Grid,
-    /// With the memory that is left for it.
+    /// The solver, with the memory that the lists of games leave to it.
     solver: Solver,
     pub games: Games,
     pub selection: Selection,
@@ -45,9 +45,9 @@ struct Task {
 
 enum Work {
     Walk(Range<usize>, WalkPlan),
-    /// An index among the searched games.
+    /// A search of the game with this index among the searched games.
     Search(usize),
-    /// The same, for a game with so few positions that all are valued.
+    /// A count of every position of such a game, where it has few.
     Count(usize),
 }
 
@@ -115,7 +115,8 @@ impl Schedule {
         Ok(schedule)
     }
 
-    /// The measure that needs the most memory goes first, so that a refusal names enough.
+    /// Plans what is unsolved. The measure that needs the most memory goes first, so that a refusal
+    /// names enough memory.
     pub fn plan_the_rest(&mut self) -> Result<(), SolveError> {
         self.tasks.clear();
         for (index, &measure) in self.grid.measures().iter().enumerate().rev() {
@@ -186,7 +187,7 @@ impl Schedule {
         Ok(())
     }
 
-    /// Once every game of the grid is solved.
+    /// The table. Every game of the grid must have been solved.
     pub fn table(&self) -> Table {
         self.grid.assemble(&self.games, &self.values).expect("every game is solved")
     }

@@ -23,7 +23,7 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
-    /// It is made when first needed, and then kept.
+    /// The table, which is made when first needed and then kept.
     pub fn table(self) -> &'static Table {
         static TABLES: [OnceLock<Table>; BuiltIn::VARIANTS.len()] = [const { OnceLock::new() }; _];
         TABLES[self as usize].get_or_init(|| self.make())
@@ -46,7 +46,7 @@ impl BuiltIn {
         }
     }
 
-    /// A copy of its own.
+    /// Makes the table afresh, for a caller that needs its own copy.
     pub fn make(self) -> Table {
         let (rules, (max_m, max_t, extras)) = (Rules::default(), self.extent());
         let has_lengths = extras.contains(&Column::Plies);

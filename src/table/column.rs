@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::Row;
 use crate::game::{Outcome, Rules};
 
-/// In the order of a file.
+/// A column of a table or of a batch's answers. They are listed in the order of a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 #[allow(missing_docs, reason = "`docs/table.md` and `docs/lookups.md` describe them")]
@@ -44,7 +44,7 @@ pub enum Datum<'a> {
 #[derive(Debug)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum ColumnData<'a> {
-    /// Signed, so that a user's `t - m` cannot wrap round.
+    /// Integers are signed, so that a user's `t - m` cannot wrap round.
     Integers(Vec<Option<i32>>),
     Floats(Vec<Option<f64>>),
     Truths(Vec<bool>),
@@ -55,7 +55,8 @@ pub enum ColumnData<'a> {
 impl Column {
     /// The columns that a table may lack.
     pub(crate) const EXTRAS: [Self; 3] = [Self::RandomWin, Self::Plies, Self::Grundy];
-    /// In every row of a table under other rules: unlike metadata, columns survive a rewrite.
+    /// The columns that spell out other rules in every row. Unlike metadata, they survive a rewrite
+    /// by another program.
     pub(crate) const RULES: [Self; 3] = [Self::Rule, Self::Copies, Self::Numbers];
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
@@ -95,7 +96,7 @@ impl Column {
         }
     }
 
-    /// Empty for a column that is not about the rules.
+    /// What this column says of the rules. A column that is not about them is empty.
     pub(crate) fn of_rules(self, rules: &Rules) -> Datum<'_> {
         match self {
             Self::Rule => Datum::Word(rules.end().into()),

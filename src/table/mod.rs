@@ -73,7 +73,7 @@ pub struct Table {
     rules: Rules,
     /// Those of `random_win`, `plies` and `grundy` that the table has.
     extras: Vec<Column>,
-    /// At least one, by M and then T.
+    /// The rows, by M and then T. There is at least one.
     rows: Vec<Row>,
 }
 

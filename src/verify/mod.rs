@@ -21,7 +21,7 @@ type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Check {
-    /// As in `docs/table.md`.
+    /// The check's name, as `docs/table.md` lists it.
     pub name: &'static str,
     /// What it covered.
     pub scope: String,
@@ -35,7 +35,7 @@ pub struct Check {
 pub struct Verification {
     /// The table, as it was read.
     pub table: Table,
-    /// In the order that they were made.
+    /// The checks, in the order that they were made.
     pub checks: Vec<Check>,
     /// What the checks leave open.
     pub unchecked: Vec<String>,
@@ -140,7 +140,7 @@ fn verify(inspection: Inspection, report: Report) -> Verification {
     Verification { table, checks, unchecked }
 }
 
-/// One problem at most, however many rows are missing.
+/// Reports the rows that a table lacks, as one problem however many they are.
 fn missing_rows(table: &Table) -> Vec<String> {
     let (max_m, max_t) = (*table.m_range().end(), *table.t_range().end());
     let mut cells = (1..=max_m).flat_map(|m| (0..=max_t).map(move |t| (m, t)));

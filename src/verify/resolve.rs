@@ -17,11 +17,11 @@ use crate::{
 };
 
 pub(super) const MAX_DENSE_NUMBERS: u32 = 20;
-/// A set is one machine word.
+/// The most numbers that the plain search takes, since it holds a set in one machine word.
 const MAX_SEARCH_NUMBERS: u32 = 64;
 /// A game is short if play can reach no more positions than this.
 const MAX_SEARCH_POSITIONS: usize = 100_000;
-/// Spreadsheets keep 15 digits of a float, and some keep 10.
+/// How far a float may be off. Spreadsheets keep 15 digits, and some keep 10.
 const TOLERANCE: f64 = 1e-9;
 
 #[derive(Default)]
@@ -146,7 +146,7 @@ pub(super) fn shares(table: &Table) -> Vec<String> {
     problems
 }
 
-/// A data tool may also have saved the value as a 32-bit float.
+/// Whether a value is right, also if a data tool has saved it as a 32-bit float.
 fn is_close(found: f64, right: f64) -> bool {
     (found - right).abs() <= TOLERANCE || found as f32 == right as f32
 }

@@ -17,7 +17,7 @@ pub struct InCounts<'a> {
 }
 
 impl<'a> InCounts<'a> {
-    /// At the board that the counts were made for.
+    /// Starts at the board that the counts were made for.
     pub fn new(counts: &'a Counts, board: &Board) -> Self {
         let left = board.numbers.chunk_by(PartialEq::eq).map(|alike| (alike[0], alike.len()));
         Self { counts, index: 0, left: left.collect(), gap: board.gap, end: board.end }

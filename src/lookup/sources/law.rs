@@ -4,7 +4,8 @@ use crate::{
     lookup::answer::{Answer, Move, Source},
 };
 
-/// For a position that a law covers. Of a loss it values every pick. Of a win it values those that
+/// Answers a position that a law covers. Of a loss it values every pick. Of a win it values those
+/// that
 /// win by law, and those that let the opponent end the game.
 pub fn by_law(position: &Position) -> Answer {
     let board = position.board();

@@ -27,7 +27,8 @@ impl Stored {
         })
     }
 
-    /// A position whose numbers are 1 to k is the start of a smaller game.
+    /// Looks a position up in the built-in tables. One whose numbers are 1 to k is the start of a
+    /// smaller game.
     pub fn built_in(position: &Position) -> Option<Self> {
         let game = position.game();
         let m = game.m().saturating_sub(position.picked().len() as u32);

@@ -64,12 +64,14 @@ impl Walked {
     }
 }
 
-/// Each pick halves what a board takes alone, so this many make all of them take less than one walk.
+/// How many shared walks the boards may take. Each pick of a line halves what a board takes alone,
+/// so after this many, all of them together take less than one walk.
 fn walk_count(boards: &[Board], (measure, form): (Measure, Form)) -> u32 {
     if form.has_line(measure) { 1 + boards.len().ilog2() } else { 1 }
 }
 
-/// A board and its values take 8 bytes for each number and 200 besides, and a probe takes 16.
+/// The memory beside the walk's own. A board and its values take 8 bytes for each number and 200
+/// besides, and a probe takes 16.
 fn held_bytes(boards: &[Board], walks: u32) -> u64 {
     let numbers: u64 = boards.iter().map(|board| board.numbers.len() as u64).sum();
     (u64::from(walks) + 1) * (8 * numbers + 200 * boards.len() as u64) + 16 * numbers

@@ -15,7 +15,8 @@ pub struct Children<'a> {
 }
 
 impl<'a> Children<'a> {
-    /// There must be a board, and all must have the same end rule and the same slack.
+    /// Lists the children of one or more boards, which must have the same end rule and the same
+    /// slack.
     pub fn of(boards: &'a [Board], measure: Measure) -> Result<Self, SolveError> {
         let mut pool = Vec::new();
         for copies in boards.iter().flat_map(|board| board.numbers.chunk_by(PartialEq::eq)) {

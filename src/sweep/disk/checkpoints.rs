@@ -18,7 +18,7 @@ use crate::sweep::{Grid, SweepError, run::Values};
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct Checkpoints {
-    /// Ends the name of each file, so that even a damaged one shows whose it is.
+    /// The grid's id. It ends the name of each file, so that even a damaged one shows whose it is.
     grid_id: String,
     unsaved: Part,
     /// The name that the first unsaved run gives its file.

@@ -16,11 +16,12 @@ use crate::{
 
 const CHECKPOINT_EXTENSION: &str = "checkpoint";
 
-/// All that is unfinished lies in one subfolder: the lock, the checkpoints and half-written files.
+/// A sweep's output folder. All that is unfinished lies in one subfolder: the lock, the checkpoints
+/// and half-written files.
 pub(super) struct Folder {
     out: PathBuf,
     work: PathBuf,
-    /// The system lets go of it however the process ends.
+    /// The lock on the subfolder, which the system lets go of however the process ends.
     lock: Option<File>,
 }
 
@@ -107,7 +108,8 @@ impl Drop for Folder {
     }
 }
 
-/// Each share has its own, so that shares can run side by side in one folder.
+/// The subfolder for unfinished work. Each share has its own, so that shares can run side by side
+/// in one folder.
 fn work_folder(out: &Path, share: Option<Share>) -> PathBuf {
     out.join(share.map_or("unfinished-sweep".to_owned(), |share| {
         format!("unfinished-share-{}", share.label())

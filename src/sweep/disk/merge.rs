@@ -29,7 +29,7 @@ impl Finished {
         self.part.grid == other.part.grid && self.share.count == other.share.count
     }
 
-    /// Makes another share beside this one, which asks for the same files.
+    /// The command that makes another share beside this one, and asks for the same files.
     fn command_for(&self, share: Share) -> String {
         let format = match self.outputs.formats[..] {
             [Format::Csv] => " --format csv",

@@ -57,7 +57,7 @@ pub struct Sweep<'a> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Written {
-    /// `None` for a share.
+    /// The solved table. A share has none.
     pub table: Option<Table>,
     /// The new files.
     pub paths: Vec<PathBuf>,

@@ -8,7 +8,7 @@ use crate::{
 };
 
 pub(super) const FORMATS: [Format; 2] = [Format::Csv, Format::Parquet];
-/// Each is drawn where the table has it.
+/// The quantities that a sweep draws, where its table has them.
 const PLOTS: [Quantity; 5] = [
     Quantity::Outcome,
     Quantity::Advantage,
@@ -52,7 +52,7 @@ impl Output {
         }
     }
 
-    /// `None` for a plot of something that the table lacks.
+    /// The file's contents, or `None` for a plot of something that the table lacks.
     pub fn encode(self, table: &Table) -> Option<Vec<u8>> {
         match self {
             Self::Table(Format::Csv) => Some(table.to_csv()),

@@ -19,7 +19,7 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Part {
     pub grid: Grid,
-    /// Only in a share.
+    /// Which share this is, and the files that it is to lead to. A checkpoint has neither.
     pub share: Option<(Share, Outputs)>,
     #[serde(rename = "pieces")]
     pub runs: Vec<StoredRun>,
@@ -47,7 +47,7 @@ impl Part {
         format!("{MAGIC} {FORMAT_VERSION} {hash}\n{body}").into_bytes()
     }
 
-    /// `None` for a damaged file.
+    /// Reads a checkpoint or a share, and gives `None` if the file is damaged.
     pub fn read(path: &Path) -> Result<Option<Self>, SweepError> {
         let bytes = files::read(path)?;
         match unwrap_body(&bytes) {
@@ -78,7 +78,8 @@ impl Part {
     }
 }
 
-/// Covers the version, so that damage to the version is not taken for a newer format.
+/// The file's hash. It covers the version too, so that damage there is not taken for a newer
+/// format.
 fn hash(version: u32, body: &[u8]) -> String {
     format!("{:032x}", xxh3_128(&[version.to_string().as_bytes(), body].concat()))
 }

@@ -30,7 +30,7 @@ const PLOTS_TIME: u64 = 30_000_000;
 /// The files that a sweep is to leave.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Outputs {
-    /// Of the table.
+    /// The formats in which the table is written.
     pub formats: Vec<Format>,
     /// Whether to draw each measure, as PNG and SVG.
     pub plots: bool,

@@ -45,7 +45,7 @@ impl Share {
         first_probe_of(self.index - 1)..first_probe_of(self.index)
     }
 
-    /// `2-of-8`, for file names.
+    /// The share as file names have it, such as `2-of-8`.
     pub(super) fn label(self) -> String {
         format!("{}-of-{}", self.index, self.count)
     }

@@ -18,7 +18,7 @@ pub(super) enum Cell<'a> {
 impl<'a> Cell<'a> {
     pub const EMPTY: Self = Self::Text("");
 
-    /// Also for other programs' spellings of a missing value.
+    /// Whether the value is missing, in our spelling or in another program's.
     pub fn is_empty(self) -> bool {
         match self {
             Self::Text(text) if text.starts_with(['n', 'N', '<']) => {
@@ -32,7 +32,7 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// As CSV would have it.
+    /// The cell's text, as CSV would have it.
     pub fn text(self) -> Cow<'a, str> {
         match self {
             _ if self.is_empty() => "".into(),
@@ -43,7 +43,7 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// For where `3.000` cannot be three thousand.
+    /// Reads the cell as a decimal, for a column in which `3.000` cannot be three thousand.
     pub fn as_decimal(self) -> Self {
         match self {
             Self::Text(text) if text.len() > 4 => text::decimal(text).map_or(self, Self::Number),

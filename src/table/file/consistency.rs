@@ -6,7 +6,7 @@ use crate::{
     table::Datum::List,
 };
 
-/// A spreadsheet saves what it shows, which may be two decimals.
+/// How far a share may be off. A spreadsheet saves what it shows, which may be two decimals.
 const ROUNDING: f64 = 0.005_001;
 
 pub(super) fn at(row: &Row, problem: &str) -> String {
@@ -37,7 +37,7 @@ pub(super) fn contradictions(table: &Table) -> Vec<String> {
 
 struct Check<'a> {
     table: &'a Table,
-    /// Ascending.
+    /// The numbers, in ascending order.
     pool: &'a [u32],
     row: &'a Row,
 }

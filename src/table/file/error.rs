@@ -20,7 +20,7 @@ pub enum TableError {
 }
 
 impl TableError {
-    /// For `map_err`.
+    /// A function for `map_err`, which adds the path to an error.
     pub(super) fn at(path: &Path) -> impl FnOnce(String) -> Self {
         move |problem| Self::Invalid { path: path.to_owned(), problem }
     }

@@ -23,14 +23,14 @@ use crate::{files, game::MAX_T};
 /// A table as found in a file, whether or not it can be trusted.
 pub(crate) struct Inspection {
     pub table: Table,
-    /// `None` where the file carries no hash.
+    /// Whether the contents match the file's hash, if it carries one.
     pub hash_matches: Option<bool>,
     /// Where the table disagrees with itself.
     pub contradictions: Vec<String>,
 }
 
 impl Inspection {
-    /// For a table that came from no file.
+    /// Inspects a table that came from no file.
     #[cfg(feature = "full")]
     pub fn of(table: Table) -> Self {
         let contradictions = consistency::contradictions(&table);

@@ -88,7 +88,7 @@ impl Parser {
         Ok(())
     }
 
-    /// `hash` is the one that the file claims to have.
+    /// Makes the table of the rows so far, and compares it with the `hash` that the file claims.
     pub fn finish(self, hash: Option<String>) -> Result<Inspection, String> {
         let Self { places, rules, mut rows, mut contradictions } = self;
         let (rules, _) = rules.ok_or("it has no rows")?;
@@ -116,7 +116,7 @@ struct Cells<'a> {
 type Read<'a, T> = fn(Cell<'a>) -> Result<T, String>;
 
 impl<'a> Cells<'a> {
-    /// Empty for a missing column.
+    /// The cell of a column, which is empty if the column is missing.
     fn get(&self, column: Column) -> Cell<'a> {
         let cell = |column: Column| {
             self.places[column as usize].map_or(Cell::EMPTY, |place| self.cells[place])
@@ -152,7 +152,7 @@ impl<'a> Cells<'a> {
             .ok_or_else(|| format!("{column} is empty, as if the row were cut short"))
     }
 
-    /// The column may be missing, but not its cell.
+    /// The value of a column that may be missing. If the column is there, its cell must be filled.
     fn filled<T>(&self, column: Column, read: Read<'a, T>) -> Result<Option<T>, String> {
         self.places[column as usize].map(|_| self.needed(column, read)).transpose()
     }

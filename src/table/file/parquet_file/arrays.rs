@@ -9,7 +9,7 @@ use polars_arrow::{
 use crate::table::file::cell::Cell;
 
 pub(super) enum Decoded {
-    /// A missing one is not a number.
+    /// Numbers, with NaN for each missing one.
     Numbers(Vec<f64>),
     Truths(Vec<Option<bool>>),
     /// All the text, and where each cell's ends.
@@ -18,7 +18,7 @@ pub(super) enum Decoded {
 }
 
 impl Decoded {
-    /// `None` for a type that holds no numbers, truth values, text or lists of numbers.
+    /// Converts an array, unless its type holds no numbers, truth values, text or lists of numbers.
     pub fn of(array: &dyn Array) -> Option<Self> {
         let any = array.as_any();
         if let Some(truths) = any.downcast_ref::<BooleanArray>() {
@@ -44,7 +44,8 @@ impl Decoded {
         Self::Texts(all, ends)
     }
 
-    /// Empty past the end, where a damaged file's columns differ in length.
+    /// The cell of a row. It is empty past the end, since a damaged file's columns may differ in
+    /// length.
     pub fn get(&self, row: usize) -> Cell<'_> {
         let range = |ends: &[usize]| Some(*ends.get(row)?..*ends.get(row + 1)?);
         let cell = match self {

@@ -14,7 +14,8 @@ use rayon::prelude::*;
 use super::arrays::Decoded;
 use crate::table::file::{Column, Inspection, cell::Cell, error::damaged, parse::Parser, stamp};
 
-/// More than any sweep writes. A damaged footer can claim billions.
+/// The most rows that are read, which is more than any sweep writes. A damaged footer can claim
+/// billions.
 const MAX_ROWS: usize = 10_000_000;
 
 pub(in crate::table) fn read(bytes: &[u8]) -> Result<Inspection, String> {
@@ -31,7 +32,7 @@ pub(in crate::table) fn read(bytes: &[u8]) -> Result<Inspection, String> {
     parse(bytes, &metadata)?.finish(hash)
 }
 
-/// polars panics on some damaged files, and on some column types.
+/// Turns a panic into an error, since polars panics on some damaged files and on some column types.
 fn guarded<T>(read: impl FnOnce() -> PolarsResult<T>) -> Result<T, String> {
     let first_line =
         |error: PolarsError| error.to_string().lines().next().unwrap_or_default().to_owned();
