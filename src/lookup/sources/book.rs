@@ -15,7 +15,7 @@ pub fn is_in_the_book(position: &Position) -> bool {
     entry(position).is_some()
 }
 
-/// For a position that is in the book.
+/// Answers a position that is in the book.
 pub fn by_the_book(position: &Position) -> Answer {
     let picks = position.legal_picks();
     let winning =
