@@ -91,7 +91,7 @@ impl Passes<'_> {
                 // As many rows are summed at once as the registers hold.
                 let at_hand = (group, column);
                 match S::u8s::LEN {
-                    ..32 => self.summarise::<S, L, 4>(simd, at_hand, below, next, &mut summaries),
+                    ..32 => self.summarise::<S, L, 2>(simd, at_hand, below, next, &mut summaries),
                     _ => self.summarise::<S, L, 8>(simd, at_hand, below, next, &mut summaries),
                 }
                 rows_to_tile(simd, &summaries, &mut block[at]);
@@ -166,10 +166,15 @@ fn finish_chunk<S: Simd, L: Lanes>(
     children: &[u32],
 ) {
     let mut pairs = [u8x64::splat(simd, 0); CHUNK_VECTORS / 2];
-    combine::<S, L>(&mut pairs, chunk(&block[place], at));
-    for &child in children {
-        combine::<S, L>(&mut pairs, chunk(&block[child as usize], at));
-    }
+    // Sixteen narrow registers cannot hold a chunk beside its children, so each half has its own loop.
+    let at_once = if S::u8s::LEN < 32 { 2 } else { pairs.len() };
+    unrolled!(first in [0 2] => if first.is_multiple_of(at_once) {
+        let part = &mut pairs[first..first + at_once];
+        combine::<S, L>(part, &chunk(&block[place], at)[2 * first..]);
+        for &child in children {
+            combine::<S, L>(part, &chunk(&block[child as usize], at)[2 * first..]);
+        }
+    });
     unrolled!(bit in [1 2 4] => if at & bit != 0 {
         combine::<S, L>(&mut pairs, chunk(&block[place], at ^ bit));
     });
