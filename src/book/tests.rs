@@ -44,7 +44,7 @@ fn a_sample_of_the_quick_slacks_agrees_with_direct_solves() {
 }
 
 #[test]
-#[ignore = "slow: it takes minutes and 2 GiB"]
+#[ignore = "slow: it takes over a minute"]
 fn a_sample_of_every_tenth_slack_agrees_with_direct_solves() {
     agrees_with_direct_solves((7..=720).step_by(10));
 }

@@ -44,21 +44,25 @@ fn rust_solutions_get_their_verdicts() {
 }
 
 #[test]
+#[ignore = "needs c++, and POSIX threads"]
 fn c_and_cpp_solutions_get_their_verdicts() {
     samples_get_their_verdicts(&[".c", ".cpp"]);
 }
 
 #[test]
+#[ignore = "needs python3"]
 fn python_solutions_get_their_verdicts() {
     samples_get_their_verdicts(&[".py"]);
 }
 
 #[test]
+#[ignore = "needs a JDK"]
 fn java_solutions_get_their_verdicts() {
     samples_get_their_verdicts(&[".java"]);
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn javascript_solutions_get_their_verdicts() {
     samples_get_their_verdicts(&["js"]);
 }
@@ -80,6 +84,7 @@ fn a_failure_comes_with_the_prints_of_its_own_game_and_the_next_step() {
 }
 
 #[test]
+#[ignore = "needs c++, python3 and a JDK"]
 fn what_cannot_be_run_is_refused_in_the_users_terms() {
     let sandbox = Sandbox::new();
     for (file, source, words) in [
