@@ -339,6 +339,28 @@ def test_bad_input_is_named(call, error, words):
         call()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_the_largest_kinds_of_call_and_many_threads_take_little_memory():
+    script = """if True:
+        import re, threading, can_i_win as ciw
+        def peak():
+            return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) << 10
+        ciw.solve(4, 6)
+        before = peak()
+        for _ in range(5000):
+            thread = threading.Thread(target=ciw.solve, args=(4, 6))
+            thread.start(), thread.join()
+        assert peak() - before < 5 << 20
+        ciw.solve(64, 61984, numbers=range(937, 1001), memory="20MiB")
+        ciw.solve(40, 700, [9], memory="20MiB")
+        picked = [[a, b] for a in range(1, 29) for b in range(1, a)]
+        games = {"m": [28] * len(picked), "t": [200] * len(picked), "picked": picked}
+        ciw.solve_many(games, memory="20MiB")
+        assert peak() - before < 25 << 20
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def large_solve(pick):
     return ciw.solve(28, 300, [pick], measures="outcome").winning_moves
 
