@@ -66,19 +66,20 @@ def in_base64(contents: bytes) -> str:
     return base64.b64encode(contents).decode()
 
 
+def zipped(path: Path) -> str:
+    return in_base64(gzip.compress(path.read_bytes(), mtime=0))
+
+
 def element(name: str, text: str) -> str:
     return f'<script type="text/plain" id="engine-{name}">{text}</script>\n'
 
 
 def page() -> str:
-    tables = {f"{it}.parquet": ROOT / "output" / it / "grid.parquet" for it in ["frontier", "wide"]}
-    parts = {
-        name: in_base64(gzip.compress(path.read_bytes(), mtime=0))
-        for name, path in {"module": module(), **tables}.items()
-    }
-    parts["worker"] = (ROOT / "bindings/wasm/worker.js").read_text(encoding="utf-8")
-    embedded = "".join(element(name, text) for name, text in parts.items())
-    book = element("book", in_base64((ROOT / "src/book/book.bin").read_bytes()))
+    worker = (ROOT / "bindings/wasm/worker.js").read_text(encoding="utf-8")
+    engine = element("module", zipped(module())) + element("worker", worker)
+    data = element("book", in_base64((ROOT / "src/book/book.bin").read_bytes()))
+    for table in ["frontier", "wide"]:
+        data += element(f"{table}.parquet", zipped(ROOT / "output" / table / "grid.parquet"))
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
     icon = in_base64((PAGE / "icon.svg").read_bytes())
     style = (PAGE / "style.css").read_text(encoding="utf-8")
@@ -92,8 +93,8 @@ def page() -> str:
         (r" *</head>", f"<!--\n{licence}-->\n</head>"),
         (r'<link rel="stylesheet".*', f"<style>\n{style}</style>"),
         (r' *<script type="module".*\n', ""),
-        # The script starts while the browser is still reading the book, which is most of the file.
-        (r" *</body>", f'{embedded}<script type="module" async>\n{script}</script>\n{book}</body>'),
+        # The script starts while the browser is still reading the data, which is most of the file.
+        (r" *</body>", f'{engine}<script type="module" async>\n{script}</script>\n{data}</body>'),
     ]:
         before, after = re.split(pattern, html)
         html = before + replacement + after

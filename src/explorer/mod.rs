@@ -49,9 +49,9 @@ impl Explorer {
             ["about"] => {
                 let built_in = BuiltIn::VARIANTS.iter().map(<&str>::from);
                 let tables = if self.given.is_some() { vec!["grid"] } else { built_in.collect() };
-                let (rules, playable_m) = (Variant::of(&self.rules), self.playable_m(limits));
-                json!({"tables": tables, "rules": rules, "playable_m": playable_m}).to_string()
+                json!({"tables": tables, "rules": Variant::of(&self.rules)}).to_string()
             }
+            ["playable"] => json!({"m": self.playable_m(limits)}).to_string(),
             ["cells", table] => atlas::cells(self.table(table)?),
             ["views", table, value] => {
                 let value = Quantity::VARIANTS.iter().find(|it| it.to_string() == value)?;

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::{
-    game::{Game, POOL_LIMIT, Position, Rules},
+    book,
+    game::{Game, Position, Rules},
     laws::Ruling,
     limits::Limits,
     lookup::{Form, Oracle, Want, is_in_the_book},
@@ -47,7 +48,10 @@ pub(super) fn playable_m(oracle: &Oracle, rules: &Rules, limits: &Limits) -> u32
         });
         game.is_ok_and(|game| peak_bytes(oracle, &game.start(), limits).is_some())
     };
-    Vec::from_iter(1..=POOL_LIMIT).partition_point(is_playable) as u32
+    // The answer is usually where the book ends, so starting there takes the fewest plans.
+    let from_the_book_up = (book::MAX_M..).take_while(is_playable).last();
+    from_the_book_up
+        .unwrap_or_else(|| Vec::from_iter(1..book::MAX_M).partition_point(is_playable) as u32)
 }
 
 /// The most memory that the position or any later one takes. `None` if one passes the limits.

@@ -9,7 +9,7 @@ import { askService } from "./service.js";
  * @typedef {{rule: string, copies: number, numbers: number[] | null}} Rules
  * @typedef {{m: number, t: number, outcome: Outcome, plies: number | null, winning_moves: number[],
  *   moves: Move[], complete: boolean}} Answer
- * @typedef {{tables: string[], rules: Rules | null, playable_m: number}} About
+ * @typedef {{tables: string[], rules: Rules | null}} About
  * @typedef {{follows: "all" | "law" | "none", bytes?: number | null, pick?: number | null}} Play which picks can be
  *   followed to the end, with the memory that all of them take, or the winning pick of the law
  * @typedef {{m: number, t: number, outcome: Outcome, winning_moves?: number[], winning_count?: number,

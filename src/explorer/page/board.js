@@ -64,9 +64,9 @@ function picker(place, at) {
  * @returns {[string, string]} a headline, and what follows it
  */
 function turn(board, hints) {
-  const { place, about, isTooLarge, wantedBytes, now: { value: answer } } = board;
+  const { place, isTooLarge, playableM, wantedBytes, now: { value: answer } } = board;
   if (isTooLarge) {
-    return ["This game is too large to play here.", `Every game up to M = ${about.playable_m} can be, and larger ones that are short or that a law settles.`];
+    return ["This game is too large to play here.", playableM ? `Every game up to M = ${playableM} can be, and larger ones that are short or that a law settles.` : ""];
   }
   if (wantedBytes) return [`This game needs about ${10 * Math.ceil(wantedBytes / (10 << 20))} MiB of memory.`, "On a phone, that may close the tab."];
   const [count, mover] = [place.picked.length, player(place, place.picked.length)];

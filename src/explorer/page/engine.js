@@ -41,10 +41,9 @@ function embedded(id) {
   return new Response(new Response(decoded(id)).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
-/** @returns {Promise<Uint8Array>} the book, which comes last in the file and so may not have been read yet */
-async function readBook() {
+/** @returns {Promise<void>} the book and the downloads come after this script, so they may not have been read yet */
+async function wholeFile() {
   if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
-  return decoded("engine-book");
 }
 
 /** @returns {NonNullable<typeof compiled>} */
@@ -65,6 +64,17 @@ class Lane {
     this.worker = null;
     /** @type {Promise<unknown>} */
     this.queue = Promise.resolve();
+    /** @type {Promise<ErrorEvent> | undefined} settles if the Worker fails */
+    this.failed = undefined;
+  }
+
+  /** @returns {Worker} */
+  start() {
+    // A page from a file can start a Worker only from a Blob.
+    const script = byId("engine-worker", HTMLElement).textContent ?? "";
+    const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+    this.failed = new Promise((resolve) => (worker.onerror = resolve));
+    return worker;
   }
 
   /**
@@ -84,17 +94,16 @@ class Lane {
    * @throws if no Worker may start
    */
   async run(route, unwanted, withBook) {
-    const module = await (compiled ??= compile());
+    // The Worker starts while the module is being compiled.
+    const [compiling, worker] = [(compiled ??= compile()), (this.worker ??= this.start())];
+    const module = await compiling;
     if ("error" in module || unwanted?.aborted) return JSON.stringify(module);
-    // A page from a file can start a Worker only from a Blob.
-    const script = byId("engine-worker", HTMLElement).textContent ?? "";
-    const worker = (this.worker ??= new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))));
     /** @type {{text: string, bytes: number}} */
     const { text, bytes } = await new Promise((resolve) => {
       const fail = (/** @type {object} */ failure) => resolve({ text: JSON.stringify(failure), bytes: Infinity });
       worker.onmessage = (event) => resolve(event.data);
       // A Worker that was never loaded fails without a message.
-      worker.onerror = (event) => fail(event.message ? STOPPED : FORBIDDEN);
+      this.failed?.then((event) => fail(event.message ? STOPPED : FORBIDDEN));
       if (this.solves) unwanted?.addEventListener("abort", () => fail(STOPPED));
       worker.postMessage({ module, route, mayTakeMore: route.split("?")[0] === agreedGame, book: withBook });
     });
@@ -103,7 +112,7 @@ class Lane {
       worker.terminate();
       this.worker = null;
     }
-    return !withBook && text.includes('"kind":"needs_book"') ? this.run(route, unwanted, await (book ??= readBook())) : text;
+    return !withBook && text.includes('"kind":"needs_book"') ? this.run(route, unwanted, await (book ??= wholeFile().then(() => decoded("engine-book")))) : text;
   }
 }
 
@@ -140,6 +149,7 @@ export function hasMemory({ m, t }) {
  * @returns {Promise<void>}
  */
 export async function download(name) {
+  await wholeFile();
   const contents = await (name.endsWith(".csv") ? gridLane.ask(`v1/${name}`) : embedded(`engine-${name}`));
   const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   Object.assign(make("a"), { href, download: name }).click();

@@ -12,6 +12,7 @@ import { hasMemory } from "./engine.js";
  * @property {import("./api.js").Reply<import("./api.js").Play>} play from the position on
  * @property {import("./api.js").Reply<import("./api.js").Play>} playAtStart
  * @property {boolean} isTooLarge whether the game cannot be played at all
+ * @property {number | undefined} playableM up to which every game can be, if this one cannot
  * @property {number | null} wantedBytes the memory to which the player must agree before it starts
  * @property {import("./api.js").Reply<Answer>} now
  * @property {import("./api.js").Reply<Answer>[]} answers before each pick, and after the last
@@ -44,8 +45,9 @@ export function consult(replies, place, about, hints) {
   const isSettled = picked.length === 0 || (playAtStart.value?.follows === "all" && (!playAtStart.value.bytes || hasMemory(place)));
   const play = isSettled || !playAtStart.value ? playAtStart : replies.get(`explorer/play/${m}/${t}/${picked}`);
   const isTooLarge = play.value?.follows === "none" && playAtStart.value?.follows === "none";
+  const playableM = isTooLarge ? replies.get("explorer/playable").value?.m : undefined;
   const wantedBytes = hasMemory(place) ? null : (play.value?.bytes ?? null);
-  return { place, about, play, playAtStart, isTooLarge, wantedBytes, now: answers[picked.length], answers, legal, tellsMistakes };
+  return { place, about, play, playAtStart, isTooLarge, playableM, wantedBytes, now: answers[picked.length], answers, legal, tellsMistakes };
 }
 
 /**

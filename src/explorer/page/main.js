@@ -138,6 +138,8 @@ function showGrid() {
   const table = settle("table", about.value?.tables);
   const cells = table ? forGrid.get(`explorer/cells/${table}`) : {};
   atlas = cells.value;
+  // The back end works the colours out while the page is still reading the cells.
+  if (table && !atlas && !view.value) forGrid.get(`explorer/views/${table}/outcome`);
   const value = settle("value", atlas?.values);
   const colouring = value ? forGrid.get(`explorer/views/${table}/${value}`) : {};
   settle("x", ["t", "rounds", "slack"]);
