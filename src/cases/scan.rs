@@ -48,22 +48,28 @@ patterns! {
 /// The lines, counted from 0, on which something outside the `read` spans looks like a claim.
 pub(super) fn lines(text: &str, mut read: Vec<Range<usize>>, scope: Scope) -> Vec<usize> {
     read.sort_unstable_by_key(|span| span.start);
-    let (text, mut finds, mut start) = (text.as_bytes(), Vec::new(), 0);
+    let (mut finds, mut start) = (Vec::new(), 0);
     for span in read.into_iter().chain(std::iter::once(text.len()..text.len())) {
         let has_words = |rest: &&[u8]| rest.iter().any(u8::is_ascii_alphanumeric);
-        if let Some(rest) = text.get(start..span.start).filter(has_words) {
+        if let Some(rest) = text.as_bytes().get(start..span.start).filter(has_words) {
             finds.extend(offsets(rest, scope).map(|at| start + at));
         }
         start = start.max(span.end);
     }
     finds.sort_unstable();
+    let mut lines = Vec::from_iter(finds.into_iter().map(line_counter(text)));
+    lines.dedup();
+    lines
+}
+
+/// Gives the line of each of some rising offsets.
+pub(super) fn line_counter(text: &str) -> impl FnMut(usize) -> usize {
     let (mut counted, mut line) = (0, 0);
-    for find in &mut finds {
-        line += text[counted..*find].iter().filter(|&&byte| byte == b'\n').count();
-        (counted, *find) = (*find, line);
+    move |offset| {
+        line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
+        counted = offset;
+        line
     }
-    finds.dedup();
-    finds
 }
 
 fn offsets(text: &[u8], scope: Scope) -> impl Iterator<Item = usize> {

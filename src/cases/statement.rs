@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use super::{found::Collector, sheet};
+use super::{found::Collector, scan::line_counter, sheet};
 use crate::text::{Field, Fields, LineError};
 
 const M: &str = r"(?:m|max[ _-]*choosable(?:[ _-]*int(?:eger)?)?)";
@@ -133,14 +133,4 @@ fn without_markup(text: &str) -> Cow<'_, str> {
         width => (if found.name("bar").is_some() { "_" } else { " " }).repeat(width),
     };
     MARKUP.replace_all(text, replacement)
-}
-
-/// Gives the line of each of some rising offsets.
-fn line_counter(text: &str) -> impl FnMut(usize) -> usize {
-    let (mut counted, mut line) = (0, 0);
-    move |offset| {
-        line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
-        counted = offset;
-        line
-    }
 }
