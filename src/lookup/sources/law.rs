@@ -5,8 +5,7 @@ use crate::{
 };
 
 /// Answers a position that a law covers. Of a loss it values every pick. Of a win it values those
-/// that
-/// win by law, and those that let the opponent end the game.
+/// that win by law, and those that let the opponent end the game.
 pub fn by_law(position: &Position) -> Answer {
     let board = position.board();
     let is_lost = laws::is_lost(&board);
