@@ -70,11 +70,7 @@ pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
 
 /// Some picks as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
 pub(super) fn either(picks: &[u32]) -> String {
-    let words = listed(picks);
-    match words.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
-        _ => words.concat(),
-    }
+    crate::game::one_of(&listed(picks))
 }
 
 pub(super) fn duration(time: Duration) -> String {

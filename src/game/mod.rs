@@ -98,3 +98,12 @@ pub(crate) fn comma_list(numbers: &[u32]) -> String {
     let words: Vec<String> = numbers.iter().map(u32::to_string).collect();
     words.join(",")
 }
+
+/// Some items as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
+pub(crate) fn one_of(items: &[impl ToString]) -> String {
+    let words = Vec::from_iter(items.iter().map(ToString::to_string));
+    match words.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}

@@ -8,7 +8,7 @@ use super::{
     pairs::Pairing,
     reduced::Reduced,
 };
-use crate::game::{Board, comma_list};
+use crate::game::{Board, comma_list, one_of};
 
 /// A sentence lists no more numbers than this.
 const MAX_LISTED: usize = 20;
@@ -38,7 +38,7 @@ pub(super) fn listed(board: &Board, reply: impl Fn(&Board, u32) -> Option<u32>) 
     let answers = if replies.iter().all(|(pick, reply)| replies.get(reply) == Some(pick)) {
         partners(replies.iter().map(|(&pick, &reply)| (pick, reply)))
     } else {
-        let entry = |(picks, reply): &(&Vec<u32>, _)| format!("{} with {reply}", either(picks));
+        let entry = |(picks, reply): &(&Vec<u32>, _)| format!("{} with {reply}", one_of(picks));
         Vec::from_iter(entries.iter().map(entry)).join("; ")
     };
     (!replies.is_empty()).then(|| format!("{ENDS_THE_GAME}answers {answers}"))
@@ -109,16 +109,6 @@ fn partners(pairs: impl Iterator<Item = (u32, u32)>) -> String {
             let pairs = Vec::from_iter(pairs.iter().map(|(a, b)| format!("({a}, {b})")));
             format!("a pick with its partner in the pairs {}", pairs.join(", "))
         }
-    }
-}
-
-/// Some picks as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
-fn either(picks: &[u32]) -> String {
-    match picks.split_last() {
-        Some((last, others @ [_, ..])) => {
-            format!("{} or {last}", comma_list(others).replace(',', ", "))
-        }
-        _ => comma_list(picks),
     }
 }
 
