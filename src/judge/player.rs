@@ -114,11 +114,8 @@ fn run_solution(
 }
 
 fn run_command(command: &[OsString], bounds: Bounds) -> anyhow::Result<(Vec<bool>, Run)> {
-    let started = Instant::now();
-    let mut run = process::run(command, bounds.memory, || {
-        let is_late = started.elapsed() > bounds.timeout;
-        (bounds.is_stopped)().then_some(Ending::Stopped).or(is_late.then_some(Ending::TimedOut))
-    })?;
+    let mut run =
+        process::run(command, bounds.memory, process::within(bounds.timeout, bounds.is_stopped))?;
     let (before, last) = run.out.trim_end().rsplit_once('\n').unwrap_or(("", &run.out));
     let has_succeeded = matches!(run.ending, Ending::Exited(status) if status.success());
     let answer = text::boolean(last.trim()).ok().filter(|_| has_succeeded);

@@ -68,6 +68,15 @@ pub(super) fn run(
     Ok(Run { ending, out, err })
 }
 
+/// A watch that ends a run once `time` has passed from now, or when it `is_stopped`.
+pub(super) fn within(time: Duration, is_stopped: impl Fn() -> bool) -> impl Fn() -> Option<Ending> {
+    let started = Instant::now();
+    move || {
+        let is_late = started.elapsed() > time;
+        is_stopped().then_some(Ending::Stopped).or(is_late.then_some(Ending::TimedOut))
+    }
+}
+
 /// The memory of a process and its descendants. A limit on address space would not do, since Java
 /// and Node.js reserve far more than they use.
 fn resident_bytes(root: Pid) -> u64 {

@@ -5,7 +5,7 @@ use std::{
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::{Context, bail, ensure};
@@ -120,11 +120,7 @@ impl Solution {
         memory: u64,
         bounds: Bounds,
     ) -> anyhow::Result<Result<(), String>> {
-        let started = Instant::now();
-        let run = process::run(command, memory, || {
-            let is_late = started.elapsed() > LOAD_TIME;
-            (bounds.is_stopped)().then_some(Ending::Stopped).or(is_late.then_some(Ending::TimedOut))
-        })?;
+        let run = process::run(command, memory, process::within(LOAD_TIME, bounds.is_stopped))?;
         match run.ending {
             Ending::Exited(status) if status.success() => Ok(Ok(())),
             Ending::Exited(_) => Ok(Err(self.load_failure(&run)?)),
