@@ -35,7 +35,8 @@ pub(super) const LANGUAGES: [Language; 6] = [
         call: None,
         adapt: unchanged,
         build: &[],
-        run: &[PYTHON, "-B", "@/Judge.py", "@/Solution.py", "$FILE"],
+        // Without UTF-8, Python on Windows would crash on printing what its code page lacks.
+        run: &[PYTHON, "-B", "-Xutf8", "@/Judge.py", "@/Solution.py", "$FILE"],
     },
     Language {
         extensions: &["cpp", "cc", "cxx"],
