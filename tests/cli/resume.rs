@@ -1,11 +1,8 @@
 //! Checkpoints and shares.
 
-#![cfg(unix)]
-
 use std::{
     fs,
     io::{BufRead, BufReader},
-    os::unix::process::ExitStatusExt,
     process::{Child, Command, Stdio},
     time::Duration,
 };
@@ -27,13 +24,17 @@ fn start(sandbox: &Sandbox, args: &str) -> Child {
 }
 
 /// Leaves room for the checkpoints of a small sweep, but not for its table.
+#[cfg(unix)]
 fn sweep_onto_a_full_disk(sandbox: &Sandbox, options: &str) {
     let run = sandbox.shell(&format!("ulimit -f 200; \"$0\" sweep {options}"));
     run.refused_with(&["cannot write"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn without_a_terminal_a_long_sweep_logs_its_start_its_progress_and_its_stop() {
+    use std::os::unix::process::ExitStatusExt;
+
     let sandbox = Sandbox::new();
     let mut child =
         start(&sandbox, "sweep --max-m 36 --measures outcome --threads 1 --memory 2GiB");
@@ -68,6 +69,7 @@ fn a_running_sweep_holds_its_folder_and_goes_on_after_a_kill() {
     second.wait().unwrap();
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_keeps_the_old_files_and_a_damaged_checkpoint_is_solved_again() {
     let sandbox = Sandbox::new();
@@ -84,6 +86,7 @@ fn a_full_disk_keeps_the_old_files_and_a_damaged_checkpoint_is_solved_again() {
     assert!(sandbox.files("output") == sandbox.files("unbroken"));
 }
 
+#[cfg(unix)]
 #[test]
 fn checkpoints_of_other_options_are_neither_mixed_in_nor_removed() {
     let sandbox = Sandbox::new();
@@ -146,6 +149,14 @@ fn merge_names_every_share_that_is_missing_damaged_or_foreign() {
     ];
     sandbox.run("merge other good nowhere --out merged").refused_with(&words);
     assert!(!sandbox.path("merged").exists());
+}
+
+#[test]
+fn the_command_for_a_missing_share_quotes_its_folder_for_this_systems_shell() {
+    let sandbox = Sandbox::new();
+    sandbox.run_words(["sweep", "--max-m", "4", "--shard", "1/2", "--out", "Zoë's a"]).ok();
+    let quoted = if cfg!(windows) { r#"--out "Zoë's a"`"# } else { r"--out 'Zoë'\''s a'`" };
+    sandbox.run_words(["merge", "Zoë's a", "--out", "merged"]).refused_with(&[quoted]);
 }
 
 #[test]

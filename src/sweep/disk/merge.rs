@@ -40,7 +40,10 @@ impl Finished {
         let mut folder =
             self.path.parent().unwrap_or(Path::new(".")).to_string_lossy().into_owned();
         if !folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-            folder = format!("'{}'", folder.replace('\'', r"'\''"));
+            folder = match cfg!(windows) {
+                true => format!("\"{folder}\""),
+                false => format!("'{}'", folder.replace('\'', r"'\''")),
+            };
         }
         format!("can-i-win sweep {}{format}{plots} --shard {share} --out {folder}", self.part.grid)
     }
