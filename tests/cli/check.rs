@@ -44,10 +44,8 @@ fn in_a_folder_only_files_about_the_game_count_and_the_rest_are_named() {
     sandbox.write("tests/deep/e.txt", "1 3 1\n");
     sandbox.write("tests/f.rb", "assert can_i_win(4, 6)\n");
     let run = sandbox.run("check tests --list");
-    assert!(
-        run.out
-            .contains("tests/a.md: line 1 (case 1): M = 4, T = 6: claims true, which is right\n")
-    );
+    let right = "a.md: line 1 (case 1): M = 4, T = 6: claims true, which is right\n";
+    assert!(run.out.starts_with(&format!("tests{}{right}", std::path::MAIN_SEPARATOR)));
     assert!(
         run.out.contains("claims loss, but the answer is draw")
             && run.out.ends_with("2 checked, 1 wrong\n")
