@@ -10,10 +10,10 @@ use std::path::Path;
 use regex::{Captures, Regex};
 
 pub(super) const GAME_MARK: char = '\u{1e}';
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// In its commands, `@` stands for the temporary folder, `$HOME` for the folder of the user's file,
-/// `$FILE` for that file, and `$HEAP` for the mebibytes that a garbage collector may use.
+/// Its commands are split at spaces, and then filled in: `@` stands for the temporary folder, `$HOME`
+/// for the folder of the user's file, `$FILE` for that file, and `$HEAP` for the mebibytes that a
+/// garbage collector may use.
 pub(super) struct Language {
     /// The extensions of its files. The solution's copy gets the first.
     pub extensions: &'static [&'static str],
@@ -24,8 +24,8 @@ pub(super) struct Language {
     /// Changes the text of a solution in some folder, but moves none of its lines.
     pub adapt: fn(&str, &Path) -> String,
     /// The command that compiles the solution. It is empty where there is nothing to compile.
-    pub build: &'static [&'static str],
-    pub run: &'static [&'static str],
+    pub build: &'static str,
+    pub run: &'static str,
 }
 
 pub(super) const LANGUAGES: [Language; 6] = [
@@ -34,9 +34,9 @@ pub(super) const LANGUAGES: [Language; 6] = [
         harness: ("Judge.py", include_str!("templates/Judge.py")),
         call: None,
         adapt: unchanged,
-        build: &[],
+        build: "",
         // Without UTF-8, Python on Windows would crash on printing what its code page lacks.
-        run: &[PYTHON, "-B", "-Xutf8", "@/Judge.py", "@/Solution.py", "$FILE"],
+        run: "python3 -B -Xutf8 @/Judge.py @/Solution.py $FILE",
     },
     Language {
         extensions: &["cpp", "cc", "cxx"],
@@ -46,82 +46,40 @@ pub(super) const LANGUAGES: [Language; 6] = [
             None => format!("{function}(m, t)"),
         }),
         adapt: unchanged,
-        build: &[
-            "c++",
-            "-std=c++20",
-            "-O2",
-            "-w",
-            "-pthread",
-            "-iquote$HOME",
-            "@/Judge.cpp",
-            "-o",
-            "@/Judge",
-        ],
-        run: &["@/Judge"],
+        build: "c++ -std=c++20 -O2 -w -pthread -iquote$HOME @/Judge.cpp -o @/Judge",
+        run: "@/Judge",
     },
     Language {
         extensions: &["c"],
         harness: ("Judge.c", include_str!("templates/Judge.c")),
         call: Some(|class, function| format!("{}{function}(m, t)", prefix(class))),
         adapt: unchanged,
-        build: &[
-            "cc",
-            "-O2",
-            "-w",
-            "-pthread",
-            "-iquote$HOME",
-            "@/Judge.c",
-            "-o",
-            "@/Judge",
-            "-lm",
-        ],
-        run: &["@/Judge"],
+        build: "cc -O2 -w -pthread -iquote$HOME @/Judge.c -o @/Judge -lm",
+        run: "@/Judge",
     },
     Language {
         extensions: &["java"],
         harness: ("Judge.java", include_str!("templates/Judge.java")),
         call: None,
         adapt: adapt_java,
-        build: &[
-            "javac",
-            "-encoding",
-            "UTF-8",
-            "-nowarn",
-            "-d",
-            "@",
-            "-cp",
-            "@",
-            "-sourcepath",
-            "$HOME",
-            "@/Solution.java",
-            "@/Judge.java",
-        ],
-        run: &[
-            "java",
-            "-Xss256m",
-            "-Xmx$HEAPm",
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-cp",
-            "@",
-            "Judge",
-        ],
+        build: "javac -encoding UTF-8 -nowarn -d @ -cp @ -sourcepath $HOME @/Solution.java @/Judge.java",
+        run: "java -Xss256m -Xmx$HEAPm -XX:+UseSerialGC -XX:-UsePerfData -cp @ Judge",
     },
     Language {
         extensions: &["js", "mjs", "cjs"],
         harness: ("Judge.cjs", include_str!("templates/Judge.cjs")),
         call: None,
         adapt: unchanged,
-        build: &[],
-        run: &["node", "--max-old-space-size=$HEAP", "@/Judge.cjs", "@/Solution.js", "$FILE"],
+        build: "",
+        run: "node --max-old-space-size=$HEAP @/Judge.cjs @/Solution.js $FILE",
     },
     Language {
         extensions: &["rs"],
         harness: ("Judge.rs", include_str!("templates/Judge.rs.txt")),
         call: Some(|class, function| format!("{}{function}(m as _, t as _)", prefix(class))),
         adapt: adapt_rust,
-        build: &["rustc", "--edition=2021", "-O", "@/Judge.rs", "--out-dir", "@"],
-        run: &["@/Judge"],
+        build: "rustc --edition=2021 -O @/Judge.rs --out-dir @",
+        run: "@/Judge",
     },
 ];
 

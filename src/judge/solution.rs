@@ -108,7 +108,7 @@ impl Solution {
         let (name, harness) = self.language.harness;
         self.write(name, &harness.replace("$SOURCE", &self.copy_name()).replace("$CALL", call))?;
         match self.language.build {
-            [] => Ok(Ok(())),
+            "" => Ok(Ok(())),
             build => self.step(&self.filled_in(build, bounds), u64::MAX, bounds),
         }
     }
@@ -170,16 +170,17 @@ impl Solution {
         [self.filled_in(self.language.run, bounds), vec![results.into()]].concat()
     }
 
-    fn filled_in(&self, words: &[&str], bounds: Bounds) -> Vec<OsString> {
+    fn filled_in(&self, command: &str, bounds: Bounds) -> Vec<OsString> {
         // The rest is for the runtime itself.
         let heap = (bounds.memory / 4 * 3) >> 20;
-        let fill = |word: &&str| match (word.strip_prefix('@'), word.strip_suffix("$HOME")) {
+        let fill = |word: &str| match (word.strip_prefix('@'), word.strip_suffix("$HOME")) {
             (Some(below), _) => self.folder.path().join(below.trim_start_matches('/')).into(),
             (_, Some(flag)) => OsString::from_iter([flag.as_ref(), self.home().as_os_str()]),
-            _ if *word == "$FILE" => self.file.1.clone().into(),
+            _ if cfg!(windows) && word == "python3" => "python".into(),
+            _ if word == "$FILE" => self.file.1.clone().into(),
             _ => word.replace("$HEAP", &heap.to_string()).into(),
         };
-        words.iter().map(fill).collect()
+        command.split(' ').map(fill).collect()
     }
 
     fn write(&self, name: &str, text: &str) -> anyhow::Result<()> {
