@@ -2,7 +2,7 @@
 
 use std::{
     convert::Infallible,
-    io::{self, IoSlice},
+    io,
     pin::{Pin, pin},
     task::{Context, Poll, ready},
     time::Duration,
@@ -22,11 +22,11 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::{
-    io::{AsyncRead, AsyncWrite, ReadBuf},
-    net::{TcpListener, TcpStream},
+    io::{AsyncRead, ReadBuf},
+    net::{TcpListener, tcp::OwnedReadHalf},
     time::Sleep,
 };
-use tokio_io_timeout::TimeoutStream;
+use tokio_io_timeout::TimeoutWriter;
 
 /// How long a client may leave a reply unread.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -63,8 +63,10 @@ pub(super) async fn serve(
         // slow reader looks stalled.
         #[cfg(target_os = "linux")]
         let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(64 << 10);
-        let mut stream = TimeoutStream::new(LateEnd { stream, grace: None });
-        stream.set_write_timeout(Some(WRITE_TIMEOUT));
+        let (input, output) = stream.into_split();
+        let mut output = TimeoutWriter::new(output);
+        output.set_timeout(Some(WRITE_TIMEOUT));
+        let stream = tokio::io::join(LateEnd { stream: input, grace: None }, output);
         let router = TowerToHyperService::new(router.clone());
         let service = service_fn(move |request| {
             let response = router.call(request);
@@ -86,7 +88,7 @@ pub(super) async fn serve(
 /// Reports the end of the client's input late. A client that has only closed its sending side, as
 /// `nc` does, looks like one that has gone: the first gets its reply, and the second's solve stops.
 struct LateEnd {
-    stream: TcpStream,
+    stream: OwnedReadHalf,
     grace: Option<Pin<Box<Sleep>>>,
 }
 
@@ -104,36 +106,6 @@ impl AsyncRead for LateEnd {
             ready!(grace.as_mut().poll(context));
         }
         Poll::Ready(Ok(()))
-    }
-}
-
-impl AsyncWrite for LateEnd {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(context, bytes)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        parts: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write_vectored(context, parts)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.stream.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(context)
     }
 }
 
