@@ -220,7 +220,7 @@ pub(super) async fn info(State(service): Shared, request: Parts) -> Result<Respo
 /// Requests, latency, queues, cache and memory, for Prometheus.
 #[utoipa::path(get, path = "/metrics", responses((status = 200, description = "The metrics", body = String, content_type = "text/plain")))]
 pub(super) async fn prometheus(State(service): Shared) -> impl IntoResponse {
-    let text = service.metrics.text(&service.solves);
+    let text = service.metrics.text(&service.solves, service.settings.memory);
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }
 

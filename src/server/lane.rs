@@ -2,7 +2,6 @@
 
 use std::{sync::Arc, time::Duration};
 
-use prometheus_client::metrics::gauge::Gauge;
 use tokio::sync::{Semaphore, oneshot};
 
 use super::error::ApiError;
@@ -17,24 +16,7 @@ pub(super) struct Lane {
     threads: rayon::ThreadPool,
     turn: Arc<Semaphore>,
     places: Semaphore,
-    pub waiting: Gauge,
-    pub running: Gauge,
-}
-
-/// SolveCounters one in a gauge for as long as it lives.
-struct InGauge(Gauge);
-
-impl InGauge {
-    fn new(gauge: &Gauge) -> Self {
-        gauge.inc();
-        Self(gauge.clone())
-    }
-}
-
-impl Drop for InGauge {
-    fn drop(&mut self) {
-        self.0.dec();
-    }
+    max_queued: usize,
 }
 
 impl Lane {
@@ -48,15 +30,12 @@ impl Lane {
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build()?;
         let (turn, places) = (Arc::new(Semaphore::new(1)), Semaphore::new(max_queued));
-        Ok(Self {
-            name,
-            bytes,
-            threads,
-            turn,
-            places,
-            waiting: Gauge::default(),
-            running: Gauge::default(),
-        })
+        Ok(Self { name, bytes, threads, turn, places, max_queued })
+    }
+
+    /// How many solves are waiting, and how many are running.
+    pub fn load(&self) -> [usize; 2] {
+        [self.max_queued - self.places.available_permits(), 1 - self.turn.available_permits()]
     }
 
     /// Waits for its turn, and runs the job on the lane's threads.
@@ -65,11 +44,10 @@ impl Lane {
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ApiError> {
         let place = self.places.try_acquire().map_err(|_| ApiError::Busy)?;
-        let waiting = InGauge::new(&self.waiting);
         let turn = tokio::time::timeout(QUEUE_TIMEOUT, self.turn.clone().acquire_owned());
         // The job holds its turn until it has ended, and so has given its memory back.
-        let held = (turn.await.map_err(|_| ApiError::Busy)?, InGauge::new(&self.running));
-        drop((place, waiting));
+        let held = turn.await.map_err(|_| ApiError::Busy)?;
+        drop(place);
         let (sender, receiver) = oneshot::channel();
         self.threads.spawn(move || {
             let result = job();

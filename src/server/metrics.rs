@@ -1,6 +1,6 @@
 //! What an operator can watch: Prometheus metrics, and the access log.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use axum::http::{Method, StatusCode, Uri};
 use prometheus_client::{
@@ -8,7 +8,7 @@ use prometheus_client::{
     metrics::{
         counter::Counter,
         family::Family,
-        gauge::Gauge,
+        gauge::ConstGauge,
         histogram::{Histogram, exponential_buckets},
     },
     registry::Registry,
@@ -27,52 +27,14 @@ struct Labels {
 }
 
 pub(super) struct Metrics {
-    registry: Registry,
     requests: Family<Labels, Counter>,
     latency: Family<[(&'static str, String); 1], Histogram>,
-    resident: Gauge,
-    recent: Gauge,
 }
 
 impl Metrics {
-    pub fn new(solves: &Arc<Solves>, memory: u64) -> Self {
-        let mut registry = Registry::with_prefix("can_i_win");
-        let (requests, resident, limit) =
-            (Family::default(), Gauge::default(), Gauge::<i64>::default());
-        let latency = Family::<_, _>::new_with_constructor(|| {
-            Histogram::new(exponential_buckets(0.0001, 4.0, 11))
-        });
-        limit.set(memory.try_into().unwrap_or(i64::MAX));
-        registry.register(
-            "requests",
-            "Requests by route, status and the answer's source",
-            requests.clone(),
-        );
-        registry.register("request_duration_seconds", "Time until a reply starts", latency.clone());
-        registry.register(
-            "resident_memory_bytes",
-            "The process's resident memory",
-            resident.clone(),
-        );
-        registry.register("memory_limit_bytes", "The limit on it", limit);
-
-        let (counts, recent) = (&solves.counts, Gauge::default());
-        registry.register("cache_bytes", "The size of the recent solves", recent.clone());
-        for (name, help, counter) in [
-            ("cache_hits", "Questions that a recent solve answered", &counts.hits),
-            ("solves", "Questions that started a solve", &counts.started),
-            ("solves_shared", "Questions that joined a solve in flight", &counts.shared),
-            ("solves_abandoned", "Solves that lost all their clients", &counts.abandoned),
-        ] {
-            registry.register(name, help, counter.clone());
-        }
-        for lane in &solves.lanes {
-            for (state, gauge) in [("waiting", &lane.waiting), ("running", &lane.running)] {
-                let help = format!("Solves that are {state} in this lane");
-                registry.register(format!("queue_{}_{state}", lane.name), help, gauge.clone());
-            }
-        }
-        Self { registry, requests, latency, resident, recent }
+    pub fn new() -> Self {
+        let buckets = || Histogram::new(exponential_buckets(0.0001, 4.0, 11));
+        Self { requests: Family::default(), latency: Family::new_with_constructor(buckets) }
     }
 
     pub fn record(&self, route: &str, status: StatusCode, source: Option<Source>, time: Duration) {
@@ -83,11 +45,36 @@ impl Metrics {
         self.latency.get_or_create(&[("route", route.to_owned())]).observe(time.as_secs_f64());
     }
 
-    pub fn text(&self, solves: &Solves) -> String {
-        self.recent.set(solves.recent.weight().cast_signed());
-        self.resident.set(resident_bytes().unwrap_or(0).cast_signed());
+    /// Every metric as it stands now. `memory` is the limit of the process.
+    pub fn text(&self, solves: &Solves, memory: u64) -> String {
+        let (mut registry, counts) = (Registry::with_prefix("can_i_win"), &solves.counts);
+        let help = "Requests by route, status and the answer's source";
+        registry.register("requests", help, self.requests.clone());
+        let help = "Time until a reply starts";
+        registry.register("request_duration_seconds", help, self.latency.clone());
+        for (name, help, counter) in [
+            ("cache_hits", "Questions that a recent solve answered", &counts.hits),
+            ("solves", "Questions that started a solve", &counts.started),
+            ("solves_shared", "Questions that joined a solve in flight", &counts.shared),
+            ("solves_abandoned", "Solves that lost all their clients", &counts.abandoned),
+        ] {
+            registry.register(name, help, counter.clone());
+        }
+        let mut gauge = |name: &str, help: &str, value: u64| {
+            registry.register(name, help, ConstGauge::new(value.try_into().unwrap_or(i64::MAX)));
+        };
+        let resident = resident_bytes().unwrap_or(0);
+        gauge("resident_memory_bytes", "The process's resident memory", resident);
+        gauge("memory_limit_bytes", "The limit on it", memory);
+        gauge("cache_bytes", "The size of the recent solves", solves.recent.weight());
+        for lane in &solves.lanes {
+            for (state, count) in ["waiting", "running"].into_iter().zip(lane.load()) {
+                let help = format!("Solves that are {state} in this lane");
+                gauge(&format!("queue_{}_{state}", lane.name), &help, count as u64);
+            }
+        }
         let mut text = String::new();
-        encode(&mut text, &self.registry).expect("a string takes any text");
+        encode(&mut text, &registry).expect("a string takes any text");
         // The encoder writes OpenMetrics. In Prometheus's own format, a counter is declared with
         // the suffix that its samples have.
         let counters =

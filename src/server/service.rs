@@ -63,7 +63,7 @@ impl Service {
         let playable_m = explorer.playable_m(&solves.limits());
         Ok(Self {
             info: Info::new(&rules, tables, settings, oracle.kept.max_m(), playable_m),
-            metrics: Metrics::new(&solves, settings.memory),
+            metrics: Metrics::new(),
             batch_room: Arc::new(Semaphore::new((budget.batches >> 10) as usize)),
             files: Default::default(),
             edition: edition.into(),
