@@ -1,4 +1,4 @@
-//! The tuned solver against the plain ones, on the same grid and the same threads.
+//! The tuned solver against a plain one, on the same grid and the same threads.
 //!
 //! Throughput is in positions per second. A grid's positions are each set of numbers with each
 //! slack at which it is in play, counted once however many games share it.
@@ -16,11 +16,11 @@ fn positions(max_m: u32) -> Throughput {
     Throughput::Elements(u64::from(max_m * (max_m + 1) / 2) << (max_m - 1))
 }
 
-fn count_wins_per_pair(max_m: u32, wins: fn(&Puzzle) -> bool) -> usize {
+fn count_wins_per_pair(max_m: u32) -> usize {
     let games: Vec<(u32, u32)> =
         (1..=max_m).flat_map(|m| (1..=m * (m + 1) / 2).map(move |t| (m, t))).collect();
     let puzzle = |m, t: u32| Puzzle::new(&Game::new(m, t.into()).unwrap().start()).unwrap();
-    games.par_iter().with_max_len(1).filter(|&&(m, t)| wins(&puzzle(m, t))).count()
+    games.par_iter().with_max_len(1).filter(|&&(m, t)| puzzle(m, t).wins_memoised()).count()
 }
 
 fn sweep(max_m: u32, measure: Measure, solver: &Solver) {
@@ -32,13 +32,8 @@ type Case<'a> = (&'a str, &'a [u32], &'a dyn Fn(u32));
 
 fn solvers(criterion: &mut Criterion) {
     let (tuned, portable) = (Solver::default(), Solver::default().portable());
-    let cases: [Case; 6] = [
-        ("memoised per pair", &[20, 22], &|m| {
-            _ = black_box(count_wins_per_pair(m, Puzzle::wins_memoised))
-        }),
-        ("bottom-up per pair", &[20], &|m| {
-            _ = black_box(count_wins_per_pair(m, Puzzle::wins_bottom_up))
-        }),
+    let cases: [Case; 5] = [
+        ("memoised per pair", &[20, 22], &|m| _ = black_box(count_wins_per_pair(m))),
         ("tuned", &[20, 22, 24, 26, 28], &|m| sweep(m, Measure::Outcome, &tuned)),
         ("tuned, portable", &[24], &|m| sweep(m, Measure::Outcome, &portable)),
         ("tuned, plies", &[24], &|m| sweep(m, Measure::Plies, &tuned)),

@@ -22,7 +22,7 @@ const MAX_NUMBERS: usize = 30;
 #[error("{0} numbers are left, and the plain solvers take at most {MAX_NUMBERS}")]
 pub struct TooLarge(usize);
 
-/// A position as the plain solvers see it. Each of them tells whether the player to move wins.
+/// A position as the plain solvers see it.
 #[derive(Debug, Clone)]
 pub struct Puzzle {
     /// The numbers left, ascending. Bit `i` of a set stands for `numbers[i]`.
@@ -60,35 +60,12 @@ impl Puzzle {
         Self { numbers, remaining, exact, settled }
     }
 
-    /// Tries every order of picks. Practical up to about 12 numbers.
-    pub fn wins_recursive(&self) -> bool {
-        self.settled.unwrap_or_else(|| self.recurse(self.everything(), self.remaining))
-    }
-
-    /// The usual solution: the same recursion, which remembers each set.
+    /// Whether the player to move wins, by the usual solution: a recursion that remembers each set.
     pub fn wins_memoised(&self) -> bool {
         self.settled.unwrap_or_else(|| {
             let mut memo = vec![0; 1 << self.numbers.len()];
             self.recall(&mut memo, self.everything(), self.remaining)
         })
-    }
-
-    /// Fills in every set, smaller masks first.
-    pub fn wins_bottom_up(&self) -> bool {
-        self.settled.unwrap_or_else(|| {
-            let mut wins = vec![false; 1 << self.numbers.len()];
-            for (set, remaining) in self.sets() {
-                wins[set as usize] = remaining > 0
-                    && (self.wins_at_once(set, remaining)
-                        || self.picks(set, remaining).any(|(rest, _)| !wins[rest as usize]));
-            }
-            wins[self.everything() as usize]
-        })
-    }
-
-    fn recurse(&self, set: u64, remaining: i64) -> bool {
-        self.picks(set, remaining)
-            .any(|(rest, pick)| pick >= remaining || !self.recurse(rest, remaining - pick))
     }
 
     fn recall(&self, memo: &mut [u8], set: u64, remaining: i64) -> bool {
@@ -123,19 +100,6 @@ impl Puzzle {
             let pick = *self.numbers.get(index as usize).filter(|&&pick| pick <= largest)?;
             untried &= untried - 1;
             Some((set ^ 1 << index, pick))
-        })
-    }
-
-    /// Every non-empty set, smaller masks first, with what is left of the target there.
-    fn sets(&self) -> impl Iterator<Item = (u64, i64)> + '_ {
-        let sum_below: Vec<i64> =
-            (0..=self.numbers.len()).map(|count| self.numbers[..count].iter().sum()).collect();
-        let mut remaining = self.remaining - sum_below[self.numbers.len()];
-        (1..=self.everything()).map(move |set| {
-            // Counting up sets one bit and clears all below it.
-            let index = set.trailing_zeros() as usize;
-            remaining += self.numbers[index] - sum_below[index];
-            (set, remaining)
         })
     }
 }

@@ -34,19 +34,20 @@ impl Puzzle {
     /// Fills in every set. The target must be positive and in reach.
     #[cfg(test)]
     pub(crate) fn replies_bottom_up(&self) -> Replies {
-        let mut values = vec![Worth::default(); 1 << self.numbers.len()];
-        for (set, remaining) in self.sets().filter(|&(_, remaining)| remaining > 0) {
-            let children = self.picks(set, remaining).map(|(rest, _)| values[rest as usize]);
-            values[set as usize] = Worth::from_children(children);
-        }
-        self.replies(|rest| values[rest as usize])
+        let pool = Vec::from_iter(self.numbers.iter().map(|&number| number as u32));
+        let end = if self.exact { crate::EndRule::Exact } else { crate::EndRule::Reach };
+        let slack = (self.numbers.iter().sum::<i64>() - self.remaining) as u32;
+        super::grid::Pass::solve(&pool, end, slack).replies(pool.len(), slack)
     }
 
     /// Visits only the sets that play can reach, and gives up past `limit` of them.
     pub(crate) fn replies_by_search(&self, limit: usize) -> Option<Replies> {
         let mut seen = HashMap::new();
         self.search(&mut seen, limit, self.everything(), self.remaining)?;
-        Some(self.replies(|rest| seen.get(&rest).copied().unwrap_or_default()))
+        let reply = |(rest, pick)| (pick as u32, seen.get(&rest).copied().unwrap_or_default());
+        let mut replies = Vec::from_iter(self.picks(self.everything(), self.remaining).map(reply));
+        replies.dedup_by_key(|&mut (pick, _)| pick);
+        Some(replies)
     }
 
     fn search(
@@ -68,14 +69,6 @@ impl Puzzle {
         let value = Worth::from_children(children.collect::<Option<Vec<_>>>()?.into_iter());
         seen.insert(set, value);
         (seen.len() <= limit).then_some(value)
-    }
-
-    fn replies(&self, value_of: impl Fn(u64) -> Worth) -> Replies {
-        let picks = self.picks(self.everything(), self.remaining);
-        let mut replies: Replies =
-            picks.map(|(rest, pick)| (pick as u32, value_of(rest))).collect();
-        replies.dedup_by_key(|&mut (pick, _)| pick);
-        replies
     }
 }
 

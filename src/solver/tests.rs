@@ -108,10 +108,7 @@ proptest! {
     fn the_plain_solvers_agree_with_each_other((rules, m) in any_rules(8), slack in any::<u32>()) {
         let probe = Probe { slack: slack % rules.sum(m), set: first_numbers(rules.pool(m).len()) };
         let puzzle = puzzle(&rules, m, probe).unwrap();
-        let wins = puzzle.wins_recursive();
-        prop_assert_eq!(puzzle.wins_memoised(), wins);
-        prop_assert_eq!(puzzle.wins_bottom_up(), wins);
-        prop_assert_eq!(expected(&rules, m, probe).wins, wins);
+        prop_assert_eq!(expected(&rules, m, probe).wins, puzzle.wins_memoised());
         prop_assert_eq!(puzzle.replies_by_search(256), Some(puzzle.replies_bottom_up()));
     }
 }
