@@ -7,7 +7,6 @@ mod arena;
 mod census;
 mod job;
 mod lanes;
-mod openings;
 mod order;
 mod passes;
 mod plan;
@@ -25,7 +24,6 @@ mod walk;
 use fearless_simd::Level;
 pub(crate) use {
     job::{Job, Probe},
-    openings::{Opening, Openings},
     plan::WalkPlan,
     sets::{first_numbers, members},
     subsets::Subsets,

@@ -1,9 +1,13 @@
 use std::fmt;
 
-use super::{SweepError, games::Games, run::Values};
+use super::{
+    SweepError,
+    games::{Games, Openings},
+    run::Values,
+};
 use crate::{
     game::{self, MAX_T, Measure, Outcome, Rules, Value},
-    solver::{Openings, Solver},
+    solver::Solver,
     table::{Column, Row, Table},
 };
 
@@ -129,16 +133,21 @@ impl Grid {
                 }
             }));
         }
-        for opening in values.iter().flat_map(|values| games.read(&self.rules, values)) {
-            let (m, t, outcome) = (opening.m, opening.t, Outcome::decided(opening.value.wins()));
+        for game in games.walked.games.iter().chain(&games.searched) {
+            let (m, t, first) = (game.m, game.t, game.places.start);
+            let board = game.board(&self.rules);
+            let after_picks = board.picks().zip(&values[0][first + 1..]);
+            let winning = after_picks.filter(|(_, after)| !after.wins()).map(|(pick, _)| pick);
+            let outcome = Outcome::decided(values[0][first].wins());
             let row = &mut rows[(m - 1) as usize * (self.max_t + 1) as usize + t as usize];
-            let Row { advantage, winning_moves, .. } =
-                Row::new(&self.rules, m, t, outcome, opening.winning_moves);
-            *row = Row { outcome, advantage, winning_moves, ..*row };
-            match opening.value {
-                Value::Outcome { .. } => {}
-                Value::Plies(plies) => row.plies = Some(plies.into()),
-                Value::Grundy(grundy) => row.grundy = Some(grundy.into()),
+            let solved = Row::new(&self.rules, m, t, outcome, winning.collect());
+            *row = Row { random_win: row.random_win, ..solved };
+            for values in &values {
+                match values[first] {
+                    Value::Outcome { .. } => {}
+                    Value::Plies(plies) => row.plies = Some(plies.into()),
+                    Value::Grundy(grundy) => row.grundy = Some(grundy.into()),
+                }
             }
         }
         let chance = end.has_random_play().then_some(Column::RandomWin);

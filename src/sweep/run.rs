@@ -105,7 +105,7 @@ impl Schedule {
 
         let games = Games::new(&grid);
         let everything = || Selection {
-            walked_places: 0..games.walked.probe_count(),
+            walked_places: 0..games.walked.probes.len(),
             searched: (0..games.searched.len()).collect(),
         };
         let selection = select.map_or_else(everything, |select| select(&games));
