@@ -9,6 +9,9 @@ use std::{
 
 use anyhow::Context;
 
+use crate::game::one_of;
+pub(super) use crate::text::counted;
+
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 pub(super) type Out = BufWriter<StdoutLock<'static>>;
@@ -48,11 +51,6 @@ pub(super) fn alert(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// A count with its noun, such as `1 pick` or `2 picks`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Each of some ascending numbers, or in a long list, its first runs of them.
 pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
     const LONGEST_PLAIN_LIST: usize = 40;
@@ -70,7 +68,7 @@ pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
 
 /// Some picks as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
 pub(super) fn either(picks: &[u32]) -> String {
-    crate::game::one_of(&listed(picks))
+    one_of(&listed(picks))
 }
 
 pub(super) fn duration(time: Duration) -> String {

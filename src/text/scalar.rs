@@ -10,6 +10,11 @@ pub(crate) fn quote(text: &str) -> String {
     }
 }
 
+/// A count with its noun, such as `1 pick` or `2 picks`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A name without its letter case and word style: `Desired Total` becomes `desiredtotal`.
 pub(crate) fn plain_name(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
