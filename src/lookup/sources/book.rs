@@ -7,8 +7,8 @@ use crate::{
 };
 
 fn entry(position: &Position) -> Option<Entry> {
-    let may_be_covered = position.game().m() <= book::MAX_M;
-    Entry::of(&position.lawful_board().filter(|_| may_be_covered)?.trimmed())
+    let board = (position.game().m() <= book::MAX_M).then(|| position.lawful_board())??;
+    Entry::of(&board.trimmed())
 }
 
 pub fn is_in_the_book(position: &Position) -> bool {
