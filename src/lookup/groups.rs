@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::{
-    plan::{Plan, Way},
+    plan::Plan,
     sources::{ByRules, Walked, walk_cost},
     want::Form,
 };
@@ -86,8 +86,7 @@ pub(super) fn divide<'a>(
         }
     }
     groups.sort_by_key(|group| group.members[0]);
-    alone
-        .sort_by_key(|(index, _, plan)| (!matches!(plan.steps[0].way, Way::Search { .. }), *index));
+    alone.sort_by_key(|(index, _, plan)| (!plan.steps[0].way.is_search(), *index));
     let own_group = |(index, _, plan): Planned| Group {
         members: vec![index],
         shared: Vec::new(),

@@ -41,6 +41,12 @@ pub(super) enum Way {
     Walk(Measure),
 }
 
+impl Way {
+    pub(super) fn is_search(self) -> bool {
+        matches!(self, Self::Search { .. })
+    }
+}
+
 impl Plan {
     /// What it is expected to take: the later steps are seldom needed.
     pub fn cost(&self) -> Cost {
@@ -50,8 +56,7 @@ impl Plan {
     /// How long it takes, unless it starts with a search, which may take far longer than expected.
     pub fn sure_time(&self) -> Option<Duration> {
         let Step { way, grundy, cost, .. } = self.steps[0];
-        let is_search = |way| matches!(way, Way::Search { .. });
-        (!is_search(way) && !grundy.is_some_and(is_search)).then_some(cost.time)
+        (!way.is_search() && !grundy.is_some_and(Way::is_search)).then_some(cost.time)
     }
 
     /// Whether a law gives the answer, which may then list only some of the winning picks.

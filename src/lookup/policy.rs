@@ -256,7 +256,7 @@ impl Planner<'_> {
 
 /// Whether these steps may end without an answer, as a search may.
 fn may_give_up(steps: &[Step]) -> bool {
-    steps.last().is_none_or(|step| matches!(step.way, Way::Search { .. }))
+    steps.last().is_none_or(|step| step.way.is_search())
 }
 
 /// The refusal that the smallest change of the limits would lift.
