@@ -17,7 +17,11 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// A name without its letter case and word style: `Desired Total` becomes `desiredtotal`.
 pub(crate) fn plain_name(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    plain_letters(name).collect()
+}
+
+pub(super) fn plain_letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 /// A number with a decimal point or a decimal comma.

@@ -2,7 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{plain_name, quote};
+use super::{plain_letters, plain_name, quote};
 
 /// How many lines that are not blank may come before the header.
 pub(crate) const MAX_TITLE_LINES: usize = 30;
@@ -95,7 +95,7 @@ impl<'a> Sheet<'a> {
             let last_line = line - usize::from(row.ends_with('\n'));
             let mut cells = cells(&record, self.delimiter);
             let place = RowPlace { line: row_line, last_line, width: cells.len() };
-            if line > row_line && self.swallows_rows(row, &record) {
+            if last_line > row_line && self.swallows_rows(row, &record) {
                 let problem = "a quotation mark here swallows the rows below it; remove it";
                 visit(place, Err(problem.to_owned()))?;
                 continue;
@@ -136,12 +136,10 @@ impl<'a> Sheet<'a> {
         let is_comment =
             first.starts_with('#') && cells[1..].iter().all(|cell| cell.parse::<f64>().is_err());
         let is_ruled = |cell: &&str| cell.chars().all(|c| "-:=+\u{1a}".contains(c));
-        is_comment
-            || cells.iter().all(is_ruled)
-            || cells
-                .iter()
-                .map(|cell| plain_name(cell))
-                .eq(self.names.iter().map(|name| plain_name(name)))
+        let is_name = |(cell, name): (&&str, &String)| plain_letters(cell).eq(plain_letters(name));
+        let is_header =
+            cells.len() == self.names.len() && cells.iter().zip(&self.names).all(is_name);
+        is_comment || is_header || cells.iter().all(is_ruled)
     }
 }
 
