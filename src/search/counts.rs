@@ -9,7 +9,7 @@ use crate::{
 };
 
 const MAX_POSITIONS: u64 = 1 << 38;
-/// This is the speed that was measured on the AMD machine of `docs/benchmarks.md`.
+/// This is the speed that was measured on an AMD Zen 3.
 const NANOSECONDS_PER_PICK: u64 = 4;
 const POSITIONS_BETWEEN_CHECKS: usize = 1 << 12;
 

@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
         if self.effort.steps < LEAST_SHARED_STEPS { 1 } else { threads() }
     }
 
-    /// This is the speed that was measured on the AMD machine of `docs/benchmarks.md`.
+    /// This is the speed that was measured on an AMD Zen 3.
     fn steps_per_second(&self) -> f64 {
         let nanoseconds = if self.measure == Measure::Grundy { 70.0 } else { 25.0 };
         let slowness = if cfg!(target_family = "wasm") { 2.0 } else { 1.0 };

@@ -16,9 +16,10 @@ use super::{
 };
 use crate::limits::{Cost, pool_threads, threads};
 
-// Costs are nanoseconds of one core with AVX2. To fit them to another machine, compare the time of
-// `sweep --measures outcome --threads 1` with that of its `--dry-run`. M = 26 stays in cache, and so
-// gives `TILE_COST`; M = 32 then gives the spills. `cargo bench` gives the ratios in `slowness`.
+// Costs are nanoseconds of one core of an AMD Zen 3, with AVX2. To fit them to another machine,
+// compare the time of `sweep --measures outcome --threads 1` with that of its `--dry-run`. M = 26
+// stays in cache, and so gives `TILE_COST`; M = 32 then gives the spills. `cargo bench` gives the
+// ratios in `slowness`.
 const TILE_COST: u64 = 560;
 /// What a tile costs more each time that a column doubles beyond some size: L1, then L2.
 const COLUMN_SPILLS: [(u64, f64); 2] = [(40 << 10, 70.0), (400 << 10, 200.0)];

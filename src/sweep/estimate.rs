@@ -14,7 +14,7 @@ const SEARCHED_VALUE_BYTES: u64 = 16;
 const CELL_BYTES: u64 = 400;
 const WINNING_MOVE_BYTES: u64 = 16;
 
-// Nanoseconds, on the machine of `docs/benchmarks.md`.
+// Nanoseconds, on an AMD Zen 3.
 const START_TIME: u64 = 5_000_000;
 const PROBE_TIME: u64 = 60;
 

@@ -20,7 +20,7 @@ use crate::{
     table::Table,
 };
 
-// Upper bounds on resident memory, and nanoseconds on the machine of `docs/benchmarks.md`.
+// Upper bounds on resident memory, and nanoseconds on an AMD Zen 3.
 const PARQUET_BYTES: u64 = 30 << 20;
 const PLOT_BYTES: u64 = 20 << 20;
 const CSV_CELL_TIME: u64 = 750;
