@@ -1,4 +1,4 @@
-//! No command loses a file.
+//! What a command may replace, and what it must keep.
 
 #![cfg(unix)]
 
