@@ -76,8 +76,9 @@ pub(crate) struct Reading<'a> {
     /// Cases that name their own rules must agree with these, if any are given.
     pub rules: Option<&'a Rules>,
     pub needs_claims: bool,
-    /// Whether values without names count as cases, as they do in a file that the user has named.
-    pub takes_bare_values: bool,
+    /// Whether the user has named the file. Only then do values without names count, and in prose
+    /// the letters M and T.
+    pub is_named: bool,
     /// The memory for the cases.
     pub bytes: u64,
 }

@@ -16,7 +16,7 @@ pub(super) fn is_valid(text: &str) -> bool {
 pub(super) fn read(text: &str, tree: &mut Tree) -> Result<(), LineError> {
     let place = Place { rest: Cell::new(text.as_bytes()), line: Cell::new(1) };
     let mut parser = serde_json::Deserializer::from_reader(&place);
-    let mut events = Events { tree, place: &place, length: text.len(), end: 0, stop: None };
+    let mut events = Events { tree, place: &place, stop: None };
     while !place.rest.get().trim_ascii_start().is_empty() {
         if let Err(error) = (&mut events).deserialize(&mut parser) {
             let invalid =
@@ -47,18 +47,13 @@ impl Read for &Place<'_> {
 struct Events<'a, 'b, 'c> {
     tree: &'a mut Tree<'b, 'c>,
     place: &'a Place<'a>,
-    length: usize,
-    /// The offset at which the last event ended.
-    end: usize,
     /// Why the tree has ended the reading.
     stop: Option<LineError>,
 }
 
 impl Events<'_, '_, '_> {
     fn give<E: de::Error>(&mut self, event: Event) -> Result<(), E> {
-        let end = self.length - self.place.rest.get().len();
-        let span = std::mem::replace(&mut self.end, end)..end;
-        self.stop = self.tree.take(event, self.place.line.get(), span).err();
+        self.stop = self.tree.take(event, self.place.line.get()).err();
         self.stop.as_ref().map_or(Ok(()), |stop| Err(E::custom(stop)))
     }
 }

@@ -1,8 +1,13 @@
 //! Rows under a header that names M and T, or bare rows of M, T and perhaps the claim.
 
-use super::{case::Claim, found::Collector, scan::Scope, statement};
+use super::{
+    case::Claim,
+    found::Collector,
+    prose::{self, Letters},
+};
 use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, RowPlace, Sheet, quote};
 
+pub(super) const SETTING_APART: &str = "picks or rules outside a case are not applied; give them in each case, or remove them and use --rule, --copies or --numbers";
 const BARE_ORDER: [Field; 3] = [Field::M, Field::T, Field::Expected];
 
 pub(crate) fn with_header(text: &str) -> Option<Sheet<'_>> {
@@ -18,17 +23,14 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
     cases.found.names_a_game = true;
     for (line, number) in sheet.title.lines().zip(1..) {
         if is_setting(line) {
-            return cases.discard_for_setting(number, 0);
+            return cases.leave_unread(number, SETTING_APART);
         }
-        if bare_values(line).is_some_and(|it| it.len() > 1) || statement::names_a_game(line) {
+        if resembles_a_row(line) || prose::has_a_use(line) {
             cases.leave_unread(number, "this lies above the header; move it below")?;
         }
     }
     let columns = Vec::from_iter(sheet.names.iter().map(|name| (Field::named(name), name)));
     columns.iter().filter(|(field, _)| field.is_none()).for_each(|(_, name)| cases.ignore(name));
-    let is_read = |field: &Field| cases.reading.needs_claims || !field.is_claim();
-    let columns =
-        Vec::from_iter(columns.into_iter().map(|(field, name)| (field.filter(is_read), name)));
     sheet.for_each_row(|RowPlace { line, .. }, cells| {
         let cells = match cells {
             Ok(cells) => cells,
@@ -37,11 +39,13 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
         let mut fields = Fields::default();
         for (&(field, name), &cell) in columns.iter().zip(cells) {
             match field {
+                Some(field) if field.is_claim() && !cases.reading.needs_claims => {}
                 Some(field) => fields.set(field, name, cell),
-                None if cases.reading.needs_claims && cell.contains(char::is_alphabetic) => {
-                    cases.list_stray_claims((cell, line), Vec::new(), Scope::Data)?;
-                }
-                None => {}
+                // A remark may repeat the game of its row, and any other game conflicts with that.
+                None => prose::for_each_use(cell, Letters::Nowhere, |remark, _| {
+                    fields.absorb(remark);
+                    Ok(())
+                })?,
             }
         }
         let unread = cases.found.unread.len();
@@ -72,18 +76,19 @@ pub(super) fn read_bare_rows(
     let width = rows().find_map(|(line, _)| bare_values(line)).map_or(0, |values| values.len());
     for (line, number) in filled_lines(text).take_while(|&(_, number)| number < first) {
         if is_setting(line) {
-            return cases.discard_for_setting(number, 0);
+            return cases.leave_unread(number, SETTING_APART);
         }
         let cells =
             line.split([',', ';', '\t', '|']).filter(|cell| !cell.trim().is_empty()).count();
         let is_header =
             width > 1 && (cells == width || number + 1 == first && words(line).count() == width);
-        if is_header {
+        if resembles_a_row(line) {
+            cases.leave_unread(number, not_a_row(line))?;
+        } else if is_header {
             let problem = "does not name M and T; call their columns m and t";
             return cases.leave_unread(number, format!("{} {problem}", quote(line)));
         }
     }
-    cases.read.push(text.split_inclusive('\n').take(first - 1).map(str::len).sum()..text.len());
     if width == 1 {
         return read_judge_lines(rows(), cases);
     }
@@ -151,8 +156,16 @@ fn bare_values(line: &str) -> Option<Vec<&str>> {
     Some(Vec::from_iter(words(line))).filter(|values| !has_gap && values.iter().all(is_value))
 }
 
+/// Whether a line has two numbers before any word, as no title has.
+fn resembles_a_row(line: &str) -> bool {
+    let lead = line.split(char::is_alphabetic).next().unwrap_or(line);
+    // A date or a time stays in one piece, which is no number.
+    let pieces = lead.split(|c: char| !c.is_ascii_digit() && !"-./:".contains(c));
+    pieces.filter(|piece| text::decimal(piece).is_ok()).nth(1).is_some()
+}
+
 /// Whether a line of a title gives picks or rules, as in `rule,exact`.
 fn is_setting(line: &str) -> bool {
     let name = line.split([',', ';', '\t', '|', '=', ':']).next().unwrap_or(line);
-    Field::named(name).is_some_and(Field::is_setting) || statement::has_setting(line)
+    Field::named(name).is_some_and(Field::is_setting) || prose::has_setting(line)
 }

@@ -3,8 +3,7 @@
 use super::*;
 use crate::game::Outcome;
 
-const ROOMY: Reading =
-    Reading { rules: None, needs_claims: true, takes_bare_values: true, bytes: 1 << 30 };
+const ROOMY: Reading = Reading { rules: None, needs_claims: true, is_named: true, bytes: 1 << 30 };
 const THREE: [(u32, i64, bool); 3] = [(4, 6, true), (10, 11, false), (7, 22, false)];
 
 const LAYOUTS: &[&str] = &[
@@ -26,7 +25,7 @@ const LAYOUTS: &[&str] = &[
     "{\"m\":4,\"t\":6,\"want\":true}\n\n{\"m\":10,\"t\":11,\"want\":false}\n[7,22,false]\n",
     r#"{"total":3,"window":[80,24],"suite":{"a":{"m":4,"t":6,"want":true,"run":{"ms":12,"cached":false}},
         "b":{"given":{"M":"10","T":11.0},"answer":0},
-        "more":[{"input":"m = 7, t = 22","output":"false","why":"With m = 7, t = 22 all is lost."}]}}"#,
+        "more":[{"input":"m = 7, t = 22","output":"false","why":"maxChoosable = 7, t = 22 is lost"}]}}"#,
     r#"{"examples":["Input: m = 4, t = 6\nOutput: true"],"more":[[10,11,false],{"m":7,"t":22,"total":0,"can_win":false}]}"#,
     "lost: &lost {expected: no}\ncases:\n- {m: 4, t: 6, expected: yes}\n- {<<: *lost, m: 10, t: 11}\n\
      - <<: *lost\n  m: 7\n  t: 22\nlimits:\n- 1 <= m <= 20\nsolution: |\n  def canIWin(m, t):\n    return t < 2\n",
@@ -39,8 +38,12 @@ const LAYOUTS: &[&str] = &[
     "输入：maxChoosableInteger = 4, desiredTotal = 6\n输出：true\n解释：先选 1。\n输入：m = 10，t = 11 输出：false\n输入m=7,t=22\n输出：false",
 ];
 
+fn read(bytes: &[u8], name: &str, reading: Reading) -> Found {
+    Reader::of(Path::new(name), None).unwrap().read(bytes, reading)
+}
+
 fn claims(bytes: impl AsRef<[u8]>, name: &str) -> Result<Vec<(u32, i64, bool)>, LineError> {
-    let Found { cases, unread, .. } = read(bytes.as_ref(), Path::new(name), None, ROOMY);
+    let Found { cases, unread, .. } = read(bytes.as_ref(), name, ROOMY);
     let summary = |case: Case| {
         let wins = matches!(case.claim, Some(Claim::CanWin(true) | Claim::Outcome(Outcome::Win)));
         (case.position.game().m(), case.position.game().t(), wins)
@@ -72,7 +75,7 @@ fn questions_need_no_claim_and_keep_their_order() {
         r#"{"z":{"m":4,"t":6},"a":{"m":10,"t":-11}}"#,
         "Who wins with m = 4, t = 6? And with m = 10 and t = -11?",
     ] {
-        let Found { cases, unread, .. } = read(text.as_bytes(), Path::new("-"), None, reading);
+        let Found { cases, unread, .. } = read(text.as_bytes(), "-", reading);
         let games =
             Vec::from_iter(cases.iter().map(|it| (it.position.game().m(), it.position.game().t())));
         assert_eq!((games, unread), (vec![(4, 6), (10, -11)], Vec::new()), "{text}");
@@ -109,8 +112,11 @@ fn what_may_be_a_case_but_cannot_be_read_is_listed_at_its_line() {
         ("m = 4, t = 6 -> true\nassert not can_i_win(10, 11)\n", 2, "part of no case"),
         ("m = 4, t = 6 -> true\n\nt = 11, m = 10 -> true\n", 3, "part of no case"),
         ("[\n{\"m\":4,\"t\":6,\"want\":1},\n{\"m\":4,\"want\":true}\n]", 3, "part of no case"),
-        ("[\n{\"m\":4,\"t\":6,\"want\":1},\n{\"a\":[4,6],\"e\":true}\n]", 3, "part of no case"),
-        ("m,t,want,note\n4,6,true,but m=10 t=11 output: true\n", 2, "part of no case"),
+        ("[\n{\"m\":4,\"t\":6,\"want\":1},\n{\"a\":[4,6],\"e\":true}\n]", 3, "is no case"),
+        ("m,t,want,note\n4,6,true,but max_choosable=10 t=11 output: true\n", 2, "both"),
+        ("m,t,want,note\n4,6,true,\"canIWin(4, 5)\"\n", 2, "part of no case"),
+        ("given: {rule: exact}\ncases:\n- {m: 4, t: 6, want: 1}\n", 1, "--rule"),
+        ("{\"m\":9,\"t\":9,\"want\":1,\"moves\":[{\"pick\":3}]}", 1, "may change the game"),
         ("{\"m\":4,\"t\":6,\n\"t\":7}", 1, "both"),
         ("{\"input\":{\"m\":null,\"t\":6},\"output\":true}", 1, "not a number"),
         ("rule: exact\ncases:\n- {m: 4, t: 6, want: 1}\n", 1, "--rule"),
@@ -126,8 +132,7 @@ fn a_long_list_is_read_in_little_memory_or_refused() {
         Vec::from_iter((1..=20_000).map(|t| format!(r#"{{"m": 20, "t": {t}, "want": true}}"#)));
     for text in [format!("cases:\n- {}\n", items.join("\n- ")), format!("[{}]", items.join(",\n"))]
     {
-        let within =
-            |bytes| read(text.as_bytes(), Path::new("-"), None, Reading { bytes, ..ROOMY });
+        let within = |bytes| read(text.as_bytes(), "-", Reading { bytes, ..ROOMY });
         assert!(within(4 << 20).cases.iter().map(|case| case.position.game().t()).eq(1..=20_000));
         assert!(within(1 << 20).unread[0].problem.contains("--memory"));
     }

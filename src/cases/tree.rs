@@ -1,17 +1,26 @@
 //! Cases in JSON and YAML. The parsers give events, so no tree is ever held whole.
 
-use std::ops::Range;
-
-use super::{case::Claim, found::Collector, scan::Scope, sheet::add_bare, statement};
-use crate::text::{Field, Fields, LineError};
+use super::{
+    case::Claim,
+    found::Collector,
+    prose::{self, Letters},
+    sheet::{SETTING_APART, add_bare},
+};
+use crate::text::{Field, Fields, LineError, quote};
 
 const MAX_DEPTH: usize = 64;
 /// No list of picks or numbers is longer.
 const MAX_LIST: usize = 100_000;
+/// How many keys of one meaning an object remembers.
+const MAX_KEYS: usize = 30;
+const NOT_A_CASE: &str =
+    "this item of a list of cases is no case; give it M and T under their names";
 
 #[derive(Clone, Copy)]
 pub(super) enum Event<'a> {
     Object,
+    /// An object that YAML repeats elsewhere, which is where its names are used.
+    Template,
     List,
     End,
     /// A key, a number, a truth value or a text. Null is an empty one.
@@ -20,6 +29,7 @@ pub(super) enum Event<'a> {
 
 pub(super) struct Tree<'a, 'b> {
     cases: &'a mut Collector<'b>,
+    /// The first is the file itself, as a list of its documents or lines.
     open: Vec<Container>,
     has_bare_cases: bool,
 }
@@ -27,158 +37,200 @@ pub(super) struct Tree<'a, 'b> {
 /// An object or a list whose end has not come yet.
 struct Container {
     line: usize,
-    /// How many cases there were before it.
-    cases_before: usize,
-    /// The offset of its first byte.
-    start: usize,
+    /// How many cases had been found before it, and how many errors.
+    before: (usize, usize),
+    /// Whether it lies under the key `moves`, where an answer gives the value of each pick.
+    is_in_moves: bool,
     contents: Contents,
 }
 
 enum Contents {
-    /// A list, with its values for as long as they are all scalars.
-    List(Option<Vec<String>>),
+    List(List),
     Object(Box<Object>),
+}
+
+#[derive(Default)]
+struct List {
+    /// Its first values, which are all of them if it is flat.
+    values: Vec<String>,
+    is_nested: bool,
+    has_a_case: bool,
+    /// The lines of the items that have given neither a case nor an error.
+    others: Vec<usize>,
+}
+
+struct Key {
+    name: String,
+    field: Option<Field>,
+    line: usize,
 }
 
 #[derive(Default)]
 struct Object {
     /// The key of the value that comes next.
-    key: Option<String>,
-    key_start: usize,
+    next: Option<Key>,
+    keys: Vec<Key>,
     fields: Fields<'static>,
-    /// Where its fields stand in the text. They count as read once they are part of a case.
-    spans: Vec<Range<usize>>,
-    unknown_keys: Vec<String>,
     /// The latest game that an object or a text just below it names, with its line.
     below: Option<(Fields<'static>, usize)>,
     /// Whether other games came before that one, so that its own fields belong to none of them.
     has_several: bool,
+    is_template: bool,
+    /// Its key `moves`, if that has a nested value.
+    moves: Option<Key>,
 }
 
 impl<'a, 'b> Tree<'a, 'b> {
     pub fn new(cases: &'a mut Collector<'b>) -> Self {
-        Self { cases, open: Vec::new(), has_bare_cases: false }
+        let contents = Contents::List(List::default());
+        let file = Container { line: 1, before: (0, 0), is_in_moves: false, contents };
+        Self { cases, open: vec![file], has_bare_cases: false }
     }
 
-    /// Takes an event, with the line and the bytes of the text at which it stands.
-    pub fn take(&mut self, event: Event, line: usize, span: Range<usize>) -> Result<(), LineError> {
+    pub fn take(&mut self, event: Event, line: usize) -> Result<(), LineError> {
         let contents = match event {
-            Event::Scalar(text) => return self.scalar(text, line, span),
-            Event::End => return self.close(span.end),
+            Event::Scalar(text) => return self.scalar(text, line),
+            Event::End => return self.close(),
+            Event::List => Contents::List(List::default()),
             Event::Object => Contents::Object(Box::default()),
-            Event::List => Contents::List(Some(Vec::new())),
+            Event::Template => {
+                Contents::Object(Box::new(Object { is_template: true, ..Object::default() }))
+            }
         };
-        if self.open.len() == MAX_DEPTH {
+        if self.open.len() > MAX_DEPTH {
             return Err(LineError::new(line, format!("this is nested more than {MAX_DEPTH} deep")));
         }
-        let cases_before = self.cases.found.cases.len();
-        self.open.push(Container { line, cases_before, start: span.start, contents });
+        let is_in_moves = self.open.last().is_some_and(|it| it.is_in_moves)
+            || self.next_key().is_some_and(|key| key.name == "moves");
+        self.open.push(Container { line, before: self.counts(), is_in_moves, contents });
         Ok(())
     }
 
-    fn scalar(&mut self, text: &str, line: usize, span: Range<usize>) -> Result<(), LineError> {
-        if let Some(object) = self.object().filter(|object| object.key.is_none()) {
-            (object.key, object.key_start) = (Some(text.to_owned()), span.start);
+    fn scalar(&mut self, text: &str, line: usize) -> Result<(), LineError> {
+        if let Some(object) = object(&mut self.open).filter(|object| object.next.is_none()) {
+            object.next = Some(Key { name: text.to_owned(), field: Field::named(text), line });
             return Ok(());
         }
-        if let Some(Container { contents: Contents::List(values), .. }) = self.open.last_mut() {
-            values.take_if(|values| values.len() == MAX_LIST);
-            values.iter_mut().for_each(|values| values.push(text.to_owned()));
-        }
-        if self.set_field(text, span.end) || !text.contains(['=', ':']) {
+        let before = self.counts();
+        // A claim's name may also hold a solution or an explanation, which is prose.
+        let is_prose = |field| match field {
+            Some(Field::Expected | Field::Result) => text.trim().contains('\n'),
+            _ => field.is_none(),
+        };
+        if !is_prose(self.next_key().and_then(|key| key.field)) {
+            self.give_value(Ok(text));
             return Ok(());
         }
-        let mut parent = object(&mut self.open);
-        let visit = |fields: Fields<'static>, line, cases: &mut Collector| match &mut parent {
-            Some(parent) if !fields.has(Field::Expected) => parent.offer(fields, line, cases),
+        let has_sign = text.contains(['=', ':']);
+        let letters =
+            if self.cases.reading.is_named && has_sign { Letters::Alone } else { Letters::Nowhere };
+        let (mut parent, cases) = (object(&mut self.open), &mut *self.cases);
+        prose::for_each_use(text, letters, |fields, _| match &mut parent {
+            Some(parent) if !fields.has(Field::Expected) && !fields.is_refused() => {
+                parent.offer(fields, line, cases)
+            }
             _ => cases.add(&fields, line),
-        };
-        let read = statement::for_each_game(text, |_| line, self.cases, visit)?;
-        if read.is_empty() {
-            return Ok(());
-        }
-        self.cases.read.push(span);
-        self.cases.list_stray_claims((text, line), read, Scope::Prose)
+        })?;
+        self.give_value(Ok(""));
+        self.count_item(Some(text), false, before, line)
     }
 
-    /// Gives a value to the key that waits for it, and tells whether that names a field.
-    fn set_field(&mut self, text: &str, end: usize) -> bool {
-        let Some(object) = object(&mut self.open) else { return false };
-        let key = object.key.take().unwrap_or_default();
-        // A claim's name may also hold a solution or an explanation, which is a statement.
-        let is_one_value = !text.contains('\n') || text.split_whitespace().count() < 2;
-        let field = Field::named(&key).filter(|_| is_one_value);
-        match field {
+    fn close(&mut self) -> Result<(), LineError> {
+        let Some(Container { line, before, is_in_moves, contents }) = self.open.pop() else {
+            return Ok(());
+        };
+        let is_case = match contents {
+            Contents::List(list) if !list.is_nested => self.close_flat_list(&list.values, line)?,
+            _ if is_in_moves => {
+                object(&mut self.open).into_iter().for_each(|it| it.moves = it.next.take());
+                false
+            }
+            Contents::List(_) => false,
+            Contents::Object(object) => self.close_object(*object, line, before.0)?,
+        };
+        // A service's reply may well have its cases under `result`.
+        let is_wrapper = self.next_key().is_some_and(|key| key.field.is_some_and(is_common))
+            && (is_case || self.counts() != before);
+        self.give_value(if is_wrapper { Ok("") } else { Err("a nested or very long value") });
+        self.count_item(None, is_case, before, line)
+    }
+
+    /// Gives a value to the key that waits for it, if one does. The error says what came in place
+    /// of one.
+    fn give_value(&mut self, value: Result<&str, &str>) {
+        let Some(object) = object(&mut self.open) else { return };
+        let Some(key) = object.next.take() else { return };
+        match (key.field, value) {
+            (None, _) => {}
             // A game whose M or T is null must not vanish.
-            Some(field @ (Field::M | Field::T)) if text.is_empty() => {
-                object.fields.set(field, &key, "null")
-            }
-            Some(field) => object.fields.set(field, &key, text.to_owned()),
-            None => {
-                let is_new = object.unknown_keys.len() < MAX_DEPTH
-                    && !self.cases.found.ignored.contains(&key);
-                object.unknown_keys.extend(is_new.then_some(key));
-                return false;
+            (Some(field @ (Field::M | Field::T)), Ok("")) => object.set(field, &key, "null"),
+            (Some(field), Ok(text)) => object.set(field, &key, text),
+            (Some(field), Err(kind)) => {
+                let name = quote(&key.name);
+                object.fields.refuse(format!("{name} has {kind}; give one value or a flat list"));
+                object.set(field, &key, kind);
             }
         }
-        object.spans.push(object.key_start..end);
-        true
+        object.remember(key);
     }
 
-    fn close(&mut self, end: usize) -> Result<(), LineError> {
-        let Some(Container { line, cases_before, start, contents }) = self.open.pop() else {
+    /// Notes a value that has ended, if it is an item of a list. In a list that holds a case, every
+    /// item must have given a case or an error since `before`.
+    fn count_item(
+        &mut self,
+        scalar: Option<&str>,
+        is_case: bool,
+        before: (usize, usize),
+        line: usize,
+    ) -> Result<(), LineError> {
+        let is_other = !is_case && self.counts() == before;
+        let Some(Container { contents: Contents::List(list), .. }) = self.open.last_mut() else {
             return Ok(());
         };
-        // The moves and the best line of an answer look like claims, but follow from its own.
-        let lists_moves = |it: &&mut Object| matches!(it.key.as_deref(), Some("moves" | "line"));
-        if self.cases.found.cases.len() == cases_before
-            && let Some(answer) = self.object().filter(lists_moves)
-        {
-            answer.spans.push(start..end);
+        match scalar.filter(|_| !list.is_nested && list.values.len() < MAX_LIST) {
+            Some(text) => list.values.push(text.to_owned()),
+            None => list.is_nested = true,
         }
-        match contents {
-            Contents::List(None) => {}
-            Contents::List(Some(values)) => self.close_list(&values, line, start..end)?,
-            Contents::Object(object) => self.close_object(*object, line, cases_before)?,
-        }
-        if let Some(Container { contents: Contents::List(values), .. }) = self.open.last_mut() {
-            *values = None;
-        }
-        self.object().into_iter().for_each(|object| object.key = None);
-        Ok(())
+        list.others.extend((is_other && list.others.len() < MAX_LIST).then_some(line));
+        list.has_a_case |= is_case;
+        let count = if list.has_a_case { list.others.len() } else { 0 };
+        list.others.drain(..count).try_for_each(|line| self.cases.leave_unread(line, NOT_A_CASE))
     }
 
-    fn close_list(
-        &mut self,
-        values: &[String],
-        line: usize,
-        span: Range<usize>,
-    ) -> Result<(), LineError> {
-        if self.set_field(&format!("[{}]", values.join(",")), span.end) {
-            return Ok(());
+    /// Tells whether the list is a case.
+    fn close_flat_list(&mut self, values: &[String], line: usize) -> Result<bool, LineError> {
+        if self.next_key().is_some_and(|key| key.field.is_some()) {
+            self.give_value(Ok(&format!("[{}]", values.join(","))));
+            return Ok(false);
         }
         // Under a key, numbers alone could be anything, such as a window's size.
         let has_no_key = self.open.iter().all(|it| matches!(it.contents, Contents::List(_)));
         let is_case = match values {
+            _ if !self.cases.reading.is_named => false,
             [_, _, claim] if is_truth_word(claim) => true,
             [_, _, claim] if self.has_bare_cases && Claim::parse(claim).is_ok() => true,
             [_, _] | [_, _, _] => has_no_key,
             _ => false,
         };
-        if !is_case || !self.cases.reading.takes_bare_values {
-            return Ok(());
+        if is_case {
+            self.has_bare_cases = true;
+            add_bare(values, line, self.cases)?;
         }
-        self.has_bare_cases = true;
-        self.cases.read.push(span);
-        add_bare(values, line, self.cases)
+        Ok(is_case)
     }
 
+    /// Tells whether the object is a case.
     fn close_object(
         &mut self,
         mut own: Object,
         line: usize,
         cases_before: usize,
-    ) -> Result<(), LineError> {
+    ) -> Result<bool, LineError> {
+        // Without `picked` beside them, the moves may be the picks so far.
+        if let Some(key) = own.moves.take().filter(|_| !own.fields.has(Field::Picked)) {
+            key.field.into_iter().for_each(|field| own.set(field, &key, "moves"));
+            own.remember(key);
+        }
         let names_a_game = own.fields.names_a_game();
         let mut case_line = line;
         match own.below.take() {
@@ -193,35 +245,91 @@ impl<'a, 'b> Tree<'a, 'b> {
             }
             None => {}
         }
-        let fields = own.fields;
-        let parent = object(&mut self.open);
-        if fields.names_a_game() {
-            own.unknown_keys.iter().for_each(|key| self.cases.ignore(key));
-            self.cases.take(2 * size_of_val(&own.spans[..]) as u64, line)?;
-            self.cases.read.extend(own.spans);
-            return match parent.filter(|_| names_a_game) {
-                Some(parent) => parent.offer(fields, line, self.cases),
-                None => self.cases.add(&fields, case_line),
-            };
+        if !own.fields.names_a_game() {
+            return self.close_other_object(own, cases_before).map(|()| false);
         }
-        // The rules of an answer, a YAML merge, and a claim with fields of its own.
-        let is_part =
-            |key: &str| key == "<<" || key == "rules" || Field::named(key) == Some(Field::Expected);
-        if let Some(parent) = parent.filter(|parent| parent.key.as_deref().is_some_and(is_part)) {
+        own.keys
+            .iter()
+            .filter(|key| key.field.is_none())
+            .for_each(|key| self.cases.ignore(&key.name));
+        match object(&mut self.open).filter(|_| names_a_game) {
+            Some(parent) => parent.offer(own.fields, line, self.cases)?,
+            None => self.cases.add(&own.fields, case_line)?,
+        }
+        Ok(true)
+    }
+
+    /// Accounts for the names in an object that is no case.
+    fn close_other_object(&mut self, own: Object, cases_before: usize) -> Result<(), LineError> {
+        let Object { keys, fields, is_template, .. } = own;
+        // A YAML merge, and the rules as an answer gives them, are part of the object above.
+        let is_part = |key: &mut Key| {
+            key.name == "<<" || key.name == "rules" && keys.iter().all(|it| it.field.is_some())
+        };
+        if let Some(parent) = object(&mut self.open)
+            && parent.next.take_if(is_part).is_some()
+        {
             parent.fields.absorb(fields);
-            parent.spans.extend(own.spans);
-        } else if fields.has_setting() && self.cases.found.cases.len() > cases_before {
-            self.cases.discard_for_setting(line, cases_before)?;
+            keys.into_iter().for_each(|key| parent.remember(key));
+            return Ok(());
+        }
+        let is_used = |field| fields.has(field) && !is_common(field) && !is_template;
+        let used = keys.into_iter().filter(|key| key.field.is_some_and(is_used));
+        let (settings, others): (Vec<_>, Vec<_>) =
+            used.partition(|key| key.field.is_some_and(Field::is_setting));
+        if let Some(Key { name, line, .. }) = others.first() {
+            let remedy = "put M, T and the claim in one object";
+            self.cases
+                .leave_unread(*line, format!("{} is part of no case; {remedy}", quote(name)))?;
+        }
+        let Some(key) = settings.into_iter().next() else { return Ok(()) };
+        // Picks or rules may apply to the cases below them, or else to those of an object above.
+        let holds_no_case = self.cases.found.cases.len() == cases_before;
+        match self.open.iter_mut().rev().find_map(Container::object).filter(|_| holds_no_case) {
+            _ if holds_no_case && !others.is_empty() => {}
+            Some(above) => {
+                above.fields.refuse(format!("{}: {SETTING_APART}", quote(&key.name)));
+                above.set(Field::Doubtful, &key, "apart");
+                above.remember(Key { field: Some(Field::Doubtful), ..key });
+            }
+            None => {
+                self.cases.found.cases.truncate(cases_before);
+                self.cases
+                    .leave_unread(key.line, format!("{}: {SETTING_APART}", quote(&key.name)))?;
+            }
         }
         Ok(())
     }
 
+    fn next_key(&mut self) -> Option<&Key> {
+        object(&mut self.open)?.next.as_ref()
+    }
+
+    fn counts(&self) -> (usize, usize) {
+        (self.cases.found.cases.len(), self.cases.found.unread.len())
+    }
+}
+
+impl Container {
     fn object(&mut self) -> Option<&mut Object> {
-        object(&mut self.open)
+        match &mut self.contents {
+            Contents::Object(object) => Some(object),
+            Contents::List(_) => None,
+        }
     }
 }
 
 impl Object {
+    fn set(&mut self, field: Field, key: &Key, text: &str) {
+        self.fields.set(field, &key.name, text.to_owned());
+    }
+
+    fn remember(&mut self, key: Key) {
+        if self.keys.iter().filter(|known| known.field == key.field).count() < MAX_KEYS {
+            self.keys.push(key);
+        }
+    }
+
     /// Holds a game from just below, whose claim this object may have. A second game shows that
     /// each stands alone, unless it only repeats the first, as an explanation does.
     fn offer(
@@ -243,10 +351,12 @@ impl Object {
 }
 
 fn object(open: &mut [Container]) -> Option<&mut Object> {
-    match &mut open.last_mut()?.contents {
-        Contents::Object(object) => Some(object),
-        Contents::List(_) => None,
-    }
+    open.last_mut()?.object()
+}
+
+/// Whether the name is so common that it means something here only within a case.
+fn is_common(field: Field) -> bool {
+    matches!(field, Field::Total | Field::Result | Field::Complete)
 }
 
 fn is_same_game(a: &Fields, b: &Fields) -> bool {

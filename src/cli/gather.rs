@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::console::{counted, note};
 use crate::{
-    cases::{self, FileKind, Found, Reading},
+    cases::{FileKind, Found, NOT_READ, Reader, Reading},
     files::{self, shown},
     text::{LineError, quote},
 };
@@ -36,7 +36,7 @@ pub(super) struct Gathering {
     pub keeps_bytes: bool,
 }
 
-/// Reads each file, and in each folder those with a claim about this game.
+/// Reads each file, and in each folder those with a case or with a header that names M and T.
 pub(super) fn gather(
     given: &[PathBuf],
     kind: Option<FileKind>,
@@ -46,31 +46,20 @@ pub(super) fn gather(
     let (mut files, mut passed_over) = (Vec::new(), 0);
     for given in given {
         let is_named = !given.is_dir();
-        // The folders above the given one say nothing about a file.
-        let top = given.canonicalize().unwrap_or_default();
-        let top = Path::new(top.file_name().unwrap_or_default());
         for path in if is_named { vec![given.clone()] } else { files_below(given)? } {
-            let (bytes, found) = match contents(&path, reading.bytes / TEXT_COPIES) {
-                Ok(bytes) => {
+            let (bytes, found) = match Reader::of(&path, kind) {
+                Some(reader) => {
+                    let bytes = contents(&path, reading.bytes / TEXT_COPIES)?;
                     let room = reading.bytes - TEXT_COPIES * bytes.len() as u64;
-                    let reading = Reading { bytes: room, takes_bare_values: is_named, ..reading };
-                    let found = cases::read(&bytes, &path, kind, reading);
+                    let found = reader.read(&bytes, Reading { bytes: room, is_named, ..reading });
                     (bytes, found)
                 }
-                Err(error) if is_named => return Err(error),
-                Err(error) => {
-                    // A file that cannot be opened may hold anything.
-                    let unread = vec![LineError::new(1, format!("{error:#}"))];
-                    (Vec::new(), Found { unread, has_stray_claims: true, ..Found::default() })
+                None => {
+                    let unread = vec![LineError::new(1, NOT_READ)];
+                    (Vec::new(), Found { unread, ..Found::default() })
                 }
             };
-            let is_about_the_game = || {
-                cases::is_about_the_game(
-                    &top.join(path.strip_prefix(given).unwrap_or(&path)),
-                    &bytes,
-                )
-            };
-            if is_named || found.names_a_game || found.has_stray_claims && is_about_the_game() {
+            if is_named || found.names_a_game {
                 reading.bytes = reading.bytes.saturating_sub(found.bytes);
                 let name = if path == Path::new("-") {
                     "standard input".into()

@@ -41,7 +41,7 @@ impl QuestionArgs {
     pub fn read(&self, needs_claims: bool, gathering: Gathering) -> anyhow::Result<Questions> {
         let sources = self.source.open()?;
         let (rules, bytes) = (sources.rules.as_ref(), sources.solver.room());
-        let reading = Reading { rules, needs_claims, takes_bare_values: true, bytes };
+        let reading = Reading { rules, needs_claims, is_named: true, bytes };
         let files = gather(&self.files, self.format, reading, gathering)?;
         let held = |file: &CaseFile| {
             let places = if gathering.keeps_bytes {

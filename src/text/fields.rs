@@ -161,6 +161,15 @@ impl<'a> Fields<'a> {
 }
 
 impl Fields<'_> {
+    /// Makes them name no position, for this reason unless there is an earlier one.
+    pub(crate) fn refuse(&mut self, problem: impl ToString) {
+        self.problem.get_or_insert_with(|| problem.to_string());
+    }
+
+    pub(crate) fn is_refused(&self) -> bool {
+        self.problem.is_some()
+    }
+
     pub(crate) fn absorb(&mut self, other: Self) {
         self.problem = self.problem.take().or(other.problem);
         other.texts.into_iter().flatten().for_each(|(field, text)| self.set(field, "", text));

@@ -34,15 +34,13 @@ fn each_file_and_folder_has_its_one_result() {
 }
 
 #[test]
-fn in_a_folder_only_files_about_the_game_count_and_the_rest_are_named() {
+fn in_a_folder_only_files_with_a_case_count_and_the_rest_are_named() {
     let sandbox = Sandbox::new();
-    sandbox.write("tests/a.md", "Input: m = 4, t = 6\nOutput: true\n");
-    sandbox.write("tests/b.csv", "m,t,outcome,Written by\n4,11,loss,x\n");
-    sandbox.write("tests/0464/c.py", "assert solve(10, 11) == False\n");
+    sandbox.write("tests/a.md", "Input: maxChoosableInteger = 4, desiredTotal = 6\nOutput: true\n");
+    sandbox.write("tests/b.csv", "m,t,outcome,Written by\n4,11,loss,x\n4,x,win,y\n");
+    sandbox.write("tests/0464/c.py", "assert canIWin(10, 11) == False\n");
     sandbox.write("tests/0464/bare.txt", "4 6 1\n");
-    sandbox.write("tests/1464/d.py", "assert solve(10, 11) == True\n");
-    sandbox.write("tests/deep/e.txt", "1 3 1\n");
-    sandbox.write("tests/f.rb", "assert can_i_win(4, 6)\n");
+    sandbox.write("tests/deep/letters.md", "Input: m = 4, t = 6\nOutput: false\n");
     let run = sandbox.run("check tests --list");
     let right = "a.md: line 1 (case 1): M = 4, T = 6: claims true, which is right\n";
     assert!(run.out.starts_with(&format!("tests{}{right}", std::path::MAIN_SEPARATOR)));
@@ -51,18 +49,18 @@ fn in_a_folder_only_files_about_the_game_count_and_the_rest_are_named() {
             && run.out.ends_with("2 checked, 1 wrong\n")
     );
     for words in [
-        "d.py: passed over",
-        "passed over 2 files",
-        "c.py: line 1: not read",
-        "bare.txt: line 1: not read",
-        "f.rb: line 1: not read",
-        "can-i-win judge",
+        "c.py: passed over",
+        "letters.md: passed over",
+        "passed over 3 files",
+        "b.csv: line 3: not read",
         "keys \"Written by\"",
     ] {
         assert!(run.err.contains(words), "{words}: {}", run.err);
     }
     assert_eq!(run.status, Some(2));
     assert_eq!(sandbox.run("check tests --allow-unread").status, Some(1));
+    assert!(sandbox.run("check tests/deep/letters.md").out.ends_with("1 checked, 1 wrong\n"));
+    sandbox.run("check tests/0464/c.py").refused_with(&["can-i-win judge"]);
     sandbox.copy("output/grid.parquet", "grid.parquet");
     sandbox.run("check grid.parquet").refused_with(&["Parquet", "export"]);
 }

@@ -1,47 +1,55 @@
-//! No wrong claim passes `check`, however it is written.
+//! The reader's contract: each case of a file is read rightly or reported, and nothing else is
+//! looked at.
 
 use proptest::{prelude::*, sample::select, strategy::ValueTree, test_runner::TestRunner};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-/// Ordinary ways to write a case, with each value as a word in capitals.
-const WAYS_TO_WRITE: [(&str, &str, &str, &str); 12] = [
-    ("a.md", "", "Input: NAME_M = VALUE_M, NAME_T = VALUE_T\nNAME_C: VALUE_C\n\n", ""),
-    (
-        "a.md",
-        "",
-        "**Input:**\nNAME_M = VALUE_M\nNAME_T = VALUE_T\n\n**NAME_C:**\n`VALUE_C`\n\n",
-        "",
-    ),
-    ("a.md", "| m | t | output |\n|---|---|---|\n", "| VALUE_M | VALUE_T | VALUE_C |\n", ""),
-    ("a.html", "", "<p>NAME_M = VALUE_M, NAME_T = VALUE_T<br><b>NAME_C:</b> VALUE_C</p>\n", ""),
-    ("a.txt", "", "NAME_M: VALUE_M; NAME_T: VALUE_T; NAME_C: VALUE_C\n", ""),
-    ("a.txt", "", "VALUE_M VALUE_T VALUE_C\n", ""),
-    ("a.csv", "m,t,expected\n", "VALUE_M,VALUE_T,VALUE_C\n", ""),
-    ("a.jsonl", "", "{\"NAME_M\": VALUE_M, \"NAME_T\": VALUE_T, \"NAME_C\": \"VALUE_C\"}\n", ""),
-    (
-        "a.json",
-        "[",
-        "{\"input\":{\"NAME_M\":VALUE_M,\"NAME_T\":VALUE_T},\"NAME_C\":\"VALUE_C\"},",
-        "0]",
-    ),
-    (
-        "a.json",
-        "[",
-        "{\"input\":\"NAME_M = VALUE_M, NAME_T = VALUE_T\",\"NAME_C\":\"VALUE_C\"},",
-        "0]",
-    ),
-    ("a.yaml", "", "- NAME_M: VALUE_M\n  NAME_T: VALUE_T\n  NAME_C: VALUE_C\n", ""),
-    ("a.yaml", "", "- {NAME_M: VALUE_M, NAME_T: VALUE_T, NAME_C: VALUE_C}\n", ""),
+/// A way to write cases, with each name and value as a word in capitals.
+#[derive(Debug, Clone, Copy)]
+struct Shape {
+    file: &'static str,
+    /// The text above the cases, which holds decoys: things that only resemble a case.
+    head: &'static str,
+    case: &'static str,
+    between: &'static str,
+    foot: &'static str,
+}
+
+const fn shape(file: &'static str, [head, case, between, foot]: [&'static str; 4]) -> Shape {
+    Shape { file, head, case, between, foot }
+}
+
+const PROSE: &str = "Input: rows = 3, m = 4\nOutput: true\n\n1 &lt;= desiredTotal &lt;= 300, desiredTotal * 2\n\nverdict = canIWin(0)\n\n";
+const PAGE: &str = r#"{"up":120,"down":30,"premium":false,"total":2,"code":"w = {'M': 1000}\ntotal = 0","cases":["#;
+const BANK: &str =
+    "hint: |\n  return can_win(0, desired_total)\n  if desired_total == 0: pass\ncases:\n";
+
+#[rustfmt::skip]
+const SHAPES: [Shape; 13] = [
+    shape("a.md", [PROSE, "Input: NAME_M = VALUE_M, NAME_T = VALUE_T\nNAME_C: VALUE_C\n", "\n", ""]),
+    shape("a.md", [PROSE, "**Input:**\nNAME_M = VALUE_M\nNAME_T = VALUE_T\n\n**NAME_C:**\n`VALUE_C`\n", "\n", ""]),
+    shape("a.md", ["3 4 true\n\n| m | t | output |\n|---|---|---|\n", "| VALUE_M | VALUE_T | VALUE_C |\n", "", ""]),
+    shape("a.html", [PROSE, "<p>NAME_M = VALUE_M, NAME_T = VALUE_T<br><b>NAME_C:</b> VALUE_C</p>\n", "", ""]),
+    shape("a.txt", [PROSE, "NAME_M: VALUE_M; NAME_T: VALUE_T; NAME_C: VALUE_C\n", "", ""]),
+    shape("a.txt", ["# 3 4 true\n", "VALUE_M VALUE_T VALUE_C\n", "", ""]),
+    shape("a.csv", ["Games played\nm,t,note,expected,why\n", "VALUE_M,VALUE_T,3 4 true,VALUE_C,\n", "# more\n", ""]),
+    shape("a.jsonl", ["", "{\"NAME_M\": VALUE_M, \"NAME_T\": VALUE_T, \"NAME_C\": \"VALUE_C\"}\n", "", ""]),
+    shape("a.json", [PAGE, "{\"input\":{\"NAME_M\":VALUE_M,\"NAME_T\":VALUE_T},\"NAME_C\":\"VALUE_C\"}", ",", "]}"]),
+    shape("a.json", [PAGE, "{\"input\":\"NAME_M = VALUE_M, NAME_T = VALUE_T\",\"NAME_C\":\"VALUE_C\"}", ",", "]}"]),
+    shape("a.json", ["[", "[VALUE_M, VALUE_T, \"VALUE_C\"]", ",", "]"]),
+    shape("a.yaml", [BANK, "- NAME_M: VALUE_M\n  NAME_T: VALUE_T\n  NAME_C: VALUE_C\n", "", ""]),
+    shape("a.yaml", [BANK, "- {NAME_M: VALUE_M, NAME_T: VALUE_T, NAME_C: VALUE_C}\n", "", ""]),
 ];
 
-/// Each spoils how a case is written, and leaves its claim plain to a person.
-const SPOILS: [fn(&str) -> String; 16] = [
+/// Each spoils how a case is written, and leaves it plain to a person. Those that add picks make
+/// it another position.
+const SPOILS: [fn(&str) -> String; 22] = [
     |case| case.to_owned(),
     |case| case.lines().map(|line| format!("> {line}\n")).collect(),
     |case| case.lines().map(|line| format!("- {line}\n")).collect(),
-    |case| case.lines().zip(1..).map(|(line, at)| format!("{at}. {line}\n")).collect(),
+    |case| case.replace("Input:", "1. Input:").replace("\nNAME_C", "\n2. NAME_C"),
     |case| case.replace("VALUE_C", "“VALUE_C”"),
     |case| case.replace("VALUE_T", "'VALUE_T'"),
     |case| case.replace("NAME_M", "NAME_Mx"),
@@ -49,69 +57,90 @@ const SPOILS: [fn(&str) -> String; 16] = [
     |case| case.replace("NAME_C", "NAME_Ct"),
     |case| case.replace(": ", ":").replace(" = ", "="),
     |case| case.replace(' ', "\u{a0}"),
-    |case| case.replace("_M", "_X").replace("_T", "_M").replace("_X", "_T"),
+    |case| case.replace("NAME_M = VALUE_M, NAME_T = VALUE_T", "NAME_T = VALUE_T, NAME_M = VALUE_M"),
     |case| case.replace("\"NAME_T\"", "\"tests\":[{\"NAME_T\"").replace("C\"}", "C\"}]}"),
     |case| case.replace("  NAME_T", "  tests:\n  - NAME_T").replace("  NAME_C", "    NAME_C"),
     |case| case.replace("\"VALUE_C\"", "{\"value\":\"VALUE_C\"}"),
     |case| case.replace('\n', "\r\n"),
+    |case| case.replace("\"NAME_", "\"x").replace(" NAME_C: VALUE_C}", " x: VALUE_C}"),
+    |case| case.replace("\"NAME_C\"", "\"picked\":{\"first\":[3]},\"NAME_C\""),
+    |case| case.replace("\"NAME_C\"", "\"state\":{\"picked\":[3]},\"NAME_C\""),
+    |case| case.replace("\"NAME_C\"", "\"picked\":[[3]],\"NAME_C\""),
+    |case| case.replace("  NAME_C", "  picked:\n  - by: 3\n  NAME_C"),
+    |case| case.replace("VALUE_T\n", "VALUE_T\n  picked: [[3]]\n"),
 ];
 
-const ENCODINGS: [fn(&str) -> Vec<u8>; 4] = [
+const ENCODINGS: [fn(&str) -> Vec<u8>; 3] = [
     |text| text.into(),
     |text| encoding_rs::WINDOWS_1252.encode(text).0.into(),
     |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
 ];
 
-/// The name and the bytes of a file with a right claim and a spoilt wrong one.
-fn any_file() -> impl Strategy<Value = (&'static str, Vec<u8>)> {
-    let names = select(&[["m", "t"], ["maxChoosableInteger", "desiredTotal"]]);
-    let words = (names, select(&["Output", "expected", "result"]));
-    let truths = select(&[["true", "false"], ["True", "False"], ["yes", "no"], ["1", "0"]]);
-    let looks = (select(&SPOILS), select(&ENCODINGS), any::<bool>());
-    (select(&WAYS_TO_WRITE), words, truths, looks).prop_map(
-        |(
-            (name, head, case, foot),
-            ([m, t], claim),
-            [yes, no],
-            (spoil, encode, is_wrong_first),
-        )| {
-            let write = |case: &str, values: [&str; 3]| {
-                let words = [("NAME_M", m), ("NAME_T", t), ("NAME_C", claim)].into_iter();
-                let words = words.chain(["VALUE_M", "VALUE_T", "VALUE_C"].into_iter().zip(values));
-                words.fold(case.to_owned(), |text, (word, value)| text.replace(word, value))
-            };
-            // Both games are won, and the second also with its numbers swapped.
-            let mut cases = [write(case, ["4", "6", yes]), write(&spoil(case), ["10", "12", no])];
-            cases.rotate_left(is_wrong_first.into());
-            (name, encode(&format!("{head}{}{foot}", cases.concat())))
-        },
-    )
+#[derive(Debug)]
+struct Sample {
+    shape: Shape,
+    bytes: Vec<u8>,
+    /// M, T and the claim of each case. One of them may be spoilt.
+    cases: Vec<Value>,
+    is_spoilt: bool,
+    has_picks: bool,
+}
+
+fn any_sample() -> impl Strategy<Value = Sample> {
+    let names = [["maxChoosableInteger", "desiredTotal"], ["max_choosable", "desired_total"]];
+    let words = (select(names.to_vec()), select(&["Output", "expected", "result"]));
+    let truths = select(&[["false", "true"], ["False", "True"], ["no", "yes"], ["0", "1"]]);
+    let looks = (select(&SHAPES), select(&SPOILS), select(&ENCODINGS), 0..3usize);
+    let cases = proptest::array::uniform3((4..12u32, 20..50u32, any::<bool>()));
+    (words, truths, looks, cases).prop_map(|(([m, t], claim), truths, looks, cases)| {
+        let (shape, spoil, encode, spoilt_at) = looks;
+        let spoilt = spoil(shape.case);
+        let write = |(at, &(size, target, wins)): (usize, &(u32, u32, bool))| {
+            let case = if at == spoilt_at { &spoilt } else { shape.case };
+            let case = case.replace("NAME_M", m).replace("NAME_T", t).replace("NAME_C", claim);
+            let case = case.replace("VALUE_M", &size.to_string());
+            case.replace("VALUE_T", &target.to_string()).replace("VALUE_C", truths[wins as usize])
+        };
+        let body = Vec::from_iter(cases.iter().enumerate().map(write)).join(shape.between);
+        Sample {
+            shape,
+            bytes: encode(&format!("{}{body}{}", shape.head, shape.foot)),
+            cases: cases.iter().map(|case| json!(case)).collect(),
+            is_spoilt: spoilt != shape.case,
+            has_picks: spoilt.contains("pick"),
+        }
+    })
 }
 
 #[test]
-fn a_wrong_claim_beside_a_right_one_never_passes() {
-    let (mut seeded, mut passed) = (TestRunner::deterministic(), Vec::new());
+fn each_case_is_read_rightly_or_reported_and_no_decoy_is_either() {
+    let mut seeded = TestRunner::deterministic();
     for _ in 0..10 {
         let sandbox = Sandbox::new();
-        let files = Vec::from_iter((0..800).map(|at| {
-            let (name, bytes) = any_file().new_tree(&mut seeded).unwrap().current();
-            sandbox.write(&format!("{at}{name}"), &bytes);
-            (format!("{at}{name}"), bytes)
+        let files = Vec::from_iter((0..600).map(|at| {
+            let sample = any_sample().new_tree(&mut seeded).unwrap().current();
+            let name = format!("{at}{}", sample.shape.file);
+            sandbox.write(&name, &sample.bytes);
+            (name, sample)
         }));
-        let run =
-            sandbox.run_words(["check", "--json"].into_iter().chain(files.iter().map(|it| &*it.0)));
-        // Alone, a file has the status 0 exactly if it is in neither of these lists.
+        let names = files.iter().map(|it| &*it.0);
+        let run = sandbox.run_words(["check", "--json", "--list"].into_iter().chain(names));
         let report: Value = serde_json::from_str(&run.out).expect(&run.err);
-        let listed =
-            || ["cases", "unread"].into_iter().flat_map(|it| report[it].as_array().unwrap());
-        let unlisted = files.iter().filter(|(name, _)| listed().all(|it| it["file"] != **name));
-        passed.extend(unlisted.map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned()));
+        for (name, sample) in &files {
+            let of_file = |list: &str| {
+                Vec::from_iter(
+                    report[list].as_array().unwrap().iter().filter(|it| it["file"] == **name),
+                )
+            };
+            let summary = |case: &Value| json!([case["m"], case["t"], case["claim"]]);
+            let (read, unread) =
+                (Vec::from_iter(of_file("cases").into_iter().map(summary)), of_file("unread"));
+            let is_right = match unread.is_empty() {
+                true => read == sample.cases && !sample.has_picks,
+                false => sample.is_spoilt && read.iter().all(|case| sample.cases.contains(case)),
+            };
+            let text = String::from_utf8_lossy(&sample.bytes);
+            assert!(is_right, "{name}:\n{text}\ngave {read:?} and {unread:?}");
+        }
     }
-    assert!(
-        passed.is_empty(),
-        "{} passed, such as {:#?}",
-        passed.len(),
-        &passed[..passed.len().min(8)]
-    );
 }
