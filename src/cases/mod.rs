@@ -15,7 +15,7 @@ mod tests;
 mod tree;
 mod yaml;
 
-use std::{borrow::Cow, path::Path, sync::LazyLock};
+use std::{path::Path, sync::LazyLock};
 
 use regex::Regex;
 
@@ -69,7 +69,7 @@ impl Reader {
     pub fn read(self, bytes: &[u8], reading: Reading) -> Found {
         let mut cases = Collector { reading, found: Found::default() };
         let text = text::decode(bytes).map_err(|problem| LineError::new(1, problem));
-        let stop = text.and_then(|text| self.0(&half_width(text), &mut cases)).err();
+        let stop = text.and_then(|text| self.0(&text, &mut cases)).err();
         let mut found = cases.found;
         found.unread.extend(stop);
         if found.unread.is_empty() && !found.names_a_game {
@@ -97,9 +97,10 @@ fn read_rows(text: &str, cases: &mut Collector) -> Result<(), LineError> {
     if let Some(sheet) = sheet::with_header(text) {
         return sheet::read_named_rows(&sheet, cases);
     }
-    let first_bare = cases.reading.is_named.then(|| sheet::first_bare_line(text)).flatten();
-    match first_bare.filter(|_| !(text.contains(['=', ':']) && prose::has_a_use(text))) {
-        Some(first) => sheet::read_bare_rows(text, first, cases),
+    let bare = text::half_width(text.into());
+    let first_bare = cases.reading.is_named.then(|| sheet::first_bare_line(&bare)).flatten();
+    match first_bare.filter(|_| !(bare.contains(['=', ':']) && prose::has_a_use(text))) {
+        Some(first) => sheet::read_bare_rows(&bare, first, cases),
         None => read_statement(text, cases),
     }
 }
@@ -118,13 +119,4 @@ fn read_statement(text: &str, cases: &mut Collector) -> Result<(), LineError> {
         }
     }
     Ok(())
-}
-
-/// Replaces the wide digits and signs of Chinese and Japanese text with the plain ones.
-pub(crate) fn half_width(text: Cow<'_, str>) -> Cow<'_, str> {
-    let narrow = |c: char| match c {
-        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
-        _ => c,
-    };
-    if text.is_ascii() { text } else { text.chars().map(narrow).collect() }
 }

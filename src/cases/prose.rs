@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use crate::text::{Field, Fields, LineError, quote};
+use crate::text::{Field, Fields, LineError, half_width, quote};
 
 /// The problem's own names for M and T. No other text is likely to have them.
 const OWN_NAME: &str = r"(?:max[ _-]*choosable(?:[ _-]*int(?:eger)?)?|desired[ _-]*total)";
@@ -71,6 +71,7 @@ pub(super) fn for_each_use(
     letters: Letters,
     mut visit: impl FnMut(Fields<'static>, usize) -> Result<(), LineError>,
 ) -> Result<(), LineError> {
+    let source = &*half_width(source.into());
     if letters == Letters::Nowhere && !OWN_NAMES.is_match(source) {
         return Ok(());
     }

@@ -21,7 +21,7 @@ fn names_a_game<'a>(names: impl Iterator<Item = &'a str>) -> bool {
 
 pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<(), LineError> {
     cases.found.names_a_game = true;
-    for (line, number) in sheet.title.lines().zip(1..) {
+    for (line, number) in text::half_width(sheet.title.into()).lines().zip(1..) {
         if is_setting(line) {
             return cases.leave_unread(number, SETTING_APART);
         }
@@ -40,7 +40,7 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
         for (&(field, name), &cell) in columns.iter().zip(cells) {
             match field {
                 Some(field) if field.is_claim() && !cases.reading.needs_claims => {}
-                Some(field) => fields.set(field, name, cell),
+                Some(field) => fields.set(field, name, text::half_width(cell.into())),
                 // A remark may repeat the game of its row, and any other game conflicts with that.
                 None => prose::for_each_use(cell, Letters::Nowhere, |remark, _| {
                     fields.absorb(remark);

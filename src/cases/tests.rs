@@ -16,6 +16,7 @@ const LAYOUTS: &[&str] = &[
     "m,t,expected\n4,6,true\nm,t,expected\n10,11,false\n# skipped, for now\n7,22,false\n",
     "m,t,can_win,outcome,winning_moves\n4,6,true,win,[1]\n10,11,false,loss,[]\n7,22,false,loss,[]\n",
     "ｍ，ｔ，ｗａｎｔ\n４，６，true\n１０，１１，false\n７，２２，false",
+    "m，t，note，want\n4，6，a,0，true\n10,11,,false\n7，22，，false",
     "My cases\n\n4\t6\t1\n10\t11\t0\n7\t22\t0\n",
     "\"4\",\"6\",\"TRUE\"\r10.0,11.0,FALSE\r7,22,FALSE\r",
     "4 6 -> win\n10 11 -> loss\n7 22 -> draw\n",

@@ -6,7 +6,7 @@ use super::{
     prose::{self, Letters},
     sheet::{SETTING_APART, add_bare},
 };
-use crate::text::{Field, Fields, LineError, quote};
+use crate::text::{Field, Fields, LineError, half_width, quote};
 
 const MAX_DEPTH: usize = 64;
 /// No list of picks or numbers is longer.
@@ -107,6 +107,7 @@ impl<'a, 'b> Tree<'a, 'b> {
     }
 
     fn scalar(&mut self, text: &str, line: usize) -> Result<(), LineError> {
+        let text = &*half_width(text.into());
         if let Some(object) = object(&mut self.open).filter(|object| object.next.is_none()) {
             object.next = Some(Key { name: text.to_owned(), field: Field::named(text), line });
             return Ok(());

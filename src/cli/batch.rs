@@ -71,7 +71,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
     let mut columns = batch.columns(want);
     columns.retain(|column| !args.join || column.is_of_the_answer());
-    let delimiter = join.as_ref().map_or(b',', |join| join.delimiter);
+    let delimiter = join.as_ref().map_or(b',', Join::delimiter);
     let text = |places: &[Place]| {
         let lines = places.iter().map(|place| line(place, &batch, want));
         if args.json {

@@ -14,12 +14,15 @@ use crate::{
     text::{self, RowPlace, plain_name},
 };
 
+/// Stands between the new cells until they are written, since a separator need not be one byte.
+const CELL_BREAK: u8 = 0x1f;
+
 pub(super) struct Join<'a> {
     bytes: Cow<'a, [u8]>,
     /// How far the sheet has been copied, in bytes and in lines.
     copied: (usize, usize),
     names: Vec<String>,
-    pub delimiter: u8,
+    separator: String,
     header_line: usize,
     /// The header, and then each row that gets an answer.
     places: std::vec::IntoIter<RowPlace>,
@@ -33,7 +36,7 @@ impl<'a> Join<'a> {
     /// Prepares a sheet, and refuses it unless its rows start at exactly these `lines`.
     pub fn new(bytes: &'a [u8], lines: &[u32]) -> anyhow::Result<Self> {
         const NO_SHEET: &str = "--join needs one sheet, with a header that names M and T and with every case in a row below it; without --join, any file is answered";
-        let text = cases::half_width(text::decode(bytes).ok().context(NO_SHEET)?);
+        let text = text::decode(bytes).ok().context(NO_SHEET)?;
         let sheet = cases::with_header(&text).context(NO_SHEET)?;
         let line = sheet.header_line;
         let mut places = Vec::with_capacity(1 + lines.len());
@@ -55,12 +58,17 @@ impl<'a> Join<'a> {
             bytes,
             copied: (0, 0),
             names: sheet.names.iter().map(|name| plain_name(name)).collect(),
-            delimiter: sheet.delimiter,
+            separator: sheet.separator.into(),
             header_line: line,
             width: places.iter().map(|place| place.width).max().unwrap_or(0),
             places: places.into_iter(),
             added: 0,
         })
+    }
+
+    /// The byte that parts the cells of the lines that [`Join::write`] takes.
+    pub fn delimiter(&self) -> u8 {
+        if let &[byte] = self.separator.as_bytes() { byte } else { CELL_BREAK }
     }
 
     /// Names a new column, so that it differs from all of the sheet's own.
@@ -111,10 +119,13 @@ impl<'a> Join<'a> {
             let missing = match width {
                 Some(width) => self.width + 1 - width,
                 None => (self.width + self.added)
-                    .saturating_sub(line.split(|&it| it == self.delimiter).count()),
+                    .saturating_sub(String::from_utf8_lossy(line).split(&self.separator).count()),
             };
-            (0..missing).try_for_each(|_| out.write_all(&[self.delimiter]))?;
-            out.write_all(cells)?;
+            (0..missing).try_for_each(|_| out.write_all(self.separator.as_bytes()))?;
+            out.write_all(
+                &Vec::from_iter(cells.split(|&it| it == CELL_BREAK))
+                    .join(self.separator.as_bytes()),
+            )?;
         }
         self.copied =
             (self.bytes.len().min(self.copied.0 + line.len() + ending.len()), self.copied.1 + 1);

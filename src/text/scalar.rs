@@ -1,5 +1,7 @@
 //! Single values. Each error says what is wrong with the text, to follow the field's name.
 
+use std::borrow::Cow;
+
 use crate::game::{Copies, POOL_LIMIT, Rules};
 
 /// Users' text, shortened and escaped for a message.
@@ -21,7 +23,17 @@ pub(crate) fn plain_name(name: &str) -> String {
 }
 
 pub(super) fn plain_letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    name.chars().map(narrow).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+/// Replaces the full-width digits and signs of Chinese and Japanese text with the plain ones. That
+/// makes separators too, so a row is split into cells first.
+pub(crate) fn half_width(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.is_ascii() { text } else { text.chars().map(narrow).collect() }
+}
+
+pub(super) fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from((u32::from(c) - 0xfee0) as u8) } else { c }
 }
 
 /// A number with a decimal point or a decimal comma.

@@ -1,8 +1,10 @@
 //! A delimited table with a header, under any title.
 
+use std::borrow::Cow;
+
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{plain_letters, plain_name, quote};
+use super::{narrow, plain_letters, plain_name, quote};
 
 /// How many lines that are not blank may come before the header.
 pub(crate) const MAX_TITLE_LINES: usize = 30;
@@ -29,7 +31,8 @@ pub(crate) struct Sheet<'a> {
     pub names: Vec<String>,
     /// The header's last line.
     pub header_line: usize,
-    pub delimiter: u8,
+    /// What parts the cells. It may be a full-width sign.
+    pub separator: char,
     body: &'a str,
 }
 
@@ -58,11 +61,11 @@ impl<'a> Sheet<'a> {
                 let (title, body) = (&text[..start], &text[start + header.len()..]);
                 let splits =
                     if header.len() > MAX_HEADER_BYTES { Vec::new() } else { splits(header, body) };
-                if let Some((delimiter, names)) =
+                if let Some((separator, names)) =
                     splits.into_iter().find(|(_, names)| is_header(names))
                 {
                     let header_line = header_line + header.trim_end().matches('\n').count();
-                    return Some(Self { title, names, header_line, delimiter, body });
+                    return Some(Self { title, names, header_line, separator, body });
                 }
             }
         }
@@ -83,17 +86,18 @@ impl<'a> Sheet<'a> {
     ) -> Result<(), LineError> {
         let mut record = StringRecord::new();
         let mut line = self.header_line + 1;
-        let mut rows = reader(self.body, self.delimiter);
+        let body = with_plain_separators(self.body, self.separator);
+        let mut rows = reader(&body, self.separator);
         let mut start = 0;
         while rows.read_record(&mut record).map_err(|error| LineError::new(line, error))? {
             // The reader's own line numbers go wrong after blank lines.
-            let source = &self.body[start..rows.position().byte() as usize];
+            let source = &body[start..rows.position().byte() as usize];
             let row = source.trim_start_matches('\n');
             let row_line = line + source.len() - row.len();
             start += source.len();
             line = row_line + row.bytes().filter(|&byte| byte == b'\n').count();
             let last_line = line - usize::from(row.ends_with('\n'));
-            let mut cells = cells(&record, self.delimiter);
+            let mut cells = cells(&record, self.separator);
             let place = RowPlace { line: row_line, last_line, width: cells.len() };
             if last_line > row_line && self.swallows_rows(row, &record) {
                 let problem = "a quotation mark here swallows the rows below it; remove it";
@@ -116,7 +120,7 @@ impl<'a> Sheet<'a> {
     /// Whether a quoted cell runs over lines, and is never closed or holds a row's worth of cells.
     fn swallows_rows(&self, source: &str, record: &StringRecord) -> bool {
         let holds_a_row = |cell: &str| {
-            let parts = || cell.split([self.delimiter as char, '\n']);
+            let parts = || cell.split([narrow(self.separator), '\n']);
             parts().count() > self.names.len()
                 && parts().filter(|it| it.parse::<f64>().is_ok()).count() >= 2
         };
@@ -154,16 +158,17 @@ fn with_quoted_newlines<'a>(text: &'a str, line: &str) -> Option<&'a str> {
 }
 
 /// Each way to split a line into names.
-fn splits(line: &str, body: &str) -> Vec<(u8, Vec<String>)> {
-    let split = |delimiter| {
-        let record = reader(line, delimiter).records().next()?.ok()?;
+fn splits(line: &str, body: &str) -> Vec<(char, Vec<String>)> {
+    let split = |separator| {
+        let line = with_plain_separators(line, separator);
+        let record = reader(&line, separator).records().next()?.ok()?;
         // `m = x` gives a value, and names no column m.
         let name = |cell: &str| {
             if cell.trim_end().ends_with('=') { String::new() } else { cell.to_owned() }
         };
-        Some((delimiter, cells(&record, delimiter).into_iter().map(name).collect()))
+        Some((separator, cells(&record, separator).into_iter().map(name).collect()))
     };
-    let mut splits: Vec<_> = [b',', b';', b'\t', b'|'].into_iter().filter_map(split).collect();
+    let mut splits: Vec<_> = ",;\t|，；｜".chars().filter_map(split).collect();
     // Any sentence splits at spaces, so that takes a row of values as well.
     let is_value = |word: &&str| word.parse::<f64>().is_ok();
     let is_values = |row: &str| {
@@ -173,22 +178,38 @@ fn splits(line: &str, body: &str) -> Vec<(u8, Vec<String>)> {
     let first_row = body.lines().find(|row| row.chars().any(char::is_alphanumeric));
     if first_row.is_some_and(is_values) && !line.contains('=') {
         let aligned = line.split("  ").filter(|name| !plain_name(name).is_empty());
-        splits.push((b' ', aligned.map(|name| name.trim().to_owned()).collect()));
-        splits.extend(split(b' '));
+        splits.push((' ', aligned.map(|name| name.trim().to_owned()).collect()));
+        splits.extend(split(' '));
     }
     splits
 }
 
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+/// The reader splits only at ASCII. So in each line that has a full-width separator, that trades
+/// places with its plain twin.
+fn with_plain_separators(text: &str, separator: char) -> Cow<'_, str> {
+    let plain = narrow(separator);
+    if plain == separator {
+        return text.into();
+    }
+    let traded = |line: &str| {
+        let cells = Vec::from_iter(
+            line.split(separator).map(|it| it.replace(plain, &separator.to_string())),
+        );
+        if cells.len() > 1 { cells.join(&plain.to_string()) } else { line.to_owned() }
+    };
+    text.split_inclusive('\n').map(traded).collect()
+}
+
+fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
     ReaderBuilder::new()
-        .delimiter(delimiter)
+        .delimiter(narrow(separator) as u8)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes())
 }
 
-fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
+fn cells(record: &StringRecord, separator: char) -> Vec<&str> {
     // After `, ` the reader takes a quotation mark for part of the cell.
     let cells = record.iter().map(|cell| cell.trim().trim_matches('"'));
-    cells.filter(|cell| delimiter != b' ' || !cell.is_empty()).collect()
+    cells.filter(|cell| separator != ' ' || !cell.is_empty()).collect()
 }
