@@ -136,7 +136,8 @@ fn not_a_row(line: &str) -> String {
 
 /// The lines that hold anything, without their comments, each with its number.
 fn filled_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
-    let lines = text.lines().map(|line| line.split(['#']).next().unwrap_or(line));
+    let comment = |line: &str| line.find('#').filter(|&at| text::starts_a_comment(&line[at..]));
+    let lines = text.lines().map(move |line| &line[..comment(line).unwrap_or(line.len())]);
     let lines = lines.map(|line| line.split_once("//").map_or(line, |(code, _)| code));
     lines.zip(1..).filter(|(line, _)| line.chars().any(char::is_alphanumeric))
 }

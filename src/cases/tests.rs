@@ -100,6 +100,8 @@ fn what_may_be_a_case_but_cannot_be_read_is_listed_at_its_line() {
         ("4,6,false\nm,t,want\n10,11,false\n", 1, "above the header"),
         ("goal,size,truth\n6,4,true\n", 1, "does not name M and T"),
         ("4,6,true\nfour,six,true\n", 2, "is not read"),
+        ("4,6,true\n#WERT!,#NV,\n", 2, "is not read"),
+        ("m,t,want\n#REF!,,\n", 2, "not a number"),
         ("4 6 1\n10 11\n", 2, "is not read"),
         ("4,6,1\n4,,1\n", 2, "is not read"),
         ("true;4;6\n", 1, "third value"),

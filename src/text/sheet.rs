@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{narrow, plain_letters, plain_name, quote};
+use super::{boolean, narrow, plain_letters, plain_name, quote};
 
 /// How many lines that are not blank may come before the header.
 pub(crate) const MAX_TITLE_LINES: usize = 30;
@@ -136,15 +136,23 @@ impl<'a> Sheet<'a> {
         if first.starts_with(|c: char| c.is_ascii_digit()) {
             return false;
         }
-        // In a column of labels, `#1` starts a row and not a comment.
-        let is_comment =
-            first.starts_with('#') && cells[1..].iter().all(|cell| cell.parse::<f64>().is_err());
+        // In a column of labels, `#first` starts a row and not a comment.
+        let is_value = |cell: &&str| cell.parse::<f64>().is_ok() || boolean(cell).is_ok();
+        let is_comment = starts_a_comment(first) && !cells[1..].iter().any(is_value);
         let is_ruled = |cell: &&str| cell.chars().all(|c| "-:=+\u{1a}".contains(c));
         let is_name = |(cell, name): (&&str, &String)| plain_letters(cell).eq(plain_letters(name));
         let is_header =
             cells.len() == self.names.len() && cells.iter().zip(&self.names).all(is_name);
         is_comment || is_header || cells.iter().all(is_ruled)
     }
+}
+
+/// Whether a cell starts with `#`, and is not one of a spreadsheet's error values. In every language
+/// those are a word in capitals, such as `#N/A` or `#WERT!`.
+pub(crate) fn starts_a_comment(cell: &str) -> bool {
+    let word = cell.split(|c: char| c.is_whitespace() || ",;|".contains(c)).next().unwrap_or(cell);
+    word.starts_with('#')
+        && (word.contains(char::is_lowercase) || !word.contains(char::is_uppercase))
 }
 
 /// The record that starts with `line`, if a quotation mark in that is closed on a later line.
