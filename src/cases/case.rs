@@ -89,14 +89,18 @@ impl Case {
         let mut case = Self { line: line as u32, position, claim: None, details: None };
         if reading.needs_claims {
             let missing = "this game has no expected value to check; add one under the name `expected`, or use `batch` to get the answers";
-            case.claim = Some(Claim::among(fields)?.ok_or(missing)?);
+            case.claim = Claim::among(fields)?;
             let details = Details {
                 winning_moves: fields.read(&[Field::WinningMoves], text::number_list)?,
                 is_partial: fields.read(&[Field::Complete], text::boolean)? == Some(false),
                 plies: fields.read(&[Field::Plies], text::whole_u32)?,
                 grundy: fields.read(&[Field::Grundy], text::whole_u32)?,
             };
-            case.details = (details != Details::default()).then(|| Box::new(details));
+            let nothing = Details { is_partial: details.is_partial, ..Details::default() };
+            case.details = (details != nothing).then(|| Box::new(details));
+            if case.claim.is_none() && case.details.is_none() {
+                return Err(missing.to_owned());
+            }
         }
         Ok(case)
     }

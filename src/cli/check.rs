@@ -49,8 +49,9 @@ struct Checked<'a> {
     picked: &'a [u32],
     #[serde(skip_serializing_if = "Option::is_none")]
     rules: Option<Variant>,
-    claim: Claim,
-    answer: Claim,
+    /// Both are missing where a case claims only details.
+    claim: Option<Claim>,
+    answer: Option<Claim>,
     right: bool,
     outcome: Outcome,
     winning_moves: Vec<u32>,
@@ -145,8 +146,7 @@ fn check<'a>(
     truth: &Answer,
 ) -> Result<Checked<'a>, String> {
     let position = &case.position;
-    let claim = case.claim.expect("a case without a claim is listed as not read");
-    let answer = claim.corrected(truth.outcome);
+    let (claim, answer) = (case.claim, case.claim.map(|it| it.corrected(truth.outcome)));
     let wrong_details =
         case.details.as_deref().filter(|_| claim == answer).map(|it| differences(it, truth));
     let wrong_details = wrong_details.transpose()?.unwrap_or_default();
@@ -185,8 +185,10 @@ fn differences(claimed: &Details, truth: &Answer) -> Result<Vec<String>, String>
             ));
         }
     }
+    // An answer has no Grundy value at T = 0, but under the exact rule that is a loss like any other.
+    let grundy = truth.grundy.flatten().or((truth.outcome == Outcome::Loss).then_some(0));
     for (name, claim, right) in
-        [("plies", claimed.plies, truth.plies), ("grundy", claimed.grundy, truth.grundy.flatten())]
+        [("plies", claimed.plies, truth.plies), ("grundy", claimed.grundy, grundy)]
     {
         let right_in_words = right.map_or("not defined".to_owned(), |it| it.to_string());
         found.extend(
@@ -207,12 +209,13 @@ fn describe(out: &mut Out, checked: &Checked) -> io::Result<()> {
     if checked.rules.is_some() {
         write!(out, ", under {}", position.game().rules())?;
     }
-    if checked.right {
-        return writeln!(out, ": claims {claim}, which is right");
+    match claim.zip(*answer) {
+        Some((claim, answer)) if claim != answer => {
+            let reason = reason(position, checked.outcome, &checked.winning_moves);
+            writeln!(out, ": claims {claim}, but the answer is {answer}: {reason}")
+        }
+        _ if !checked.right => writeln!(out, ": claims {}", checked.wrong_details.join("; and ")),
+        Some((claim, _)) => writeln!(out, ": claims {claim}, which is right"),
+        None => writeln!(out, ": its claims are right"),
     }
-    if claim == answer {
-        return writeln!(out, ": claims {}", checked.wrong_details.join("; and "));
-    }
-    let reason = reason(position, checked.outcome, &checked.winning_moves);
-    writeln!(out, ": claims {claim}, but the answer is {answer}: {reason}")
 }

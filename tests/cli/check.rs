@@ -105,6 +105,24 @@ fn the_whole_output_of_batch_is_checked() {
 }
 
 #[test]
+fn a_detail_is_a_claim_by_itself() {
+    let sandbox = Sandbox::new();
+    for (column, right, wrong) in
+        [("plies", "3", "5"), ("grundy", "3", "0"), ("winning_moves", "[1 2]", "[1]")]
+    {
+        let run = sandbox.pipe(&format!("m,t,{column}\n4,7,{right}\n4,7,{wrong}\n"), "check -");
+        assert!(
+            run.out.contains("line 3") && run.out.ends_with("2 checked, 1 wrong\n"),
+            "{}",
+            run.out
+        );
+    }
+    let at_zero = "m,t,grundy\n4,0,0\n";
+    assert_eq!(sandbox.pipe(at_zero, "check - --rule exact").ok(), "1 checked, 0 wrong\n");
+    assert_eq!(sandbox.pipe(at_zero, "check -").status, Some(1));
+}
+
+#[test]
 fn a_join_keeps_every_line_and_byte_of_a_sheet() {
     let sandbox = Sandbox::new();
     let lines: [(&[u8], &str); 8] = [
