@@ -3,11 +3,13 @@
 #[cfg(feature = "files")]
 mod decode;
 mod fields;
+mod names;
 mod scalar;
 #[cfg(feature = "files")]
 mod sheet;
 
 #[cfg(feature = "files")]
 pub(crate) use self::{decode::decode, sheet::*};
-pub use fields::{Field, Fields};
+pub use fields::Fields;
+pub use names::Field;
 pub(crate) use scalar::*;
