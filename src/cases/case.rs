@@ -4,9 +4,11 @@ use std::fmt;
 
 use crate::{
     game::{Outcome, Position, Rules},
-    text::{self, Field, Fields},
+    text::{self, Columns, Field, Fields},
 };
 
+/// How each error about a name ends.
+pub(super) const WAY_OUT: &str = "say what to read, as in --columns m,t,expected";
 const CLAIMS: [Field; 3] = [Field::Expected, Field::Result, Field::Outcome];
 
 /// A question, and the answer that its file claims for it.
@@ -45,9 +47,9 @@ impl Claim {
         let claim = fields.read(&CLAIMS, Self::parse)?;
         // `win`, `loss` or `draw` under `outcome` counts even beside another claim.
         match (claim, fields.get(Field::Outcome).and_then(|it| it.parse().ok())) {
-            (Some(claim), Some(outcome)) if claim != claim.corrected(outcome) => {
-                Err(format!("the expected value is given as both {claim} and {outcome}; keep one"))
-            }
+            (Some(claim), Some(outcome)) if claim != claim.corrected(outcome) => Err(format!(
+                "the expected value is given as both {claim} and {outcome}; keep one, or {WAY_OUT}"
+            )),
             (claim, outcome) => Ok(outcome.map(Self::Outcome).or(claim)),
         }
     }
@@ -71,10 +73,11 @@ impl fmt::Display for Claim {
 }
 
 /// What a file is read for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Reading<'a> {
     /// Cases that name their own rules must agree with these, if any are given.
     pub rules: Option<&'a Rules>,
+    pub columns: Option<&'a Columns>,
     pub needs_claims: bool,
     /// Whether the user has named the file. Only then do values without names count, and in prose
     /// the letters M and T.
@@ -83,12 +86,17 @@ pub(crate) struct Reading<'a> {
     pub bytes: u64,
 }
 
+impl Reading<'_> {
+    pub fn field(&self, name: &str) -> Option<Field> {
+        self.columns.map_or_else(|| Field::named(name), |columns| columns.field(name))
+    }
+}
+
 impl Case {
     pub(super) fn new(fields: &Fields, line: usize, reading: Reading) -> Result<Self, String> {
-        let position = fields.position(reading.rules)?;
+        let position = fields.position(reading.rules, WAY_OUT)?;
         let mut case = Self { line: line as u32, position, claim: None, details: None };
         if reading.needs_claims {
-            let missing = "this game has no expected value to check; add one under the name `expected`, or use `batch` to get the answers";
             case.claim = Claim::among(fields)?;
             let details = Details {
                 winning_moves: fields.read(&[Field::WinningMoves], text::number_list)?,
@@ -99,7 +107,8 @@ impl Case {
             let nothing = Details { is_partial: details.is_partial, ..Details::default() };
             case.details = (details != nothing).then(|| Box::new(details));
             if case.claim.is_none() && case.details.is_none() {
-                return Err(missing.to_owned());
+                let remedy = "use `batch` to get the answers, or name the value `expected`";
+                return Err(format!("this game has no expected value; {remedy}, or {WAY_OUT}"));
             }
         }
         Ok(case)

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use bytesize::ByteSize;
+use strum::EnumCount;
 
 use super::case::{Case, Reading};
-use crate::text::{Fields, LineError};
+use crate::text::{Field, Fields, LineError};
 
 /// No more names of ignored columns and keys are noted.
 const MAX_IGNORED: usize = 30;
@@ -19,6 +20,8 @@ pub(crate) struct Found {
     pub ignored: BTreeSet<String>,
     /// Whether it has the names of M and T, if only in a header with no row.
     pub names_a_game: bool,
+    /// Whether it has a column or a key for each field.
+    pub has_field: [bool; Field::COUNT],
     /// The memory that it takes.
     pub bytes: u64,
 }
@@ -54,8 +57,16 @@ impl Collector<'_> {
         Ok(())
     }
 
+    /// What a column or a key of the file means.
+    pub fn field(&mut self, name: &str) -> Option<Field> {
+        self.reading.field(name).inspect(|&field| self.found.has_field[field as usize] = true)
+    }
+
     pub fn ignore(&mut self, name: &str) {
-        if !name.is_empty() && self.found.ignored.len() < MAX_IGNORED {
+        if !name.is_empty()
+            && self.reading.columns.is_none()
+            && self.found.ignored.len() < MAX_IGNORED
+        {
             self.found.ignored.insert(name.to_owned());
         }
     }

@@ -28,7 +28,7 @@ use self::{found::Collector, prose::Letters, tree::Tree};
 use crate::text::{self, LineError};
 
 pub(crate) const NOT_READ: &str = "source code and other kinds of file are not read; run a solution with `can-i-win judge`, or list the cases in a sheet; `can-i-win export` turns a Parquet table into one";
-const NO_CASE: &str = "no case has the names of M and T; write them under the header m,t,expected, or as in `m = 4, t = 6 -> true`";
+const NO_CASE: &str = "no case has the names of M and T; write them under the header m,t,expected, or say which they are, as in --columns m=POOL,t=GOAL";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum FileKind {
@@ -94,7 +94,7 @@ fn read_tree(text: &str, cases: &mut Collector) -> Result<(), LineError> {
 
 /// Reads a sheet. Text that has neither a header nor bare rows is read as a statement.
 fn read_rows(text: &str, cases: &mut Collector) -> Result<(), LineError> {
-    if let Some(sheet) = sheet::with_header(text) {
+    if let Some(sheet) = sheet::with_header(text, cases.reading) {
         return sheet::read_named_rows(&sheet, cases);
     }
     let bare = text::half_width(text.into());
@@ -114,7 +114,8 @@ fn read_statement(text: &str, cases: &mut Collector) -> Result<(), LineError> {
     prose::for_each_use(text, letters, |fields, below| cases.add(&fields, 1 + below))?;
     let (plain, mut line_at) = (prose::without_markup(text), prose::line_counter(text));
     for table in TABLE.find_iter(&plain) {
-        if let Some(sheet) = sheet::with_header(table.as_str()).filter(|it| it.title.is_empty()) {
+        let sheet = sheet::with_header(table.as_str(), cases.reading);
+        if let Some(sheet) = sheet.filter(|it| it.title.is_empty()) {
             sheet::read_named_rows(&sheet.below(line_at(table.start())), cases)?;
         }
     }

@@ -45,7 +45,7 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([a-z_]+) *[=:]"));
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([a-z_0-9]+) *[=:]"));
 static RULE_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?-u:\b)(?:exact rule|rule exact|mis[eè]re|copies|already (?:picked|used|taken|chosen)|after pick|with reuse)",
@@ -132,6 +132,15 @@ pub(super) fn has_setting(text: &str) -> bool {
     RULE_WORDS.is_match(text) || NAME.captures_iter(text).any(is_setting)
 }
 
+/// Whether a line is one name and its value, which gives picks or rules, as in `rule,exact`.
+pub(super) fn is_a_setting(line: &str) -> bool {
+    line.split_once([',', ';', '\t', '|', '=', ':']).is_some_and(|(name, value)| {
+        let is_one_value = value.contains(char::is_alphanumeric) && !value.contains(['=', ':']);
+        let is_a_name = name.split_whitespace().filter(|it| it.len() > 1).count() <= 2;
+        is_one_value && is_a_name && Field::named(name).is_some_and(Field::is_setting)
+    })
+}
+
 /// Whether picks or rules stand on the lines of a game, before any explanation, or alone on a line
 /// next to them.
 fn has_setting_near(text: &str, span: Range<usize>) -> bool {
@@ -141,12 +150,8 @@ fn has_setting_near(text: &str, span: Range<usize>) -> bool {
     let mut before = text[start..span.start].rsplit('\n');
     let mut after = text[span.end..text.floor_char_boundary(span.end + REACH)].split('\n');
     let own = [before.next(), after.next().and_then(|rest| EXPLANATION.split(rest).next())];
-    let is_one_field = |line: &&str| {
-        let name = line.split_once(['=', ':']).filter(|(_, value)| !value.contains(['=', ':']));
-        name.is_some_and(|(name, _)| Field::named(name).is_some_and(Field::is_setting))
-    };
     own.into_iter().flatten().any(has_setting)
-        || [before.next(), after.next()].iter().flatten().any(is_one_field)
+        || [before.next(), after.next()].into_iter().flatten().any(is_a_setting)
 }
 
 /// Tags and marks become spaces. Every byte of the rest stays where it is.

@@ -1,7 +1,7 @@
 //! Rows under a header that names M and T, or bare rows of M, T and perhaps the claim.
 
 use super::{
-    case::Claim,
+    case::{Claim, Reading, WAY_OUT},
     found::Collector,
     prose::{self, Letters},
 };
@@ -10,26 +10,19 @@ use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, RowPlace, She
 pub(super) const SETTING_APART: &str = "picks or rules outside a case are not applied; give them in each case, or remove them and use --rule, --copies or --numbers";
 const BARE_ORDER: [Field; 3] = [Field::M, Field::T, Field::Expected];
 
-pub(crate) fn with_header(text: &str) -> Option<Sheet<'_>> {
-    Sheet::find(text, |names| names_a_game(names.iter().map(String::as_str)))
+pub(crate) fn with_header<'a>(text: &'a str, reading: Reading) -> Option<Sheet<'a>> {
+    Sheet::find(text, |names| is_header(names, reading))
 }
 
-fn names_a_game<'a>(names: impl Iterator<Item = &'a str>) -> bool {
-    let fields = Vec::from_iter(names.filter_map(Field::named));
-    fields.contains(&Field::M) && (fields.contains(&Field::T) || fields.contains(&Field::Total))
+fn is_header(names: &[impl AsRef<str>], reading: Reading) -> bool {
+    Field::name_a_game(|field| names.iter().any(|name| reading.field(name.as_ref()) == Some(field)))
 }
 
 pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<(), LineError> {
+    let reading = cases.reading;
     cases.found.names_a_game = true;
-    for (line, number) in text::half_width(sheet.title.into()).lines().zip(1..) {
-        if is_setting(line) {
-            return cases.leave_unread(number, SETTING_APART);
-        }
-        if resembles_a_row(line) || prose::has_a_use(line) {
-            cases.leave_unread(number, "this lies above the header; move it below")?;
-        }
-    }
-    let columns = Vec::from_iter(sheet.names.iter().map(|name| (Field::named(name), name)));
+    read_title(text::half_width(sheet.title.into()).lines().zip(1..), cases)?;
+    let columns = Vec::from_iter(sheet.names.iter().map(|name| (cases.field(name), name)));
     columns.iter().filter(|(field, _)| field.is_none()).for_each(|(_, name)| cases.ignore(name));
     sheet.for_each_row(|RowPlace { line, .. }, cells| {
         let cells = match cells {
@@ -39,8 +32,9 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
         let mut fields = Fields::default();
         for (&(field, name), &cell) in columns.iter().zip(cells) {
             match field {
-                Some(field) if field.is_claim() && !cases.reading.needs_claims => {}
+                Some(field) if field.is_claim() && !reading.needs_claims => {}
                 Some(field) => fields.set(field, name, text::half_width(cell.into())),
+                None if reading.columns.is_some() => {}
                 // A remark may repeat the game of its row, and any other game conflicts with that.
                 None => prose::for_each_use(cell, Letters::Nowhere, |remark, _| {
                     fields.absorb(remark);
@@ -50,12 +44,28 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
         }
         let unread = cases.found.unread.len();
         cases.add(&fields, line)?;
-        if cases.found.unread.len() > unread && names_a_game(cells.iter().copied()) {
+        if cases.found.unread.len() > unread && is_header(cells, reading) {
             cases.found.unread.pop();
             let problem = "a second header starts here; put its rows in a file of their own";
             return Err(LineError::new(line, problem));
         }
         Ok(())
+    })
+}
+
+/// Lists the rows among the lines of a title. Picks or rules there end the reading.
+fn read_title<'a>(
+    mut lines: impl Iterator<Item = (&'a str, usize)>,
+    cases: &mut Collector,
+) -> Result<(), LineError> {
+    lines.try_for_each(|(line, number)| match cases.reading.columns {
+        None if prose::is_a_setting(line) || prose::has_setting(line) => {
+            Err(LineError::new(number, format!("{SETTING_APART}, or {WAY_OUT}")))
+        }
+        _ if resembles_a_row(line) || prose::has_a_use(line) => {
+            cases.leave_unread(number, "this is no title; write it as a row, below any header")
+        }
+        _ => Ok(()),
     })
 }
 
@@ -74,20 +84,17 @@ pub(super) fn read_bare_rows(
 ) -> Result<(), LineError> {
     let rows = || filled_lines(text).skip_while(move |&(_, number)| number < first);
     let width = rows().find_map(|(line, _)| bare_values(line)).map_or(0, |values| values.len());
-    for (line, number) in filled_lines(text).take_while(|&(_, number)| number < first) {
-        if is_setting(line) {
-            return cases.leave_unread(number, SETTING_APART);
-        }
-        let cells =
-            line.split([',', ';', '\t', '|']).filter(|cell| !cell.trim().is_empty()).count();
-        let is_header =
-            width > 1 && (cells == width || number + 1 == first && words(line).count() == width);
-        if resembles_a_row(line) {
-            cases.leave_unread(number, not_a_row(line))?;
-        } else if is_header {
-            let problem = "does not name M and T; call their columns m and t";
-            return cases.leave_unread(number, format!("{} {problem}", quote(line)));
-        }
+    let title = || filled_lines(text).take_while(|&(_, number)| number < first);
+    read_title(title(), cases)?;
+    let is_header = |&(line, number): &(&str, usize)| {
+        let cells = line.split([',', ';', '\t', '|']).filter(|it| !it.trim().is_empty()).count();
+        cells == width || number + 1 == first && words(line).count() == width
+    };
+    if let Some((line, number)) =
+        title().filter(|it| width > 1 && !resembles_a_row(it.0)).find(is_header)
+    {
+        let problem = "does not name M and T; call their columns m and t, or say which they are, as in --columns m=POOL,t=GOAL";
+        return cases.leave_unread(number, format!("{} {problem}", quote(line)));
     }
     if width == 1 {
         return read_judge_lines(rows(), cases);
@@ -163,10 +170,4 @@ fn resembles_a_row(line: &str) -> bool {
     // A date or a time stays in one piece, which is no number.
     let pieces = lead.split(|c: char| !c.is_ascii_digit() && !"-./:".contains(c));
     pieces.filter(|piece| text::decimal(piece).is_ok()).nth(1).is_some()
-}
-
-/// Whether a line of a title gives picks or rules, as in `rule,exact`.
-fn is_setting(line: &str) -> bool {
-    let name = line.split([',', ';', '\t', '|', '=', ':']).next().unwrap_or(line);
-    Field::named(name).is_some_and(Field::is_setting) || prose::has_setting(line)
 }

@@ -3,7 +3,8 @@
 use super::*;
 use crate::game::Outcome;
 
-const ROOMY: Reading = Reading { rules: None, needs_claims: true, is_named: true, bytes: 1 << 30 };
+const ROOMY: Reading =
+    Reading { rules: None, columns: None, needs_claims: true, is_named: true, bytes: 1 << 30 };
 const THREE: [(u32, i64, bool); 3] = [(4, 6, true), (10, 11, false), (7, 22, false)];
 
 const LAYOUTS: &[&str] = &[
@@ -97,7 +98,7 @@ fn what_may_be_a_case_but_cannot_be_read_is_listed_at_its_line() {
         ("m,t,can_win,outcome\n4,6,true,loss\n", 2, "both"),
         ("m,t,want,note\n4,6,true,\"\n10,11,false,\"\n", 2, "quotation mark"),
         ("rule,exact\nm,t,want\n6,31,true\n", 1, "outside a case"),
-        ("4,6,false\nm,t,want\n10,11,false\n", 1, "above the header"),
+        ("4,6,false\nm,t,want\n10,11,false\n", 1, "below any header"),
         ("goal,size,truth\n6,4,true\n", 1, "does not name M and T"),
         ("4,6,true\nfour,six,true\n", 2, "is not read"),
         ("4,6,true\n#WERT!,#NV,\n", 2, "is not read"),

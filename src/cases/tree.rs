@@ -1,7 +1,7 @@
 //! Cases in JSON and YAML. The parsers give events, so no tree is ever held whole.
 
 use super::{
-    case::Claim,
+    case::{Claim, WAY_OUT},
     found::Collector,
     prose::{self, Letters},
     sheet::{SETTING_APART, add_bare},
@@ -101,7 +101,9 @@ impl<'a, 'b> Tree<'a, 'b> {
             return Err(LineError::new(line, format!("this is nested more than {MAX_DEPTH} deep")));
         }
         let is_in_moves = self.open.last().is_some_and(|it| it.is_in_moves)
-            || self.next_key().is_some_and(|key| key.name == "moves");
+            || self
+                .next_key()
+                .is_some_and(|key| key.name == "moves" && key.field == Some(Field::Doubtful));
         self.open.push(Container { line, before: self.counts(), is_in_moves, contents });
         Ok(())
     }
@@ -109,7 +111,7 @@ impl<'a, 'b> Tree<'a, 'b> {
     fn scalar(&mut self, text: &str, line: usize) -> Result<(), LineError> {
         let text = &*half_width(text.into());
         if let Some(object) = object(&mut self.open).filter(|object| object.next.is_none()) {
-            object.next = Some(Key { name: text.to_owned(), field: Field::named(text), line });
+            object.next = Some(Key { name: text.to_owned(), field: self.cases.field(text), line });
             return Ok(());
         }
         let before = self.counts();
@@ -126,7 +128,8 @@ impl<'a, 'b> Tree<'a, 'b> {
         let letters =
             if self.cases.reading.is_named && has_sign { Letters::Alone } else { Letters::Nowhere };
         let (mut parent, cases) = (object(&mut self.open), &mut *self.cases);
-        prose::for_each_use(text, letters, |fields, _| match &mut parent {
+        let prose = if cases.reading.columns.is_none() { text } else { "" };
+        prose::for_each_use(prose, letters, |fields, _| match &mut parent {
             Some(parent) if !fields.has(Field::Expected) && !fields.is_refused() => {
                 parent.offer(fields, line, cases)
             }
@@ -168,7 +171,7 @@ impl<'a, 'b> Tree<'a, 'b> {
             (Some(field), Ok(text)) => object.set(field, &key, text),
             (Some(field), Err(kind)) => {
                 let name = quote(&key.name);
-                object.fields.refuse(format!("{name} has {kind}; give one value or a flat list"));
+                object.fields.doubt(format!("{name} has {kind}; give one value or a flat list"));
                 object.set(field, &key, kind);
             }
         }
@@ -207,7 +210,7 @@ impl<'a, 'b> Tree<'a, 'b> {
         // Under a key, numbers alone could be anything, such as a window's size.
         let has_no_key = self.open.iter().all(|it| matches!(it.contents, Contents::List(_)));
         let is_case = match values {
-            _ if !self.cases.reading.is_named => false,
+            _ if !self.cases.reading.is_named || self.cases.reading.columns.is_some() => false,
             [_, _, claim] if is_truth_word(claim) => true,
             [_, _, claim] if self.has_bare_cases && Claim::parse(claim).is_ok() => true,
             [_, _] | [_, _, _] => has_no_key,
@@ -229,7 +232,7 @@ impl<'a, 'b> Tree<'a, 'b> {
     ) -> Result<bool, LineError> {
         // Without `picked` beside them, the moves may be the picks so far.
         if let Some(key) = own.moves.take().filter(|_| !own.fields.has(Field::Picked)) {
-            key.field.into_iter().for_each(|field| own.set(field, &key, "moves"));
+            own.set(Field::Doubtful, &key, "moves");
             own.remember(key);
         }
         let names_a_game = own.fields.names_a_game();
@@ -280,8 +283,10 @@ impl<'a, 'b> Tree<'a, 'b> {
             used.partition(|key| key.field.is_some_and(Field::is_setting));
         if let Some(Key { name, line, .. }) = others.first() {
             let remedy = "put M, T and the claim in one object";
-            self.cases
-                .leave_unread(*line, format!("{} is part of no case; {remedy}", quote(name)))?;
+            self.cases.leave_unread(
+                *line,
+                format!("{} is part of no case; {remedy}, or {WAY_OUT}", quote(name)),
+            )?;
         }
         let Some(key) = settings.into_iter().next() else { return Ok(()) };
         // Picks or rules may apply to the cases below them, or else to those of an object above.
@@ -289,14 +294,16 @@ impl<'a, 'b> Tree<'a, 'b> {
         match self.open.iter_mut().rev().find_map(Container::object).filter(|_| holds_no_case) {
             _ if holds_no_case && !others.is_empty() => {}
             Some(above) => {
-                above.fields.refuse(format!("{}: {SETTING_APART}", quote(&key.name)));
+                above.fields.doubt(format!("{}: {SETTING_APART}", quote(&key.name)));
                 above.set(Field::Doubtful, &key, "apart");
                 above.remember(Key { field: Some(Field::Doubtful), ..key });
             }
             None => {
                 self.cases.found.cases.truncate(cases_before);
-                self.cases
-                    .leave_unread(key.line, format!("{}: {SETTING_APART}", quote(&key.name)))?;
+                self.cases.leave_unread(
+                    key.line,
+                    format!("{}: {SETTING_APART}, or {WAY_OUT}", quote(&key.name)),
+                )?;
             }
         }
         Ok(())

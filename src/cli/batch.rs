@@ -59,7 +59,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             file.found.unread.iter().map(|error| at(&file.name, error.line, &error.problem))
         }))?;
     }
-    let mut join = args.join.then(|| join(&questions)).transpose()?;
+    let mut join = args.join.then(|| join(&questions, args)).transpose()?;
     let form = if args.json { Form::Whole } else { Form::Columns };
     let batch = questions.solve(|_| want, form, args.keep_going)?;
     if !args.keep_going {
@@ -106,13 +106,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn join(questions: &Questions) -> anyhow::Result<Join<'_>> {
+fn join<'a>(questions: &'a Questions, args: &Args) -> anyhow::Result<Join<'a>> {
     let [file] = &questions.files[..] else { bail!("--join takes one sheet; run it for each") };
     let (cases, unread) = (&file.found.cases, &file.found.unread);
     let lines = cases.iter().map(|it| it.line as usize).chain(unread.iter().map(|it| it.line));
     let mut lines = Vec::from_iter(lines.map(|line| line as u32));
     lines.sort_unstable();
-    Join::new(&file.bytes, &lines)
+    Join::new(&file.bytes, &lines, args.questions.reading())
 }
 
 fn refuse(mut problems: impl Iterator<Item = String>) -> anyhow::Result<()> {

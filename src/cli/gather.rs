@@ -79,6 +79,14 @@ pub(super) fn gather(
             }
         }
     }
+    // A misspelt name for the picks would otherwise leave them out in silence.
+    for (field, name) in reading.columns.iter().flat_map(|columns| &columns.0) {
+        ensure!(
+            files.iter().any(|file| file.found.has_field[*field as usize]),
+            "--columns: no file has the column or key {} with M and T; check the names",
+            quote(name)
+        );
+    }
     let others = format!("{} with no case of this game", counted(passed_over, "file"));
     ensure!(!files.is_empty(), "there are only {others}; name a file to see why");
     if passed_over > 0 {

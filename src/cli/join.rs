@@ -10,7 +10,7 @@ use std::{
 use anyhow::Context;
 
 use crate::{
-    cases,
+    cases::{self, Reading},
     text::{self, RowPlace, plain_name},
 };
 
@@ -34,10 +34,10 @@ pub(super) struct Join<'a> {
 
 impl<'a> Join<'a> {
     /// Prepares a sheet, and refuses it unless its rows start at exactly these `lines`.
-    pub fn new(bytes: &'a [u8], lines: &[u32]) -> anyhow::Result<Self> {
+    pub fn new(bytes: &'a [u8], lines: &[u32], reading: Reading) -> anyhow::Result<Self> {
         const NO_SHEET: &str = "--join needs one sheet, with a header that names M and T and with every case in a row below it; without --join, any file is answered";
         let text = text::decode(bytes).ok().context(NO_SHEET)?;
-        let sheet = cases::with_header(&text).context(NO_SHEET)?;
+        let sheet = cases::with_header(&text, reading).context(NO_SHEET)?;
         let line = sheet.header_line;
         let mut places = Vec::with_capacity(1 + lines.len());
         places.push(RowPlace { line, last_line: line, width: sheet.names.len() });

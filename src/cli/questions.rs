@@ -15,7 +15,7 @@ use crate::{
     cases::{Case, FileKind, Reading},
     files::shown,
     lookup::{Batch, Form},
-    text::RowPlace,
+    text::{Columns, RowPlace},
 };
 
 #[derive(clap::Args)]
@@ -28,6 +28,10 @@ pub(super) struct QuestionArgs {
     #[arg(long, value_name = "KIND", ignore_case = true)]
     format: Option<FileKind>,
 
+    /// Read these columns or keys, and no others. `m` alone is short for `m=m`
+    #[arg(long, value_name = "m=POOL,t=GOAL,...")]
+    columns: Option<Columns>,
+
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -38,10 +42,15 @@ pub(super) struct Questions {
 }
 
 impl QuestionArgs {
+    /// How the files' names are read.
+    pub fn reading(&self) -> Reading<'_> {
+        Reading { columns: self.columns.as_ref(), ..Reading::default() }
+    }
+
     pub fn read(&self, needs_claims: bool, gathering: Gathering) -> anyhow::Result<Questions> {
         let sources = self.source.open()?;
         let (rules, bytes) = (sources.rules.as_ref(), sources.solver.room());
-        let reading = Reading { rules, needs_claims, is_named: true, bytes };
+        let reading = Reading { rules, needs_claims, bytes, ..self.reading() };
         let files = gather(&self.files, self.format, reading, gathering)?;
         let held = |file: &CaseFile| {
             let places = if gathering.keeps_bytes {

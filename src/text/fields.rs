@@ -12,7 +12,14 @@ use crate::game::{Game, Position, Rules};
 pub struct Fields<'a> {
     texts: [Option<(Field, Cow<'a, str>)>; Field::COUNT],
     /// The first thing that was wrong with them.
-    problem: Option<String>,
+    problem: Option<Problem>,
+}
+
+#[derive(Debug)]
+enum Problem {
+    /// A name may mean something else than it does here.
+    OfAName(String),
+    Other(String),
 }
 
 impl<'a> Fields<'a> {
@@ -20,24 +27,21 @@ impl<'a> Fields<'a> {
     pub fn set(&mut self, field: Field, name: &str, text: impl Into<Cow<'a, str>>) {
         const CHANGE_NOTHING: [&str; 6] = ["[]", "false", "no", "none", "reach", "standard"];
         let text = text.into();
-        let problem = match self.get(field) {
+        match self.get(field) {
             _ if text.is_empty() => return,
             _ if field == Field::Doubtful => {
                 if CHANGE_NOTHING.iter().any(|word| text.eq_ignore_ascii_case(word)) {
                     return;
                 }
-                let remedy =
-                    "call it picked, rule, copies or numbers if it does, or else remove it";
-                Some(format!("{} may change the game; {remedy}", quote(name)))
+                let remedy = "call it picked, rule, copies or numbers if it does";
+                self.doubt(format!("{} may change the game; {remedy}", quote(name)));
             }
-            Some(known) if !known.eq_ignore_ascii_case(&text) => Some(format!(
-                "{field} is given as both {} and {}; keep one",
-                quote(known),
-                quote(&text)
-            )),
-            _ => None,
-        };
-        self.problem = self.problem.take().or(problem);
+            Some(known) if !known.eq_ignore_ascii_case(&text) => {
+                let [known, text] = [known, &text].map(quote);
+                self.doubt(format!("{field} is given as both {known} and {text}; keep one"));
+            }
+            _ => {}
+        }
         self.texts[field as usize] = Some((field, text));
     }
 
@@ -45,13 +49,28 @@ impl<'a> Fields<'a> {
     ///
     /// # Errors
     ///
-    /// In words, if a field is missing, cannot be read, or names no legal position.
-    pub fn position(&self, asked: Option<&Rules>) -> Result<Position, String> {
+    /// In words, if a field is missing, cannot be read, or names no legal position. Where a name may
+    /// mean something else, the error ends with `way_out`, which says how to tell that.
+    pub fn position(&self, asked: Option<&Rules>, way_out: &str) -> Result<Position, String> {
+        match &self.problem {
+            Some(Problem::OfAName(problem)) => return Err(format!("{problem}, or {way_out}")),
+            Some(Problem::Other(problem)) => return Err(problem.clone()),
+            None => {}
+        }
         let has_rules = [Field::Rule, Field::Copies, Field::Numbers].iter().any(|&it| self.has(it));
         let position =
             self.position_over(asked.filter(|_| !has_rules).unwrap_or(&Rules::default()))?;
-        match (position.game().rules(), asked) {
-            (own, Some(asked)) if own != asked => {
+        let sum = i64::from(position.total());
+        match (
+            self.get(Field::Total).filter(|_| self.has(Field::T)),
+            position.game().rules(),
+            asked,
+        ) {
+            (Some(total), ..) if whole_number(total) != Ok(sum) => Err(format!(
+                "the total is {}, but the picks add up to {sum}; list them under picked, or {way_out}",
+                quote(total)
+            )),
+            (_, own, Some(asked)) if own != asked => {
                 Err(format!("it is under {own}, but it was asked under {asked}"))
             }
             _ => Ok(position),
@@ -60,7 +79,6 @@ impl<'a> Fields<'a> {
 
     /// The position that they name, under `base` with whatever they change.
     pub(crate) fn position_over(&self, base: &Rules) -> Result<Position, String> {
-        self.problem.clone().map_or(Ok(()), Err)?;
         let m = self.read(&[Field::M], whole_number)?.ok_or("M is missing; name it m")?;
         let t =
             self.read(&[Field::T, Field::Total], whole_number)?.ok_or("T is missing; name it t")?;
@@ -68,14 +86,7 @@ impl<'a> Fields<'a> {
         let cells =
             [Field::Rule, Field::Copies, Field::Numbers].map(|it| self.get(it).unwrap_or(""));
         let game = Game::with_rules(m, t, rules(base, cells)?);
-        let position = game.and_then(|game| game.after(&picked)).map_err(|it| it.to_string())?;
-        let sum = i64::from(position.total());
-        match self.has(Field::T).then(|| self.read(&[Field::Total], whole_number)).transpose()? {
-            Some(Some(total)) if total != sum => Err(format!(
-                "the total is {total}, but the picks add up to {sum}; list them under picked, or remove the total"
-            )),
-            _ => Ok(position),
-        }
+        game.and_then(|game| game.after(&picked)).map_err(|it| it.to_string())
     }
 
     pub(crate) fn has(&self, field: Field) -> bool {
@@ -100,7 +111,12 @@ impl<'a> Fields<'a> {
 impl Fields<'_> {
     /// Makes them name no position, for this reason unless there is an earlier one.
     pub(crate) fn refuse(&mut self, problem: impl ToString) {
-        self.problem.get_or_insert_with(|| problem.to_string());
+        self.problem.get_or_insert_with(|| Problem::Other(problem.to_string()));
+    }
+
+    /// Refuses them because of a name, which may mean something else than it does here.
+    pub(crate) fn doubt(&mut self, problem: String) {
+        self.problem.get_or_insert(Problem::OfAName(problem));
     }
 
     pub(crate) fn is_refused(&self) -> bool {
@@ -113,7 +129,7 @@ impl Fields<'_> {
     }
 
     pub(crate) fn names_a_game(&self) -> bool {
-        self.has(Field::M) && (self.has(Field::T) || self.has(Field::Total))
+        Field::name_a_game(|field| self.has(field))
     }
 
     pub(crate) fn has_setting(&self) -> bool {

@@ -11,5 +11,6 @@ mod sheet;
 #[cfg(feature = "files")]
 pub(crate) use self::{decode::decode, sheet::*};
 pub use fields::Fields;
+pub(crate) use names::Columns;
 pub use names::Field;
 pub(crate) use scalar::*;

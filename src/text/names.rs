@@ -2,7 +2,7 @@
 
 use strum::EnumCount;
 
-use super::plain_name;
+use super::{narrow, plain_name, quote};
 
 /// What a column, a key or a parameter holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount, strum::Display)]
@@ -48,12 +48,16 @@ impl Field {
             "rule" => Self::Rule,
             "copies" => Self::Copies,
             "numbers" => Self::Numbers,
-            "pick" | "picks" | "moves" | "played" | "taken" | "used" | "chosen" | "history"
-            | "mask" | "alreadypicked" | "pickednumbers" | "usednumbers" | "pickedsofar"
-            | "rules" | "endrule" | "variant" | "exact" | "misere" | "copy" | "numcopies"
-            | "repeats" | "reuse" | "remaining" | "available" | "pool" | "left" => Self::Doubtful,
+            // An answer has this, and it changes nothing.
+            "tomove" => return None,
+            _ if may_change_the_game(name) => Self::Doubtful,
             _ => return None,
         })
+    }
+
+    /// Whether the fields that something `has` include M and T.
+    pub fn name_a_game(has: impl Fn(Self) -> bool) -> bool {
+        has(Self::M) && (has(Self::T) || has(Self::Total))
     }
 
     /// Whether it is part of an answer, and so no part of the question.
@@ -64,5 +68,90 @@ impl Field {
     /// Whether it changes the game or the position that M and T name.
     pub fn is_setting(self) -> bool {
         matches!(self, Self::Picked | Self::Rule | Self::Copies | Self::Numbers | Self::Doubtful)
+    }
+}
+
+/// Whether a word of the name may mean the picks or the rules, as in `picked_1` or `first pick`.
+fn may_change_the_game(name: &str) -> bool {
+    let is_doubtful = |word: &str| {
+        matches!(
+            word,
+            "pick"
+                | "picks"
+                | "picked"
+                | "move"
+                | "moves"
+                | "played"
+                | "taken"
+                | "used"
+                | "chosen"
+                | "history"
+                | "mask"
+                | "remaining"
+                | "available"
+                | "left"
+                | "pool"
+                | "numbers"
+                | "rule"
+                | "rules"
+                | "variant"
+                | "exact"
+                | "misere"
+                | "misère"
+                | "copy"
+                | "copies"
+                | "repeats"
+                | "reuse"
+                | "alreadypicked"
+                | "pickednumbers"
+                | "usednumbers"
+                | "pickedsofar"
+                | "endrule"
+                | "numcopies"
+        )
+    };
+    let (mut spaced, mut previous) = (String::new(), ' ');
+    for c in name.chars().map(narrow) {
+        spaced.extend((c.is_uppercase() && previous.is_lowercase()).then_some(' '));
+        spaced.extend(c.to_lowercase());
+        previous = c;
+    }
+    let mut words = spaced.split(|c: char| !c.is_alphabetic());
+    // Winning moves are part of an answer, whatever else their name says.
+    words.clone().any(is_doubtful) && !words.any(|word| word == "winning")
+}
+
+/// What a user says each column or key is, as in `m=POOL,t=GOAL,expected`. No other is looked at.
+#[derive(Debug, Clone)]
+pub(crate) struct Columns(pub Vec<(Field, String)>);
+
+impl Columns {
+    pub fn field(&self, name: &str) -> Option<Field> {
+        let plain = plain_name(name);
+        let is_it = |own: &str| own == name || !plain.is_empty() && plain_name(own) == plain;
+        self.0.iter().find(|(_, own)| is_it(own)).map(|&(field, _)| field)
+    }
+}
+
+impl std::str::FromStr for Columns {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut columns = Self(Vec::new());
+        for item in text.split(',') {
+            let (ours, theirs) = item.split_once('=').unwrap_or((item, item));
+            let field = Field::named(ours).filter(|&field| field != Field::Doubtful);
+            let known =
+                "m, t, expected, picked, rule, copies, numbers, winning_moves, plies or grundy";
+            let field = field.ok_or_else(|| format!("{} is not {known}", quote(ours)))?;
+            if columns.field(theirs.trim()).is_some() {
+                return Err(format!("{} is named twice; give it one meaning", quote(theirs)));
+            }
+            columns.0.push((field, theirs.trim().to_owned()));
+        }
+        match Field::name_a_game(|field| columns.0.iter().any(|it| it.0 == field)) {
+            true => Ok(columns),
+            false => Err("it must have m and t, as in m=POOL,t=GOAL".to_owned()),
+        }
     }
 }

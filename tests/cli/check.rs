@@ -123,6 +123,39 @@ fn a_detail_is_a_claim_by_itself() {
 }
 
 #[test]
+fn columns_are_the_way_out_of_every_error_about_a_name() {
+    let sandbox = Sandbox::new();
+    let sheets = ["picked_1", "first pick", "usedSoFar", "total", "history", "moves", "output"]
+        .map(|name| format!("m,t,{name},expected\n4,6,3,true\n"));
+    let trees = [r#""picked": {"by": 3}"#, r#""run": {"used": 3}"#, r#""plies": [[3]]"#]
+        .map(|entry| format!(r#"{{"m": 4, "t": 6, {entry}, "expected": true}}"#));
+    let stray = r#"{"output": "bool", "cases": [{"m": 4, "t": 6, "expected": true}]}"#.to_owned();
+    for text in sheets.iter().chain(&trees).chain([&stray]) {
+        let run = sandbox.pipe(text, "check -");
+        assert!(run.status == Some(2) && run.err.contains("--columns"), "{text}: {}", run.err);
+        assert_eq!(
+            sandbox.pipe(text, "check - --columns m,t,expected").ok(),
+            "1 checked, 0 wrong\n"
+        );
+    }
+}
+
+#[test]
+fn columns_give_any_name_a_meaning_and_must_be_there() {
+    let (sandbox, sheet) = (Sandbox::new(), "t,Pool,GOAL,moves\n0.5,4,6,2\n");
+    sandbox.pipe(sheet, "batch -").refused_with(&["--columns"]);
+    let command = "batch - --columns m=pool,t=GOAL,picked=moves";
+    for text in [sheet, r#"[{"pool": 4, "goal": 6, "moves": [2]}]"#] {
+        assert!(sandbox.pipe(text, command).ok().ends_with("\n4,6,true,win,[4],[2]\n"));
+    }
+    assert!(sandbox.pipe(sheet, &format!("{command} --join")).ok().ends_with(",2,true,win,[4]\n"));
+    sandbox.pipe(sheet, &command.replace("moves", "movs")).refused_with(&["\"movs\""]);
+    sandbox.pipe(sheet, "batch - --columns m=pool").refused_with(&["m and t"]);
+    sandbox.pipe(sheet, "batch - --columns m,t,goal=x").refused_with(&["\"goal\" is not"]);
+    sandbox.pipe(sheet, "batch - --columns m=t,t").refused_with(&["twice"]);
+}
+
+#[test]
 fn a_join_keeps_every_line_and_byte_of_a_sheet() {
     let sandbox = Sandbox::new();
     let lines: [(&[u8], &str); 8] = [

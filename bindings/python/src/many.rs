@@ -116,7 +116,7 @@ fn read_questions(
             .for_each(|(field, texts)| fields.set(*field, &texts.name, texts.get(row)));
         known.insert(key.clone(), questions.len());
         rows.push(questions.len());
-        match fields.position(rules.as_ref()) {
+        match fields.position(rules.as_ref(), "select or rename the columns") {
             Err(problem) if !keep_going => return Err(bad_input(format!("row {row}: {problem}"))),
             question => questions.push(question),
         }
