@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use bytesize::ByteSize;
 use strum::EnumCount;
 
-use super::case::{Case, Reading};
-use crate::text::{Field, Fields, LineError};
+use super::case::{Case, Reading, WAY_OUT};
+use crate::text::{Field, Fields, LineError, quote};
 
 /// No more names of ignored columns and keys are noted.
 const MAX_IGNORED: usize = 30;
@@ -20,6 +20,8 @@ pub(crate) struct Found {
     pub ignored: BTreeSet<String>,
     /// Whether it has the names of M and T, if only in a header with no row.
     pub names_a_game: bool,
+    /// Whether picks or rules stand outside its cases. They may apply to any, so none is kept.
+    pub has_setting_apart: bool,
     /// Whether it has a column or a key for each field.
     pub has_field: [bool; Field::COUNT],
     /// The memory that it takes.
@@ -55,6 +57,16 @@ impl Collector<'_> {
         self.take(2 * (size_of::<LineError>() + error.problem.capacity()) as u64, line)?;
         self.found.unread.push(error);
         Ok(())
+    }
+
+    pub fn refuse_setting_apart(&mut self, text: &str, line: usize) -> Result<(), LineError> {
+        self.found.has_setting_apart = true;
+        let remedy =
+            format!("give them in each case or with --rule, --copies or --numbers, or {WAY_OUT}");
+        self.leave_unread(
+            line,
+            format!("{} may give picks or rules outside a case; {remedy}", quote(text)),
+        )
     }
 
     /// What a column or a key of the file means.

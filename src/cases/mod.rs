@@ -75,6 +75,7 @@ impl Reader {
         if found.unread.is_empty() && !found.names_a_game {
             found.unread.push(LineError::new(1, NO_CASE));
         }
+        found.cases.retain(|_| !found.has_setting_apart);
         found.cases.sort_by_key(|case| case.line);
         found.unread.sort_by_key(|error| error.line);
         found

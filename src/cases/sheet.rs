@@ -1,13 +1,12 @@
 //! Rows under a header that names M and T, or bare rows of M, T and perhaps the claim.
 
 use super::{
-    case::{Claim, Reading, WAY_OUT},
+    case::{Claim, Reading},
     found::Collector,
     prose::{self, Letters},
 };
 use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, RowPlace, Sheet, quote};
 
-pub(super) const SETTING_APART: &str = "picks or rules outside a case are not applied; give them in each case, or remove them and use --rule, --copies or --numbers";
 const BARE_ORDER: [Field; 3] = [Field::M, Field::T, Field::Expected];
 
 pub(crate) fn with_header<'a>(text: &'a str, reading: Reading) -> Option<Sheet<'a>> {
@@ -53,14 +52,14 @@ pub(super) fn read_named_rows(sheet: &Sheet, cases: &mut Collector) -> Result<()
     })
 }
 
-/// Lists the rows among the lines of a title. Picks or rules there end the reading.
+/// Lists the lines of a title that have picks, rules or a case.
 fn read_title<'a>(
     mut lines: impl Iterator<Item = (&'a str, usize)>,
     cases: &mut Collector,
 ) -> Result<(), LineError> {
     lines.try_for_each(|(line, number)| match cases.reading.columns {
         None if prose::is_a_setting(line) || prose::has_setting(line) => {
-            Err(LineError::new(number, format!("{SETTING_APART}, or {WAY_OUT}")))
+            cases.refuse_setting_apart(line, number)
         }
         _ if resembles_a_row(line) || prose::has_a_use(line) => {
             cases.leave_unread(number, "this is no title; write it as a row, below any header")

@@ -4,7 +4,7 @@ use super::{
     case::{Claim, WAY_OUT},
     found::Collector,
     prose::{self, Letters},
-    sheet::{SETTING_APART, add_bare},
+    sheet::add_bare,
 };
 use crate::text::{Field, Fields, LineError, half_width, quote};
 
@@ -37,8 +37,8 @@ pub(super) struct Tree<'a, 'b> {
 /// An object or a list whose end has not come yet.
 struct Container {
     line: usize,
-    /// How many cases had been found before it, and how many errors.
-    before: (usize, usize),
+    /// How many cases and errors had been found before it.
+    before: usize,
     /// Whether it lies under the key `moves`, where an answer gives the value of each pick.
     is_in_moves: bool,
     contents: Contents,
@@ -83,7 +83,7 @@ struct Object {
 impl<'a, 'b> Tree<'a, 'b> {
     pub fn new(cases: &'a mut Collector<'b>) -> Self {
         let contents = Contents::List(List::default());
-        let file = Container { line: 1, before: (0, 0), is_in_moves: false, contents };
+        let file = Container { line: 1, before: 0, is_in_moves: false, contents };
         Self { cases, open: vec![file], has_bare_cases: false }
     }
 
@@ -104,7 +104,7 @@ impl<'a, 'b> Tree<'a, 'b> {
             || self
                 .next_key()
                 .is_some_and(|key| key.name == "moves" && key.field == Some(Field::Doubtful));
-        self.open.push(Container { line, before: self.counts(), is_in_moves, contents });
+        self.open.push(Container { line, before: self.count(), is_in_moves, contents });
         Ok(())
     }
 
@@ -114,7 +114,7 @@ impl<'a, 'b> Tree<'a, 'b> {
             object.next = Some(Key { name: text.to_owned(), field: self.cases.field(text), line });
             return Ok(());
         }
-        let before = self.counts();
+        let before = self.count();
         // A claim's name may also hold a solution or an explanation, which is prose.
         let is_prose = |field| match field {
             Some(Field::Expected | Field::Result) => text.trim().contains('\n'),
@@ -150,11 +150,11 @@ impl<'a, 'b> Tree<'a, 'b> {
                 false
             }
             Contents::List(_) => false,
-            Contents::Object(object) => self.close_object(*object, line, before.0)?,
+            Contents::Object(object) => self.close_object(*object, line)?,
         };
         // A service's reply may well have its cases under `result`.
         let is_wrapper = self.next_key().is_some_and(|key| key.field.is_some_and(is_common))
-            && (is_case || self.counts() != before);
+            && (is_case || self.count() != before);
         self.give_value(if is_wrapper { Ok("") } else { Err("a nested or very long value") });
         self.count_item(None, is_case, before, line)
     }
@@ -184,10 +184,10 @@ impl<'a, 'b> Tree<'a, 'b> {
         &mut self,
         scalar: Option<&str>,
         is_case: bool,
-        before: (usize, usize),
+        before: usize,
         line: usize,
     ) -> Result<(), LineError> {
-        let is_other = !is_case && self.counts() == before;
+        let is_other = !is_case && self.count() == before;
         let Some(Container { contents: Contents::List(list), .. }) = self.open.last_mut() else {
             return Ok(());
         };
@@ -224,12 +224,7 @@ impl<'a, 'b> Tree<'a, 'b> {
     }
 
     /// Tells whether the object is a case.
-    fn close_object(
-        &mut self,
-        mut own: Object,
-        line: usize,
-        cases_before: usize,
-    ) -> Result<bool, LineError> {
+    fn close_object(&mut self, mut own: Object, line: usize) -> Result<bool, LineError> {
         // Without `picked` beside them, the moves may be the picks so far.
         if let Some(key) = own.moves.take().filter(|_| !own.fields.has(Field::Picked)) {
             own.set(Field::Doubtful, &key, "moves");
@@ -250,7 +245,7 @@ impl<'a, 'b> Tree<'a, 'b> {
             None => {}
         }
         if !own.fields.names_a_game() {
-            return self.close_other_object(own, cases_before).map(|()| false);
+            return self.close_other_object(own).map(|()| false);
         }
         own.keys
             .iter()
@@ -264,7 +259,7 @@ impl<'a, 'b> Tree<'a, 'b> {
     }
 
     /// Accounts for the names in an object that is no case.
-    fn close_other_object(&mut self, own: Object, cases_before: usize) -> Result<(), LineError> {
+    fn close_other_object(&mut self, own: Object) -> Result<(), LineError> {
         let Object { keys, fields, is_template, .. } = own;
         // A YAML merge, and the rules as an answer gives them, are part of the object above.
         let is_part = |key: &mut Key| {
@@ -278,52 +273,24 @@ impl<'a, 'b> Tree<'a, 'b> {
             return Ok(());
         }
         let is_used = |field| fields.has(field) && !is_common(field) && !is_template;
-        let used = keys.into_iter().filter(|key| key.field.is_some_and(is_used));
-        let (settings, others): (Vec<_>, Vec<_>) =
-            used.partition(|key| key.field.is_some_and(Field::is_setting));
-        if let Some(Key { name, line, .. }) = others.first() {
-            let remedy = "put M, T and the claim in one object";
-            self.cases.leave_unread(
-                *line,
-                format!("{} is part of no case; {remedy}, or {WAY_OUT}", quote(name)),
-            )?;
-        }
-        let Some(key) = settings.into_iter().next() else { return Ok(()) };
-        // Picks or rules may apply to the cases below them, or else to those of an object above.
-        let holds_no_case = self.cases.found.cases.len() == cases_before;
-        match self.open.iter_mut().rev().find_map(Container::object).filter(|_| holds_no_case) {
-            _ if holds_no_case && !others.is_empty() => {}
-            Some(above) => {
-                above.fields.doubt(format!("{}: {SETTING_APART}", quote(&key.name)));
-                above.set(Field::Doubtful, &key, "apart");
-                above.remember(Key { field: Some(Field::Doubtful), ..key });
+        let mut used = keys.iter().filter(|key| key.field.is_some_and(is_used));
+        match (used.clone().find(|key| !key.field.is_some_and(Field::is_setting)), used.next()) {
+            (Some(Key { name, line, .. }), _) => {
+                let remedy = format!("put M, T and the claim in one object, or {WAY_OUT}");
+                self.cases
+                    .leave_unread(*line, format!("{} is part of no case; {remedy}", quote(name)))
             }
-            None => {
-                self.cases.found.cases.truncate(cases_before);
-                self.cases.leave_unread(
-                    key.line,
-                    format!("{}: {SETTING_APART}, or {WAY_OUT}", quote(&key.name)),
-                )?;
-            }
+            (None, Some(key)) => self.cases.refuse_setting_apart(&key.name, key.line),
+            (None, None) => Ok(()),
         }
-        Ok(())
     }
 
     fn next_key(&mut self) -> Option<&Key> {
         object(&mut self.open)?.next.as_ref()
     }
 
-    fn counts(&self) -> (usize, usize) {
-        (self.cases.found.cases.len(), self.cases.found.unread.len())
-    }
-}
-
-impl Container {
-    fn object(&mut self) -> Option<&mut Object> {
-        match &mut self.contents {
-            Contents::Object(object) => Some(object),
-            Contents::List(_) => None,
-        }
+    fn count(&self) -> usize {
+        self.cases.found.cases.len() + self.cases.found.unread.len()
     }
 }
 
@@ -359,7 +326,8 @@ impl Object {
 }
 
 fn object(open: &mut [Container]) -> Option<&mut Object> {
-    open.last_mut()?.object()
+    let Contents::Object(object) = &mut open.last_mut()?.contents else { return None };
+    Some(object)
 }
 
 /// Whether the name is so common that it means something here only within a case.
