@@ -113,7 +113,7 @@ fn read_statement(text: &str, cases: &mut Collector) -> Result<(), LineError> {
     });
     let letters = if cases.reading.is_named { Letters::Anywhere } else { Letters::Nowhere };
     prose::for_each_use(text, letters, |fields, below| cases.add(&fields, 1 + below))?;
-    let (plain, mut line_at) = (prose::without_markup(text), prose::line_counter(text));
+    let (plain, mut line_at) = (text::without_markup(text), text::line_counter(text));
     for table in TABLE.find_iter(&plain) {
         let sheet = sheet::with_header(table.as_str(), cases.reading);
         if let Some(sheet) = sheet.filter(|it| it.title.is_empty()) {

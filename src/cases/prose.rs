@@ -1,10 +1,10 @@
 //! Games in free text: M's name and number, then T's, and then perhaps the claim.
 
-use std::{borrow::Cow, ops::Range, sync::LazyLock};
+use std::{ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use crate::text::{Field, Fields, LineError, half_width, quote};
+use crate::text::{Field, Fields, LineError, half_width, line_counter, quote, without_markup};
 
 /// The problem's own names for M and T. No other text is likely to have them.
 const OWN_NAME: &str = r"(?:max[ _-]*choosable(?:[ _-]*int(?:eger)?)?|desired[ _-]*total)";
@@ -38,12 +38,6 @@ static USE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r"(?-u:\b)(?:{game}|{backwards}|{name}|{call})"))
 });
 static OWN_NAMES: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{OWN_NAME}|can_?i_?win")));
-
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?<arrow>\\(?:to|rightarrow)(?-u:\b)|&gt;|&rarr;)|(?<less>&lt;)|\\(?<bar>_)|</?[a-z][^<>\n]*>|&#?\w+;|\\[nrt](?:ext\w*)?|\\[a-z]+|[*`${}"'\\\u{a0}\u{fffd}]|^[ \t>]*>"#,
-    )
-});
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([a-z_0-9]+) *[=:]"));
 static RULE_WORDS: LazyLock<Regex> = LazyLock::new(|| {
@@ -116,16 +110,6 @@ pub(super) fn has_a_use(text: &str) -> bool {
     for_each_use(text, Letters::Anywhere, |_, line| Err(LineError::new(line, ""))).is_err()
 }
 
-/// Gives the line of each of some rising offsets, counted from 0.
-pub(super) fn line_counter(text: &str) -> impl FnMut(usize) -> usize {
-    let (mut counted, mut line) = (0, 0);
-    move |offset| {
-        line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
-        counted = offset;
-        line
-    }
-}
-
 /// Whether a text speaks of picks already made, or of other rules.
 pub(super) fn has_setting(text: &str) -> bool {
     let is_setting = |name: Captures| Field::named(&name[1]).is_some_and(Field::is_setting);
@@ -152,14 +136,4 @@ fn has_setting_near(text: &str, span: Range<usize>) -> bool {
     let own = [before.next(), after.next().and_then(|rest| EXPLANATION.split(rest).next())];
     own.into_iter().flatten().any(has_setting)
         || [before.next(), after.next()].into_iter().flatten().any(is_a_setting)
-}
-
-/// Tags and marks become spaces. Every byte of the rest stays where it is.
-pub(super) fn without_markup(text: &str) -> Cow<'_, str> {
-    let replacement = |found: &Captures| match found[0].len() {
-        width if found.name("arrow").is_some() => format!("{:width$}", ">"),
-        _ if found.name("less").is_some() => "   <".to_owned(),
-        width => (if found.name("bar").is_some() { "_" } else { " " }).repeat(width),
-    };
-    MARKUP.replace_all(text, replacement)
 }

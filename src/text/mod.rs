@@ -3,6 +3,8 @@
 #[cfg(feature = "files")]
 mod decode;
 mod fields;
+#[cfg(feature = "full")]
+mod markup;
 mod names;
 mod scalar;
 #[cfg(feature = "files")]
@@ -11,6 +13,8 @@ mod sheet;
 #[cfg(feature = "files")]
 pub(crate) use self::{decode::decode, sheet::*};
 pub use fields::Fields;
+#[cfg(feature = "full")]
+pub(crate) use markup::{line_counter, without_markup};
 pub(crate) use names::Columns;
 pub use names::Field;
 pub(crate) use scalar::*;
