@@ -65,20 +65,24 @@ impl Reader {
         }))
     }
 
-    /// All that a file holds. If that is nothing, the file itself is listed as not read.
-    pub fn read(self, bytes: &[u8], reading: Reading) -> Found {
+    /// All that a file holds. If that is nothing, the file itself is listed as not read. It fails
+    /// only if that does not fit in the memory.
+    pub fn read(self, bytes: &[u8], reading: Reading) -> Result<Found, LineError> {
         let mut cases = Collector { reading, found: Found::default() };
         let text = text::decode(bytes).map_err(|problem| LineError::new(1, problem));
         let stop = text.and_then(|text| self.0(&text, &mut cases)).err();
         let mut found = cases.found;
-        found.unread.extend(stop);
+        match stop {
+            Some(stop) if found.bytes > reading.bytes => return Err(stop),
+            stop => found.unread.extend(stop),
+        }
         if found.unread.is_empty() && !found.names_a_game {
             found.unread.push(LineError::new(1, NO_CASE));
         }
         found.cases.retain(|_| !found.has_setting_apart);
         found.cases.sort_by_key(|case| case.line);
         found.unread.sort_by_key(|error| error.line);
-        found
+        Ok(found)
     }
 }
 

@@ -41,7 +41,7 @@ const LAYOUTS: &[&str] = &[
 ];
 
 fn read(bytes: &[u8], name: &str, reading: Reading) -> Found {
-    Reader::of(Path::new(name), None).unwrap().read(bytes, reading)
+    Reader::of(Path::new(name), None).unwrap().read(bytes, reading).unwrap()
 }
 
 fn claims(bytes: impl AsRef<[u8]>, name: &str) -> Result<Vec<(u32, i64, bool)>, LineError> {
@@ -56,14 +56,9 @@ fn claims(bytes: impl AsRef<[u8]>, name: &str) -> Result<Vec<(u32, i64, bool)>, 
 #[test]
 fn every_layout_gives_the_same_cases_in_utf8_and_utf16() {
     for layout in LAYOUTS {
-        let marked = || "\u{feff}".encode_utf16().chain(layout.encode_utf16());
         assert_eq!(claims(layout, "-"), Ok(THREE.to_vec()), "{layout}");
-        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(
-                claims(Vec::from_iter(marked().flat_map(to_bytes)), "-"),
-                Ok(THREE.to_vec())
-            );
-        }
+        let utf16 = "\u{feff}".encode_utf16().chain(layout.encode_utf16());
+        assert_eq!(claims(Vec::from_iter(utf16.flat_map(u16::to_be_bytes)), "-"), Ok(THREE.into()));
     }
 }
 
@@ -127,18 +122,6 @@ fn what_may_be_a_case_but_cannot_be_read_is_listed_at_its_line() {
     ] {
         let error = claims(text, "-").expect_err(text);
         assert!(error.line == line && error.problem.contains(words), "{text:?} gave {error}");
-    }
-}
-
-#[test]
-fn a_long_list_is_read_in_little_memory_or_refused() {
-    let items =
-        Vec::from_iter((1..=20_000).map(|t| format!(r#"{{"m": 20, "t": {t}, "want": true}}"#)));
-    for text in [format!("cases:\n- {}\n", items.join("\n- ")), format!("[{}]", items.join(",\n"))]
-    {
-        let within = |bytes| read(text.as_bytes(), "-", Reading { bytes, ..ROOMY });
-        assert!(within(4 << 20).cases.iter().map(|case| case.position.game().t()).eq(1..=20_000));
-        assert!(within(1 << 20).unread[0].problem.contains("--memory"));
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     prose::{self, Letters},
     sheet::add_bare,
 };
-use crate::text::{Field, Fields, LineError, half_width, quote};
+use crate::text::{Field, Fields, LineError, MAX_VALUE_BYTES, half_width, quote};
 
 const MAX_DEPTH: usize = 64;
 /// No list of picks or numbers is longer.
@@ -111,7 +111,7 @@ impl<'a, 'b> Tree<'a, 'b> {
     fn scalar(&mut self, text: &str, line: usize) -> Result<(), LineError> {
         let text = &*half_width(text.into());
         if let Some(object) = object(&mut self.open).filter(|object| object.next.is_none()) {
-            object.next = Some(Key { name: text.to_owned(), field: self.cases.field(text), line });
+            object.next = Some(Key { name: clipped(text), field: self.cases.field(text), line });
             return Ok(());
         }
         let before = self.count();
@@ -192,7 +192,7 @@ impl<'a, 'b> Tree<'a, 'b> {
             return Ok(());
         };
         match scalar.filter(|_| !list.is_nested && list.values.len() < MAX_LIST) {
-            Some(text) => list.values.push(text.to_owned()),
+            Some(text) => list.values.push(clipped(text)),
             None => list.is_nested = true,
         }
         list.others.extend((is_other && list.others.len() < MAX_LIST).then_some(line));
@@ -296,7 +296,7 @@ impl<'a, 'b> Tree<'a, 'b> {
 
 impl Object {
     fn set(&mut self, field: Field, key: &Key, text: &str) {
-        self.fields.set(field, &key.name, text.to_owned());
+        self.fields.set(field, &key.name, clipped(text));
     }
 
     fn remember(&mut self, key: Key) {
@@ -333,6 +333,11 @@ fn object(open: &mut [Container]) -> Option<&mut Object> {
 /// Whether the name is so common that it means something here only within a case.
 fn is_common(field: Field) -> bool {
     matches!(field, Field::Total | Field::Result | Field::Complete)
+}
+
+/// A copy of a text, which is cut short if it will be refused as too long anyway.
+fn clipped(text: &str) -> String {
+    text[..text.ceil_char_boundary(MAX_VALUE_BYTES + 1)].to_owned()
 }
 
 fn is_same_game(a: &Fields, b: &Fields) -> bool {

@@ -52,7 +52,7 @@ pub(super) fn gather(
                     let bytes = contents(&path, reading.bytes / TEXT_COPIES)?;
                     let room = reading.bytes - TEXT_COPIES * bytes.len() as u64;
                     let found = reader.read(&bytes, Reading { bytes: room, is_named, ..reading });
-                    (bytes, found)
+                    (bytes, found.with_context(|| format!("cannot read {}", shown(&path)))?)
                 }
                 None => {
                     let unread = vec![LineError::new(1, NOT_READ)];

@@ -7,6 +7,9 @@ use strum::EnumCount;
 use super::{Field, number_list, quote, rules, whole_number};
 use crate::game::{Game, Position, Rules};
 
+/// The longest value or line of a sheet. Parsing one takes many times its size.
+pub(crate) const MAX_VALUE_BYTES: usize = 1 << 20;
+
 /// The text of each field of one question.
 #[derive(Debug, Default)]
 pub struct Fields<'a> {
@@ -29,6 +32,9 @@ impl<'a> Fields<'a> {
         let text = text.into();
         match self.get(field) {
             _ if text.is_empty() => return,
+            _ if text.len() > MAX_VALUE_BYTES => {
+                self.refuse(format!("{field} is longer than the limit of 1 MiB; shorten it"));
+            }
             _ if field == Field::Doubtful => {
                 if CHANGE_NOTHING.iter().any(|word| text.eq_ignore_ascii_case(word)) {
                     return;

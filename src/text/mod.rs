@@ -13,6 +13,7 @@ mod sheet;
 #[cfg(feature = "files")]
 pub(crate) use self::{decode::decode, sheet::*};
 pub use fields::Fields;
+pub(crate) use fields::MAX_VALUE_BYTES;
 #[cfg(feature = "full")]
 pub(crate) use markup::{line_counter, without_markup};
 pub(crate) use names::Columns;

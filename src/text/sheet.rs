@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{boolean, narrow, plain_letters, plain_name, quote};
+use super::{MAX_VALUE_BYTES, boolean, narrow, plain_letters, plain_name, quote};
 
 /// How many lines that are not blank may come before the header.
 pub(crate) const MAX_TITLE_LINES: usize = 30;
+const TOO_LONG: &str = "this row is longer than the limit of 1 MiB; shorten it";
 const MAX_HEADER_BYTES: usize = 64 << 10;
 
 /// Something wrong at a line of a text, counted from 1.
@@ -86,6 +87,10 @@ impl<'a> Sheet<'a> {
     ) -> Result<(), LineError> {
         let mut record = StringRecord::new();
         let mut line = self.header_line + 1;
+        // The reader would take many times the size of such a line.
+        if let Some(below) = self.body.lines().position(|it| it.len() > MAX_VALUE_BYTES) {
+            return Err(LineError::new(line + below, TOO_LONG));
+        }
         let body = with_plain_separators(self.body, self.separator);
         let mut rows = reader(&body, self.separator);
         let mut start = 0;
@@ -102,6 +107,10 @@ impl<'a> Sheet<'a> {
             if last_line > row_line && self.swallows_rows(row, &record) {
                 let problem = "a quotation mark here swallows the rows below it; remove it";
                 visit(place, Err(problem.to_owned()))?;
+                continue;
+            }
+            if row.len() > MAX_VALUE_BYTES {
+                visit(place, Err(TOO_LONG.to_owned()))?;
                 continue;
             }
             if self.is_decoration(&cells) {
@@ -209,11 +218,13 @@ fn with_plain_separators(text: &str, separator: char) -> Cow<'_, str> {
 }
 
 fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
-    ReaderBuilder::new()
+    let mut reader = ReaderBuilder::new()
         .delimiter(narrow(separator) as u8)
-        .has_headers(false)
         .flexible(true)
-        .from_reader(text.as_bytes())
+        .from_reader(text.as_bytes());
+    // Without a header, the reader would keep two copies of the first row as one.
+    reader.set_headers(StringRecord::new());
+    reader
 }
 
 fn cells(record: &StringRecord, separator: char) -> Vec<&str> {

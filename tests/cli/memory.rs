@@ -96,8 +96,34 @@ fn files_of_any_shape_are_read_within_the_limit_or_refused() {
     for name in ["laws.csv", "fences.md", "blank.md", "nested.yaml"] {
         assert!(peak_of(&sandbox, &format!("batch {name} --memory 60M")) <= 60_000_000, "{name}");
     }
-    sandbox.write("many.csv", "4,6\n".repeat(1_000_000));
-    sandbox.run("batch many.csv --memory 60M").refused_with(&["--memory"]);
+}
+
+#[test]
+fn a_file_whose_cases_do_not_fit_is_refused_whole_under_any_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.write("many.csv", "4,6,1\n".repeat(1_000_000));
+    sandbox.write("folder/many.jsonl", "{\"m\":4,\"t\":6,\"want\":1}\n".repeat(400_000));
+    for name in ["many.csv", "folder"] {
+        for command in ["batch", "batch --keep-going", "check --allow-unread"] {
+            sandbox.run(&format!("{command} {name} --memory 60M")).refused_with(&["--memory"]);
+        }
+    }
+}
+
+#[test]
+fn a_huge_cell_is_refused_before_it_is_parsed() {
+    let (sandbox, picks) = (Sandbox::new(), "1,".repeat(10_000_000));
+    sandbox.write("cell.csv", format!("m,t,picked\n4,6,\"{picks}\"\n"));
+    sandbox
+        .write("lines.csv", format!("m,t,picked\n4,6,\"{}\"\n", "1 2 3 4 5\n".repeat(2_000_000)));
+    sandbox.write("text.json", format!(r#"{{"m":4,"t":6,"picked":"{picks}"}}"#));
+    sandbox.write("list.json", format!(r#"{{"m":4,"t":6,"picked":[{picks}1]}}"#));
+    sandbox.write("bare.txt", format!("4,6\n{picks}\n"));
+    for name in ["cell.csv", "lines.csv", "text.json", "list.json", "bare.txt"] {
+        let (status, peak) = status_and_peak(&sandbox, &format!("batch {name} --memory 100MiB"));
+        assert!(status == Some(2) && peak < 100 << 20, "{name}: {status:?} in {peak}");
+    }
+    sandbox.run("batch cell.csv").refused_with(&["line 2", "1 MiB"]);
 }
 
 #[test]
