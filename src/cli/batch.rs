@@ -8,7 +8,7 @@ use super::{
     advice::unsolvable,
     console::{self, counted},
     gather::Gathering,
-    join::Join,
+    join::{Join, Style},
     questions::{QuestionArgs, Questions, at},
 };
 use crate::{
@@ -71,25 +71,27 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
     let mut columns = batch.columns(want);
     columns.retain(|column| !args.join || column.is_of_the_answer());
-    let delimiter = join.as_ref().map_or(b',', Join::delimiter);
+    let style = join.as_ref().map_or(Style::CSV, |join| join.style);
     let text = |places: &[Place]| {
         let lines = places.iter().map(|place| line(place, &batch, want));
         if args.json {
             json_lines(lines)
         } else {
-            csv_rows(&columns, delimiter, args.keep_going, lines)
+            csv_rows(&columns, style, args.keep_going, lines)
         }
     };
     let names = columns.iter().map(<&str>::from).chain(args.keep_going.then_some("error"));
     let names = names.map(|name| join.as_mut().map_or(name.to_owned(), |it| it.add_column(name)));
-    let header = Vec::from_iter(names).join(&char::from(delimiter).to_string()) + "\n";
+    let mut header = style.writer();
+    header.write_record(names)?;
+    let header = header.into_inner()?;
     let tasks = if batch.solves_again() { 1 } else { TASKS_AT_ONCE };
     console::print(|out| {
         let mut write = |lines: &[u8]| match &mut join {
             Some(join) => join.write(out, lines),
             None => out.write_all(lines),
         };
-        write(if args.json { b"" } else { header.as_bytes() })?;
+        write(if args.json { b"" } else { &header })?;
         blocks(places(&questions), args.json).try_for_each(|block| {
             let tasks = block.par_chunks(block.len().div_ceil(tasks));
             tasks.map(text).collect::<Vec<_>>().iter().try_for_each(|text| write(text))
@@ -197,11 +199,11 @@ fn json_lines<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<u8> {
 
 fn csv_rows<'a>(
     columns: &[Column],
-    delimiter: u8,
+    style: Style,
     has_errors: bool,
     mut lines: impl Iterator<Item = Line<'a>>,
 ) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+    let mut writer = style.writer();
     let mut cell = String::new();
     // A whole record is written faster than its fields one by one.
     let mut record = csv::ByteRecord::new();
@@ -211,7 +213,7 @@ fn csv_rows<'a>(
             let datum = position.map(|it| Answer::datum(answer.as_deref().ok(), it, column));
             record.push_field(datum.unwrap_or(Datum::Empty).write_to(&mut cell).as_bytes());
         }
-        record.extend(has_errors.then(|| answer.err().unwrap_or_default()));
+        record.extend(has_errors.then(|| style.message(&answer.err().unwrap_or_default())));
         writer.write_byte_record(&record)
     });
     written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes any record")

@@ -182,6 +182,34 @@ fn a_join_keeps_every_line_and_byte_of_a_sheet() {
 }
 
 #[test]
+fn a_join_keeps_the_form_and_the_encoding_of_a_sheet() {
+    let sandbox = Sandbox::new();
+    let join = |name: &str, sheet: &[u8]| {
+        sandbox.write(name, sheet);
+        let mut command = Command::new(BINARY);
+        command.args(["batch", name, "--join", "--keep-going"]).current_dir(sandbox.path(""));
+        command.output().unwrap().stdout
+    };
+    let page =
+        "# Games\n\n| m | t | why |\n|--:|---|---|\n| 4 | 7 | a |\n| 10 | 11\n\nThat is all.\n";
+    let joined = "# Games\n\n| m | t | why | can_win | outcome | winning_moves | error |\n\
+        |--:|---|---| --- | --- | --- | --- |\n| 4 | 7 | a | true | win | [1,2] |  |\n\
+        | 10 | 11 | | false | loss | [] |  |\n\nThat is all.\n";
+    assert_eq!(String::from_utf8(join("a.md", page.as_bytes())).unwrap(), joined);
+
+    let wide = "m，t，can_win，outcome，winning_moves，error\n4，7，true，win，[1,2]，\n";
+    assert_eq!(join("a.csv", "m，t\n4，7\n".as_bytes()), wide.as_bytes());
+    assert_eq!(sandbox.pipe(wide, "check -").ok(), "1 checked, 0 wrong\n");
+
+    let latin = join("é.csv", b"m,t\n4,z\xe9ro\n");
+    assert_eq!(Vec::from_iter(latin.into_iter().filter(|byte| !byte.is_ascii())), [0xe9]);
+    let utf16 = Vec::from_iter("\u{feff}m,t\n4,6\n".encode_utf16().flat_map(u16::to_le_bytes));
+    for marked in [&utf16, "\u{feff}m,t\n4,6\n".as_bytes()] {
+        assert!(join("a.csv", marked).starts_with("\u{feff}m,t,can_win".as_bytes()));
+    }
+}
+
+#[test]
 fn a_list_with_no_questions_gets_a_header() {
     assert_eq!(Sandbox::new().pipe("m,t\n", "batch -").ok(), "m,t,can_win,outcome,winning_moves\n");
 }
