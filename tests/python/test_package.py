@@ -311,6 +311,8 @@ def test_solve_many_gives_the_rows_of_batch(kind, run, tmp_path):
         (lambda: ciw.solve_many({"m": [4]}), ValueError, "column t is missing"),
         (lambda: ciw.solve_many({"m": [4], "t": [6], "mask": [1]}), ValueError, "mask"),
         (lambda: ciw.solve_many({**ONE, "rule": ["reach"]}, rule="exact"), ValueError, "rule"),
+        (lambda: ciw.solve_many({**ONE, "picked_1": [1]}), ValueError, "select or rename"),
+        (lambda: ciw.solve_many({**ONE, "first pick": [1]}), ValueError, "select or rename"),
         (lambda: ciw.solve_many({**ONE, "pick": [1]}), ValueError, "pick"),
         (lambda: ciw.solve_many({**ONE, "Chosen": [[1]]}), ValueError, "Chosen"),
         (lambda: ciw.solve_many(pl.DataFrame({**ONE, "already_picked": [1]})), ValueError, "alr"),
