@@ -119,11 +119,10 @@ impl Case {
         const ALLOCATION_BYTES: usize = 24;
         let list =
             |list: &[u32]| if list.is_empty() { 0 } else { ALLOCATION_BYTES + size_of_val(list) };
-        let details = self.details.as_deref().map_or(0, |details| {
-            ALLOCATION_BYTES
-                + size_of::<Details>()
-                + details.winning_moves.as_deref().map_or(0, list)
-        });
+        let boxed = |it: &Details| {
+            ALLOCATION_BYTES + size_of_val(it) + it.winning_moves.as_deref().map_or(0, list)
+        };
+        let details = self.details.as_deref().map_or(0, boxed);
         let numbers = self.position.game().rules().numbers().map_or(0, list);
         (size_of::<Self>() + list(self.position.picked()) + numbers + details) as u64
     }

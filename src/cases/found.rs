@@ -61,12 +61,9 @@ impl Collector<'_> {
 
     pub fn refuse_setting_apart(&mut self, text: &str, line: usize) -> Result<(), LineError> {
         self.found.has_setting_apart = true;
-        let remedy =
-            format!("give them in each case or with --rule, --copies or --numbers, or {WAY_OUT}");
-        self.leave_unread(
-            line,
-            format!("{} may give picks or rules outside a case; {remedy}", quote(text)),
-        )
+        let problem = "may give picks or rules outside a case; give them in each case";
+        let flags = "or with --rule, --copies or --numbers";
+        self.leave_unread(line, format!("{} {problem} {flags}, or {WAY_OUT}", quote(text)))
     }
 
     /// What a column or a key of the file means.
@@ -75,10 +72,8 @@ impl Collector<'_> {
     }
 
     pub fn ignore(&mut self, name: &str) {
-        if !name.is_empty()
-            && self.reading.columns.is_none()
-            && self.found.ignored.len() < MAX_IGNORED
-        {
+        let is_news = !name.is_empty() && self.reading.columns.is_none();
+        if is_news && self.found.ignored.len() < MAX_IGNORED {
             self.found.ignored.insert(name.to_owned());
         }
     }
@@ -88,11 +83,7 @@ impl Collector<'_> {
         if self.found.bytes <= self.reading.bytes {
             return Ok(());
         }
-        let room = ByteSize(self.reading.bytes);
-        let remedy = "split the file, or raise --memory";
-        Err(LineError::new(
-            line,
-            format!("the cases up to here fill the {room} that is left for them; {remedy}"),
-        ))
+        let (left, remedy) = (ByteSize(self.reading.bytes), "split the file, or raise --memory");
+        Err(LineError::new(line, format!("the cases up to here fill the {left} left; {remedy}")))
     }
 }

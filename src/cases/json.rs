@@ -4,7 +4,10 @@ use std::{cell::Cell, fmt, io::Read};
 
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::tree::{Event, Tree};
+use super::{
+    found::Collector,
+    tree::{Event, Tree},
+};
 use crate::text::LineError;
 
 /// Whether a text is a run of JSON objects and lists.
@@ -13,10 +16,10 @@ pub(super) fn is_valid(text: &str) -> bool {
     text.trim_start().starts_with(['{', '[']) && values.all(|value| value.is_ok())
 }
 
-pub(super) fn read(text: &str, tree: &mut Tree) -> Result<(), LineError> {
+pub(super) fn read(text: &str, cases: &mut Collector) -> Result<(), LineError> {
     let place = Place { rest: Cell::new(text.as_bytes()), line: Cell::new(1) };
     let mut parser = serde_json::Deserializer::from_reader(&place);
-    let mut events = Events { tree, place: &place, stop: None };
+    let mut events = Events { tree: Tree::new(cases), place: &place, stop: None };
     while !place.rest.get().trim_ascii_start().is_empty() {
         if let Err(error) = (&mut events).deserialize(&mut parser) {
             let invalid =
@@ -45,7 +48,7 @@ impl Read for &Place<'_> {
 }
 
 struct Events<'a, 'b, 'c> {
-    tree: &'a mut Tree<'b, 'c>,
+    tree: Tree<'b, 'c>,
     place: &'a Place<'a>,
     /// Why the tree has ended the reading.
     stop: Option<LineError>,

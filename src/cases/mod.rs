@@ -24,7 +24,7 @@ pub(crate) use self::{
     found::Found,
     sheet::with_header,
 };
-use self::{found::Collector, prose::Letters, tree::Tree};
+use self::{found::Collector, prose::Letters};
 use crate::text::{self, LineError};
 
 pub(crate) const NOT_READ: &str = "source code and other kinds of file are not read; run a solution with `can-i-win judge`, or list the cases in a sheet; `can-i-win export` turns a Parquet table into one";
@@ -41,10 +41,7 @@ pub(crate) enum FileKind {
 }
 
 /// Reads the text of one kind of file.
-type Read = fn(&str, &mut Collector) -> Result<(), LineError>;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Reader(Read);
+pub(crate) struct Reader(fn(&str, &mut Collector) -> Result<(), LineError>);
 
 impl Reader {
     /// The reader for `kind`, or else for the path's extension. Source code has none.
@@ -55,9 +52,7 @@ impl Reader {
             (Some(FileKind::Tree), _) | (None, "yaml" | "yml") => read_tree,
             (Some(FileKind::Statement), _)
             | (None, "md" | "markdown" | "html" | "htm" | "tex" | "rst") => read_statement,
-            (None, "json" | "jsonl" | "ndjson") => {
-                |text, cases| json::read(text, &mut Tree::new(cases))
-            }
+            (None, "json" | "jsonl" | "ndjson") => json::read,
             (None, "" | "txt" | "text" | "dat" | "in" | "out") => {
                 |text, cases| (if is_tree(text) { read_tree } else { read_rows })(text, cases)
             }
@@ -93,8 +88,7 @@ fn is_tree(text: &str) -> bool {
 }
 
 fn read_tree(text: &str, cases: &mut Collector) -> Result<(), LineError> {
-    let read = if json::is_valid(text) { json::read } else { yaml::read };
-    read(text, &mut Tree::new(cases))
+    (if json::is_valid(text) { json::read } else { yaml::read })(text, cases)
 }
 
 /// Reads a sheet. Text that has neither a header nor bare rows is read as a statement.

@@ -160,8 +160,8 @@ fn bare_values(line: &str) -> Option<Vec<&str>> {
     };
     let inner = line.trim_matches(|c: char| !c.is_alphanumeric());
     let has_gap = inner.as_bytes().array_windows().any(|[a, b]| a == b && b",;".contains(a));
-    Some(Vec::from_iter(words(line).take(BARE_ORDER.len() + 1)))
-        .filter(|values| !has_gap && values.iter().all(is_value))
+    let values = Vec::from_iter(words(line).take(BARE_ORDER.len() + 1));
+    (!has_gap && values.iter().all(is_value)).then_some(values)
 }
 
 /// Whether a line has two numbers before any word, as no title has.

@@ -40,17 +40,13 @@ const LAYOUTS: &[&str] = &[
     "输入：maxChoosableInteger = 4, desiredTotal = 6\n输出：true\n解释：先选 1。\n输入：m = 10，t = 11 输出：false\n输入m=7,t=22\n输出：false",
 ];
 
-fn read(bytes: &[u8], name: &str, reading: Reading) -> Found {
-    Reader::of(Path::new(name), None).unwrap().read(bytes, reading).unwrap()
-}
-
 fn claims(bytes: impl AsRef<[u8]>, name: &str) -> Result<Vec<(u32, i64, bool)>, LineError> {
-    let Found { cases, unread, .. } = read(bytes.as_ref(), name, ROOMY);
+    let found = Reader::of(Path::new(name), None).unwrap().read(bytes.as_ref(), ROOMY).unwrap();
     let summary = |case: Case| {
         let wins = matches!(case.claim, Some(Claim::CanWin(true) | Claim::Outcome(Outcome::Win)));
         (case.position.game().m(), case.position.game().t(), wins)
     };
-    unread.into_iter().next().map_or(Ok(cases.into_iter().map(summary).collect()), Err)
+    found.unread.into_iter().next().map_or(Ok(found.cases.into_iter().map(summary).collect()), Err)
 }
 
 #[test]
@@ -72,7 +68,8 @@ fn questions_need_no_claim_and_keep_their_order() {
         r#"{"z":{"m":4,"t":6},"a":{"m":10,"t":-11}}"#,
         "Who wins with m = 4, t = 6? And with m = 10 and t = -11?",
     ] {
-        let Found { cases, unread, .. } = read(text.as_bytes(), "-", reading);
+        let Found { cases, unread, .. } =
+            Reader::of(Path::new("-"), None).unwrap().read(text.as_bytes(), reading).unwrap();
         let games =
             Vec::from_iter(cases.iter().map(|it| (it.position.game().m(), it.position.game().t())));
         assert_eq!((games, unread), (vec![(4, 6), (10, -11)], Vec::new()), "{text}");

@@ -92,9 +92,9 @@ impl<'a, 'b> Tree<'a, 'b> {
             Event::Scalar(text) => return self.scalar(text, line),
             Event::End => return self.close(),
             Event::List => Contents::List(List::default()),
-            Event::Object => Contents::Object(Box::default()),
-            Event::Template => {
-                Contents::Object(Box::new(Object { is_template: true, ..Object::default() }))
+            Event::Object | Event::Template => {
+                let is_template = matches!(event, Event::Template);
+                Contents::Object(Box::new(Object { is_template, ..Object::default() }))
             }
         };
         if self.open.len() > MAX_DEPTH {
@@ -124,9 +124,8 @@ impl<'a, 'b> Tree<'a, 'b> {
             self.give_value(Ok(text));
             return Ok(());
         }
-        let has_sign = text.contains(['=', ':']);
-        let letters =
-            if self.cases.reading.is_named && has_sign { Letters::Alone } else { Letters::Nowhere };
+        let takes_letters = self.cases.reading.is_named && text.contains(['=', ':']);
+        let letters = if takes_letters { Letters::Alone } else { Letters::Nowhere };
         let (mut parent, cases) = (object(&mut self.open), &mut *self.cases);
         let prose = if cases.reading.columns.is_none() { text } else { "" };
         prose::for_each_use(prose, letters, |fields, _| match &mut parent {
@@ -211,7 +210,7 @@ impl<'a, 'b> Tree<'a, 'b> {
         let has_no_key = self.open.iter().all(|it| matches!(it.contents, Contents::List(_)));
         let is_case = match values {
             _ if !self.cases.reading.is_named || self.cases.reading.columns.is_some() => false,
-            [_, _, claim] if is_truth_word(claim) => true,
+            [_, _, claim] if claim.to_lowercase().parse::<bool>().is_ok() => true,
             [_, _, claim] if self.has_bare_cases && Claim::parse(claim).is_ok() => true,
             [_, _] | [_, _, _] => has_no_key,
             _ => false,
@@ -247,10 +246,8 @@ impl<'a, 'b> Tree<'a, 'b> {
         if !own.fields.names_a_game() {
             return self.close_other_object(own).map(|()| false);
         }
-        own.keys
-            .iter()
-            .filter(|key| key.field.is_none())
-            .for_each(|key| self.cases.ignore(&key.name));
+        let unknown = own.keys.iter().filter(|key| key.field.is_none());
+        unknown.for_each(|key| self.cases.ignore(&key.name));
         match object(&mut self.open).filter(|_| names_a_game) {
             Some(parent) => parent.offer(own.fields, line, self.cases)?,
             None => self.cases.add(&own.fields, case_line)?,
@@ -276,9 +273,8 @@ impl<'a, 'b> Tree<'a, 'b> {
         let mut used = keys.iter().filter(|key| key.field.is_some_and(is_used));
         match (used.clone().find(|key| !key.field.is_some_and(Field::is_setting)), used.next()) {
             (Some(Key { name, line, .. }), _) => {
-                let remedy = format!("put M, T and the claim in one object, or {WAY_OUT}");
-                self.cases
-                    .leave_unread(*line, format!("{} is part of no case; {remedy}", quote(name)))
+                let problem = "is part of no case; put M, T and the claim in one object";
+                self.cases.leave_unread(*line, format!("{} {problem}, or {WAY_OUT}", quote(name)))
             }
             (None, Some(key)) => self.cases.refuse_setting_apart(&key.name, key.line),
             (None, None) => Ok(()),
@@ -342,8 +338,4 @@ fn clipped(text: &str) -> String {
 
 fn is_same_game(a: &Fields, b: &Fields) -> bool {
     [Field::M, Field::T].into_iter().all(|field| a.get(field) == b.get(field))
-}
-
-fn is_truth_word(text: &str) -> bool {
-    text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false")
 }

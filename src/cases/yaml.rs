@@ -8,7 +8,10 @@ use std::{
 
 use granit_parser::{Event as Yaml, Parser};
 
-use super::tree::{Event, Tree};
+use super::{
+    found::Collector,
+    tree::{Event, Tree},
+};
 use crate::text::LineError;
 
 /// What anchors may hold, and what aliases may add: one for each value, and for each byte of text.
@@ -32,19 +35,16 @@ fn repeated_anchors(text: &str) -> HashSet<usize> {
     events.map_while(Result::ok).filter_map(alias).collect()
 }
 
-pub(super) fn read(text: &str, tree: &mut Tree) -> Result<(), LineError> {
+pub(super) fn read(text: &str, cases: &mut Collector) -> Result<(), LineError> {
     // The events inside anchors, and where those of each anchor lie.
     let (mut recorded, mut anchors) =
         (Vec::<Recorded>::new(), HashMap::<usize, Range<usize>>::new());
     // For each container that is open: its anchor or 0, and where its events start.
     let mut open: Vec<(usize, usize)> = Vec::new();
-    let (mut expansion, repeated) = (0, repeated_anchors(text));
+    let (mut tree, mut expansion, repeated) = (Tree::new(cases), 0, repeated_anchors(text));
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| {
-            LineError::new(
-                error.marker().line(),
-                format!("this is not valid YAML: {}", error.info()),
-            )
+        let (event, span) = event.map_err(|it| {
+            LineError::new(it.marker().line(), format!("this is not valid YAML: {}", it.info()))
         })?;
         let (line, start) = (span.start.line(), recorded.len());
         let is_template =
@@ -76,10 +76,8 @@ pub(super) fn read(text: &str, tree: &mut Tree) -> Result<(), LineError> {
             _ => {}
         }
         if expansion > MAX_EXPANSION || recorded.len() > MAX_ANCHORED {
-            return Err(LineError::new(
-                line,
-                "its anchors and aliases hold too much; write it without them",
-            ));
+            let problem = "its anchors and aliases hold too much; write it without them";
+            return Err(LineError::new(line, problem));
         }
         for event in &recorded[start..] {
             let event = event.as_ref().map_or_else(|text| Event::Scalar(text), |&event| event);
