@@ -24,10 +24,9 @@ pub(super) fn describe(cost: Cost) -> String {
 }
 
 /// Says what a long solve will take.
-pub(super) fn announce(cost: Cost, has_needless_plies: bool) {
-    let shortcut = if has_needless_plies { "; --measures outcome is quicker" } else { "" };
+pub(super) fn announce(cost: Cost) {
     if cost.time > ANNOUNCED_TIME {
-        note(format!("note: this will take {}{shortcut}", describe(cost)));
+        note(format!("note: this will take {}", describe(cost)));
     }
 }
 

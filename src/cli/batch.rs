@@ -28,7 +28,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// What to work out [default: outcome; with --json, also the plies if they fit in memory]
+    /// What to work out [default: outcome; with --json, also the plies if they take about a second]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     measures: Vec<Measure>,
 
@@ -52,8 +52,7 @@ type Line<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let questions =
         args.questions.read(false, Gathering { keeps_bytes: args.join, ..Gathering::default() })?;
-    let is_thorough = args.json && args.measures.is_empty();
-    let want = if is_thorough { Want::Thorough } else { Want::of(&args.measures) };
+    let want = Want::of(&args.measures);
     if !args.keep_going {
         refuse(questions.files.iter().flat_map(|file| {
             file.found.unread.iter().map(|error| at(&file.name, error.line, &error.problem))

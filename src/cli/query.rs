@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "3,7", allow_hyphen_values = true)]
     picked: Option<String>,
 
-    /// What to work out [default: the winner, and whatever else takes under a second; with --json, also the plies if they fit in memory]
+    /// What to work out [default: every pick's outcome, and the plies if they take about a second]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     measures: Vec<Measure>,
 
@@ -42,16 +42,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let picks =
         picks.map_err(|problem| anyhow!("--picked: {problem}; write the picks as in 3,7"))?;
     let position = game.after(&picks).context("--picked")?;
-    let want = match args.measures[..] {
-        [] if args.json => Want::Thorough,
-        [] => Want::Quick,
-        _ => Want::of(&args.measures),
-    };
+    let want = Want::of(&args.measures);
 
     let oracle = Oracle::keeping(0, sources.solver, game.rules());
     let oracle = oracle.with_table(sources.table).map_err(anyhow::Error::msg)?;
     let answer = oracle.plan(&position, want, Form::Whole, &Limits::default()).and_then(|plan| {
-        announce(plan.cost(), want == Want::Thorough && plan.finds_plies());
+        announce(plan.cost());
         let bar = Bar::new("Solving", None);
         let report = |progress| bar.show(progress);
         oracle.follow(&position, &plan, &Limits::default().reporting_to(&report))

@@ -103,7 +103,7 @@ impl Questions {
                 )
             })?;
         if keep_going || batch.failures().next().is_none() {
-            announce(batch.cost(), false);
+            announce(batch.cost());
         }
         batch.solve(keep_going, &Limits::default().reporting_to(&report));
         Ok(batch)

@@ -101,7 +101,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if args.dry_run {
         return print_plan(&grid, args.share, &sweep, memory);
     }
-    announce(sweep.cost(), false);
+    announce(sweep.cost());
     let written = sweep.run(&args.out, &|notice| bar.note(notice))?;
     drop(bar);
     if args.quiet {

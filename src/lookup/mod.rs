@@ -38,15 +38,14 @@ use crate::{
     solver::Solver,
 };
 
-/// Answers one position, with the value of every move and the best line where memory allows.
-///
-/// That can take all the memory that is free. [`ask`] takes no more than is wanted.
+/// Answers one position: the outcome of every pick, with the plies and the best line where they take
+/// about a second. [`ask`] can find out more, or less.
 ///
 /// # Errors
 ///
 /// If no source can tell who wins within the memory that is free.
 pub fn solve(position: &Position) -> Result<Answer, SolveError> {
-    ask(position, Want::Thorough, &Limits::default())
+    ask(position, Want::Usual, &Limits::default())
 }
 
 /// Answers one question. For many, one [`Oracle`] shares the work among them.

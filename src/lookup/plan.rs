@@ -69,14 +69,6 @@ impl Plan {
         self.steps.iter().any(|step| step.way == Way::Book)
     }
 
-    /// Whether it sets out to solve for the plies, which takes far longer than outcomes do.
-    pub fn finds_plies(&self) -> bool {
-        matches!(
-            self.steps[0].way,
-            Way::Walk(Measure::Plies) | Way::Search { measure: Measure::Plies, .. }
-        )
-    }
-
     /// Has `run` take each step in turn, until one gives an answer. It goes on to the next step only
     /// after an error that `is_too_costly`, and returns any other.
     pub(crate) async fn follow<E, F: Future<Output = Result<Answer, E>>>(

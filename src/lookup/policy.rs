@@ -14,7 +14,6 @@ use crate::{
     limits::{Cost, SolveError, threads},
     search::{Counts, Search},
     solver::Solver,
-    starts::FRONTIER_MAX_M,
     table::Table,
 };
 
@@ -102,9 +101,8 @@ impl Planner<'_> {
 
         match want {
             Want::Winner => (Nothing, Nothing),
-            Want::Quick => (Little, Little),
+            Want::Usual if self.form == Form::Columns => (Nothing, Plenty),
             Want::Usual => (Little, Plenty),
-            Want::Thorough if self.is_stored_to_save_time() => (Little, Plenty),
             Want::Thorough => (Plenty, Plenty),
             Want::Measures { .. } => (Nothing, Plenty),
         }
@@ -184,13 +182,6 @@ impl Planner<'_> {
         let built_in = Stored::built_in(self.position).filter(&is_enough).map(|_| Way::BuiltIn);
         let given = || Stored::in_table(self.table, self.position).filter(is_enough);
         built_in.or_else(|| given().map(|_| Way::GivenTable)).map(|way| self.free(way))
-    }
-
-    /// Whether a table has this start so that it need not be solved at length.
-    fn is_stored_to_save_time(&self) -> bool {
-        let is_past_the_frontier = self.position.numbers_left() > FRONTIER_MAX_M as usize;
-        Stored::in_table(self.table, self.position).is_some()
-            || is_past_the_frontier && Stored::built_in(self.position).is_some()
     }
 
     /// The quicker of the walk and the counts, which cannot give up. A search goes before it if it

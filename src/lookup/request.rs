@@ -37,6 +37,5 @@ pub fn question(
     };
     let measures: Vec<Measure> =
         measures.split_terminator([',', ';']).map(measure).collect::<Result<_, _>>()?;
-    let want = if measures.is_empty() { Want::Usual } else { Want::of(&measures) };
-    Ok((fields.position_over(rules)?, want))
+    Ok((fields.position_over(rules)?, Want::of(&measures)))
 }

@@ -120,24 +120,24 @@ fn any_position_has_the_plain_solvers_grundy_value_also_once_it_is_over() {
 
 #[test]
 fn each_kind_of_position_gets_its_plan() {
-    let (outcome, plies) = (Want::of(&[]), Want::from(Measure::Plies));
+    let (outcome, plies) = (Want::from(Measure::Outcome), Want::from(Measure::Plies));
     let oracle = Oracle::keeping(0, Solver::with_memory(8 << 30), &Rules::default());
     for (m, t, picked, want, ways) in [
         (1000, 700, &[][..], plies, "Rules"),
         (21, 100, &[5], Want::Winner, "Subsets"),
         (36, 400, &[], Want::Usual, "BuiltIn"),
         (36, 400, &[], Want::Thorough, "Walk(Plies) BuiltIn"),
-        (50, 300, &[], Want::Thorough, "BuiltIn"),
+        (50, 300, &[], Want::Usual, "BuiltIn"),
         (31, 300, &[], Measure::Grundy.into(), "BuiltIn"),
         (26, 200, &[1], Want::Usual, "Walk(Plies)"),
         (34, 400, &[1], Want::Usual, "Walk(Outcome)"),
         (60, 230, &[1], outcome, "Search(Outcome) Walk(Outcome)"),
-        (100, 400, &[], Want::Quick, "Search(Outcome)"),
+        (100, 400, &[], Want::Usual, "Search(Outcome)"),
         (100, 330, &[2], plies, "Search(Plies)"),
         (100, 5040, &[], plies, "Counts"),
         (1000, 100_100, &[], Want::Thorough, "Law"),
         // A law proves these two won, but by only some of their winning picks.
-        (37, 370, &[1, 36], Want::Quick, "Law"),
+        (37, 370, &[1, 36], Want::Winner, "Law"),
         (37, 370, &[1, 36], Want::Usual, "Walk(Outcome)"),
         (40, 700, &[9], Want::Thorough, "Book"),
         (40, 700, &[9, 1, 2], outcome, "Book"),
@@ -196,7 +196,7 @@ fn only_a_step_that_is_too_large_or_too_slow_gives_way_to_the_next() {
     let position = Game::new(26, 200).unwrap().start();
     let oracle = Oracle::keeping(0, Solver::with_memory(1 << 30), &Rules::default());
     let plan = oracle.plan(&position, Want::Thorough, Form::Whole, &Limits::default()).unwrap();
-    assert!(plan.finds_plies() && plan.steps[1].is_free());
+    assert!(plan.steps[1].is_free());
     let out_of_time = Limits::default().with_time(Duration::ZERO);
     let built_in = oracle.follow(&position, &plan, &out_of_time).unwrap();
     assert_eq!(built_in.source, Source::Table);

@@ -10,9 +10,8 @@ use crate::game::Measure;
 pub enum Want {
     /// Who wins, and by at least one pick. Nothing is spent on more.
     Winner,
-    /// The same, with every pick's outcome and the plies where they take under a second.
-    Quick,
-    /// Every pick's outcome, with the plies where they take under a second.
+    /// Every pick's outcome, with the plies where they take about a second. Every front gives this
+    /// unless it is told otherwise.
     #[default]
     Usual,
     /// Every pick's outcome, with the plies wherever the limits allow.
@@ -27,10 +26,10 @@ pub enum Want {
 }
 
 impl Want {
-    /// All of some measures.
+    /// All of some measures, or the usual answer if there are none.
     pub fn of(measures: &[Measure]) -> Self {
         let [plies, grundy] = [Measure::Plies, Measure::Grundy].map(|it| measures.contains(&it));
-        Self::Measures { plies, grundy }
+        if measures.is_empty() { Self::Usual } else { Self::Measures { plies, grundy } }
     }
 
     pub(crate) fn needs_plies(self) -> bool {

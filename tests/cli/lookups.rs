@@ -22,6 +22,16 @@ fn query_gives_every_move_and_the_best_line() {
 }
 
 #[test]
+fn json_changes_only_the_format() {
+    let sandbox = Sandbox::new();
+    let answer = sandbox.run("query 34 300 --json --memory 1TiB").json();
+    assert_eq!((&answer["source"], &answer["line"]), (&json!("table"), &json!(null)));
+    assert_eq!(sandbox.pipe("34 300", "batch - --json --memory 1TiB").json(), answer);
+    let start = can_i_win::Game::new(34, 300).unwrap().start();
+    assert_eq!(json!(can_i_win::solve(&start).unwrap()), answer);
+}
+
+#[test]
 fn query_knows_finished_games_draws_and_huge_easy_ones() {
     let sandbox = Sandbox::new();
     for (question, outcome, plies, line) in [

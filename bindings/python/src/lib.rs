@@ -61,8 +61,7 @@ fn solve(
     call: Call,
 ) -> PyResult<String> {
     let position = rules.game(game)?.after(&picked).map_err(bad_input)?;
-    let want =
-        measures.map(measures_named).transpose()?.map_or(Want::default(), |it| Want::of(&it));
+    let want = Want::of(&measures_named(measures.unwrap_or_default())?);
     Ok(json(&ask(py, &position, want, &call)?))
 }
 
