@@ -14,7 +14,7 @@ mod tests;
 
 use std::sync::OnceLock;
 
-use crate::game::{Board, EndRule};
+use crate::game::{Board, Reduced};
 
 /// The largest pool whose games the book opens.
 pub(crate) const MAX_M: u32 = 40;
@@ -51,14 +51,8 @@ pub(crate) struct Entry {
 impl Entry {
     /// `None` unless the board has more numbers than a set of a layer, and one pick cannot win it.
     pub fn of(board: &Board) -> Option<Self> {
-        let numbers = match board.end {
-            EndRule::Reach => board.numbers.split_last()?.1,
-            EndRule::Exact => &board.numbers,
-        };
-        let floor = board.end.floor(board.slack());
-        let is_covered = numbers.len() as u32 >= MAX_M - LACKING
-            && numbers.last() < Some(&MAX_M)
-            && (1..=numbers.iter().sum()).contains(&floor);
+        let Reduced { numbers, floor, .. } = Reduced::of(board)?;
+        let is_covered = numbers.len() as u32 >= MAX_M - LACKING && numbers.last() < Some(&MAX_M);
         is_covered
             .then(|| Self { set: numbers.iter().map(|number| 1 << (number - 1)).sum(), floor })
     }

@@ -5,6 +5,7 @@ mod error;
 mod measure;
 mod outcome;
 mod position;
+mod reduced;
 mod rules;
 pub(crate) use board::{Board, merge_large_numbers};
 pub(crate) use chance::MAX_CHANCE_NUMBERS;
@@ -14,6 +15,7 @@ pub use measure::Measure;
 pub(crate) use measure::Value;
 pub use outcome::{Outcome, Player};
 pub use position::Position;
+pub(crate) use reduced::{Reduced, Reduction};
 pub(crate) use rules::Copies;
 pub use rules::{EndRule, Rules};
 

@@ -1,7 +1,8 @@
 //! The kinds of position in which the player to move is proved to lose, with the strategy that
 //! beats them. `docs/laws.md` has the proofs.
 
-use super::{catalogue::Idea, nested, pairs::Pairing, reduced::Reduced};
+use super::{catalogue::Idea, nested, pairs::Pairing};
+use crate::game::Reduced;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Lemma<'a> {

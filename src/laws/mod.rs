@@ -7,7 +7,6 @@ mod catalogue;
 mod lemma;
 mod nested;
 mod pairs;
-mod reduced;
 mod sentence;
 #[cfg(test)]
 mod tests;
@@ -16,10 +15,9 @@ pub(crate) use catalogue::{LAWS, Law};
 use {
     catalogue::{Idea, Verdict},
     lemma::Lemma,
-    reduced::Reduced,
 };
 
-use crate::game::{Board, EndRule};
+use crate::game::{Board, EndRule, Reduced};
 
 /// What the laws say about a board whose target is positive and in reach.
 #[derive(Debug, Clone, Copy)]

@@ -1,6 +1,6 @@
 //! The lemmas of nested pairs. The smallest number is lone, and the others pair from the outside in.
 
-use super::reduced::Reduced;
+use crate::game::Reduced;
 
 /// The sum of each pair, of an odd count of ascending numbers.
 fn sums(numbers: &[u32]) -> impl Iterator<Item = u32> {

@@ -1,6 +1,6 @@
 //! The lemma of pairs: the other player answers each pick with its partner.
 
-use super::reduced::Reduced;
+use crate::game::Reduced;
 
 /// The most leftovers that are looked for. The lemma holds for more, but no start of a game has
 /// more.

@@ -6,8 +6,8 @@ use super::{
     catalogue::{ENDS_THE_GAME, NESTED_PAIRS},
     lemma::{self, Lemma},
     pairs::Pairing,
-    reduced::Reduced,
 };
+use crate::game::Reduced;
 use crate::game::{Board, comma_list, one_of};
 
 /// A sentence lists no more numbers than this.

@@ -29,7 +29,7 @@ use self::{
     searcher::{Searcher, searcher_bytes},
 };
 use crate::{
-    game::{Board, EndRule, Measure, Value},
+    game::{Board, Measure, Reduction, Value},
     limits::{Cost, Progress, SolveError, Watch, threads},
 };
 
@@ -64,7 +64,8 @@ impl<'a> Search<'a> {
     }
 
     fn sized(board: &'a Board, measure: Measure) -> Option<Self> {
-        let (numbers, room) = reduce(board, measure);
+        let reduction = Reduction::new(board.end, measure);
+        let (numbers, room) = (reduction.numbers(&board.numbers), reduction.room(board));
         let room = u32::try_from(room.max(0)).ok().filter(|&room| room <= MAX_ROOM)?;
         if numbers.get(..MAX_PICKS).is_some_and(|smallest| smallest.iter().sum::<u32>() <= room) {
             return None;
@@ -158,22 +159,21 @@ impl<'a> Search<'a> {
         pick: u32,
     ) -> Option<Value> {
         let after = self.board.after(pick);
-        let (numbers, room) = reduce(&after, self.measure);
-        let Ok(room) = u32::try_from(room) else {
+        let reduction = Reduction::new(after.end, self.measure);
+        let Ok(room) = u32::try_from(reduction.room(&after)) else {
             // The game is over, or its largest number ends it.
             return Some(self.measure.value((after.gap > 0).into()));
         };
-        let node = searcher.enter(numbers, room);
-        let may_overshoot = after.end == EndRule::Reach;
-        Some(match self.measure {
+        let node = searcher.enter(reduction.numbers(&after.numbers), room);
+        Some(reduction.value(match self.measure {
             Measure::Outcome => Value::Outcome { wins: searcher.wins(node)? },
-            // The loser must still make a pick that hands over the win, and the winner take it.
-            Measure::Plies => Value::Plies(searcher.plies(node)? + 2 * u8::from(may_overshoot)),
+            Measure::Plies => Value::Plies(searcher.plies(node)?),
             Measure::Grundy => {
+                let may_overshoot = reduction.has_final_picks();
                 let has_overshooting = may_overshoot && after.largest() > room.into();
                 Value::Grundy(searcher.grundy(node, may_overshoot, has_overshooting)?)
             }
-        })
+        }))
     }
 
     fn threads(&self) -> usize {
@@ -189,17 +189,5 @@ impl<'a> Search<'a> {
 
     fn searchers_bytes(&self) -> u64 {
         self.threads() as u64 * searcher_bytes(self.pool.room)
-    }
-}
-
-/// The numbers and the room of the game that is searched. A pick that fits lets the game go on.
-fn reduce(board: &Board, measure: Measure) -> (&[u32], i64) {
-    match (board.end, board.numbers.split_last()) {
-        (EndRule::Exact, _) => (&board.numbers, board.gap),
-        // A Grundy value counts the picks that hand over the win too, so it needs every number.
-        (EndRule::Reach, Some((&largest, others))) if measure != Measure::Grundy => {
-            (others, board.gap - i64::from(largest) - 1)
-        }
-        (EndRule::Reach, _) => (&board.numbers, board.gap - 1),
     }
 }

@@ -3,6 +3,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
+use crate::game::EndRule;
 use crate::{
     game::{Game, Rules},
     reference::{Puzzle, values::Replies},

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::reduction::Reduction;
+use super::reduction::ReducedPool;
 use crate::game::{EndRule, Measure, Value};
 
 /// A position whose value is wanted: the numbers still available, and the game's slack.
@@ -50,7 +50,7 @@ impl Job<'_> {
         })
     }
 
-    pub(super) fn reduction(&self, at: &Slack) -> Reduction {
-        Reduction::new(self.pool, at.used, self.end, self.measure, at.slack)
+    pub(super) fn reduced_pool(&self, at: &Slack) -> ReducedPool {
+        ReducedPool::new(self.pool, at.used, self.end, self.measure, at.slack)
     }
 }

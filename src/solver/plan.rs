@@ -151,13 +151,13 @@ impl WalkPlan {
         // A census serves every higher slack of the same numbers. With it goes their last split.
         let mut previous: Option<(Shape, Census)> = None;
         for step in &mut steps {
-            let reduction = job.reduction(&step.at);
-            let is_walked = |probe: &Probe| matches!(reduction.enter(probe.set), Entry::Walked(_));
+            let pool = job.reduced_pool(&step.at);
+            let is_walked = |probe: &Probe| matches!(pool.enter(probe.set), Entry::Walked(_));
             if !job.probes[step.at.probes.clone()].iter().any(is_walked) {
                 continue;
             }
-            let numbers = reduction.numbers();
-            let budget = numbers.iter().sum::<u32>() + 1 - reduction.floor;
+            let numbers = pool.numbers();
+            let budget = numbers.iter().sum::<u32>() + 1 - pool.floor;
             let (last, census) = match previous.take() {
                 Some((last, census)) if last.numbers == numbers && census.serves(budget) => {
                     (Some(last.column_numbers), census)
@@ -172,7 +172,7 @@ impl WalkPlan {
                 (None, None) => all,
             };
             let option = |column_numbers| {
-                let shape = Shape::new(&reduction, column_numbers);
+                let shape = Shape::new(&pool, column_numbers);
                 let uses = if last == Some(column_numbers) { 4 * uses } else { uses };
                 let walk = Walk::new(shape, census.extent(column_numbers, budget), uses);
                 SlackPlan { at: step.at.clone(), walk: Some(walk) }

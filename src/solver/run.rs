@@ -105,11 +105,11 @@ impl Walkers<'_> {
         sets: &[u64],
         advance: &dyn Fn(u64),
     ) -> Result<Vec<Value>, SolveError> {
-        let reduction = self.job.reduction(&step.at);
+        let pool = self.job.reduced_pool(&step.at);
         let mut values = vec![None; sets.len()];
-        let mut by_tier = vec![Vec::new(); reduction.numbers().len() + 1];
+        let mut by_tier = vec![Vec::new(); pool.numbers().len() + 1];
         for (at, &set) in sets.iter().enumerate() {
-            match (reduction.enter(set), &step.walk) {
+            match (pool.enter(set), &step.walk) {
                 (Entry::Known(value), _) => values[at] = Some(value),
                 (Entry::Walked(set), Some(walk)) => {
                     by_tier[walk.shape.tier_of(set)].push((at, set))
@@ -120,11 +120,11 @@ impl Walkers<'_> {
         if let Some(walk) = &step.walk {
             walker.shrink_to(self.plan.walker_bytes - step.bookkeeping_bytes(self.plan.threads));
             let mut tiles = 0;
-            walker.walk(&walk.shape, reduction.floor, &mut |mut solved| {
+            walker.walk(&walk.shape, pool.floor, &mut |mut solved| {
                 (self.on_tier)(&mut solved);
-                by_tier[solved.tier]
-                    .iter()
-                    .for_each(|&(at, set)| values[at] = Some(reduction.leave(solved.value(set))));
+                by_tier[solved.tier].iter().for_each(|&(at, set)| {
+                    values[at] = Some(pool.reduction.value(solved.value(set)))
+                });
                 tiles += solved.tiles();
                 advance(solved.tiles() * walk.tile_cost);
             })?;

@@ -12,7 +12,7 @@ use super::{
     arena::Arena,
     order::{Columns, Group, Names},
     passes::{Passes, Stripe},
-    reduction::Reduction,
+    reduction::ReducedPool,
     seeds::Seeds,
     sets::first_numbers,
     tile::{CodeRow, LANES, Tile, tile_to_rows},
@@ -40,11 +40,11 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub fn new(reduction: &Reduction, column_numbers: usize) -> Self {
+    pub fn new(pool: &ReducedPool, column_numbers: usize) -> Self {
         Self {
-            measure: reduction.measure,
-            has_final_picks: reduction.has_final_picks(),
-            numbers: reduction.numbers().to_vec(),
+            measure: pool.measure,
+            has_final_picks: pool.reduction.has_final_picks(),
+            numbers: pool.numbers().to_vec(),
             column_numbers,
         }
     }
