@@ -78,7 +78,7 @@ pub mod internal {
     pub use crate::{
         book::{has_book, supply_book},
         limits::{cores, on_this_thread},
-        lookup::{Batch, Form, Plan},
+        lookup::{Answers, Batch, Form, Plan},
         table::{BuiltIn, Column, ColumnData, Datum},
     };
     #[cfg(feature = "explorer")]

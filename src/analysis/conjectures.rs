@@ -24,7 +24,7 @@ const LEAST_TESTED_ON: usize = 2;
 const LARGER_POOLS: [u32; 7] = [40, 42, 48, 56, 64, 90, 124];
 /// The search tries the games whose target is at most this many times M.
 const SHORT_GAME_PICKS: u32 = 4;
-const SEARCH_BOUNDS: Cost = Cost { time: Duration::from_millis(200), bytes: 128 << 20 };
+const SEARCH_BOUNDS: Cost = Cost { time: Duration::from_millis(400), bytes: 128 << 20 };
 
 #[derive(Debug, Serialize)]
 #[non_exhaustive]

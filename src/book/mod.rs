@@ -14,6 +14,8 @@ mod tests;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::game::{Board, Reduced};
 
 /// The largest pool whose games the book opens.
@@ -45,36 +47,57 @@ fn file() -> Option<&'static [u8]> {
 /// A position of different numbers that the book can answer, as a position of the reduced game.
 pub(crate) struct Entry {
     set: u64,
-    floor: u32,
+    room: u32,
+    pub floor: u32,
 }
 
 impl Entry {
     /// `None` unless the board has more numbers than a set of a layer, and one pick cannot win it.
     pub fn of(board: &Board) -> Option<Self> {
-        let Reduced { numbers, floor, .. } = Reduced::of(board)?;
+        let Reduced { numbers, room, floor } = Reduced::of(board)?;
         let is_covered = numbers.len() as u32 >= MAX_M - LACKING && numbers.last() < Some(&MAX_M);
-        is_covered
-            .then(|| Self { set: numbers.iter().map(|number| 1 << (number - 1)).sum(), floor })
-    }
-
-    /// Those of `picks` that win.
-    pub fn winning_picks(&self, picks: impl Iterator<Item = u32>) -> Vec<u32> {
-        let layer = layer(self.floor);
-        let room = numbers(self.set).sum::<u32>() - self.floor;
-        // The largest number of a standard game plays as the second largest does.
-        let largest = self.set.ilog2() + 1;
-        picks.filter(|&pick| leaves_a_loss(&layer, self.set, room, pick.min(largest))).collect()
+        is_covered.then(|| Self {
+            set: numbers.iter().map(|number| 1 << (number - 1)).sum(),
+            room,
+            floor,
+        })
     }
 }
 
-fn leaves_a_loss(layer: &[u8], set: u64, room: u32, pick: u32) -> bool {
-    let (Some(room), set) = (room.checked_sub(pick), set ^ 1 << (pick - 1)) else { return false };
-    if (ALL ^ set).count_ones() < LACKING {
-        return !numbers(set).any(|pick| leaves_a_loss(layer, set, room, pick));
+/// One floor of the book, with what minimax has found above its layer.
+pub(crate) struct Page {
+    floor: u32,
+    layer: Vec<u8>,
+    is_lost: FxHashMap<u64, bool>,
+}
+
+impl Page {
+    pub fn open(floor: u32) -> Self {
+        Self { floor, layer: layer(floor), is_lost: FxHashMap::default() }
     }
-    let choose = |(n, k): (u32, u32)| (1..=k).fold(1, |ways, at| ways * n.saturating_sub(at) / at);
-    let bit: u32 = numbers(ALL ^ set).zip(1..).map(choose).sum();
-    layer[bit as usize / 8] >> (bit % 8) & 1 == 1
+
+    /// Whether a pick wins a position of this floor.
+    pub fn wins(&mut self, entry: &Entry, pick: u32) -> bool {
+        assert_eq!(entry.floor, self.floor);
+        // The largest number of a standard game plays as the second largest does.
+        self.leaves_a_loss(entry.set, entry.room, pick.min(entry.set.ilog2() + 1))
+    }
+
+    fn leaves_a_loss(&mut self, set: u64, room: u32, pick: u32) -> bool {
+        let (Some(room), set) = (room.checked_sub(pick), set ^ 1 << (pick - 1)) else {
+            return false;
+        };
+        if (ALL ^ set).count_ones() == LACKING {
+            let choose =
+                |(n, k): (u32, u32)| (1..=k).fold(1, |ways, at| ways * n.saturating_sub(at) / at);
+            let bit: u32 = numbers(ALL ^ set).zip(1..).map(choose).sum();
+            return self.layer[bit as usize / 8] >> (bit % 8) & 1 == 1;
+        }
+        self.is_lost.get(&set).copied().unwrap_or_else(|| {
+            let is_lost = !numbers(set).any(|pick| self.leaves_a_loss(set, room, pick));
+            *self.is_lost.entry(set).or_insert(is_lost)
+        })
+    }
 }
 
 /// The numbers of a set, ascending.

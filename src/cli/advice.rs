@@ -1,33 +1,15 @@
 //! What to tell a user about work that is costly or has failed, in terms of the flags.
 
-use std::time::Duration;
-
-use bytesize::ByteSize;
-
-use super::console::{duration, note};
+use super::console::note;
 use crate::{
     Grid, Measure, SweepError, Want,
     game::Position,
-    limits::{Cost, PROGRAM_BYTES, SolveError, machine_could_spare},
+    limits::{Cost, SolveError, machine_could_spare},
 };
 
-/// Work that takes longer than this is announced.
-const ANNOUNCED_TIME: Duration = Duration::from_secs(3);
-
-/// A cost in words, such as `about 12 s and 1.9 GiB of memory`.
-pub(super) fn describe(cost: Cost) -> String {
-    format!(
-        "about {} and {} of memory",
-        duration(cost.time),
-        ByteSize(cost.bytes.max(PROGRAM_BYTES))
-    )
-}
-
-/// Says what a long solve will take.
+/// Says what a costly solve will take.
 pub(super) fn announce(cost: Cost) {
-    if cost.time > ANNOUNCED_TIME {
-        note(format!("note: this will take {}", describe(cost)));
-    }
+    note(format!("note: this will take {cost}"));
 }
 
 pub(super) fn unsolvable(position: &Position, want: Want, error: &SolveError) -> String {

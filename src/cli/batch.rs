@@ -1,4 +1,4 @@
-use std::{borrow::Cow, io::Write};
+use std::io::Write;
 
 use anyhow::{bail, ensure};
 use rayon::prelude::*;
@@ -9,11 +9,11 @@ use super::{
     console::{self, counted},
     gather::Gathering,
     join::{Join, Style},
-    questions::{QuestionArgs, Questions, at},
+    questions::{QuestionArgs, Questions, at, solve},
 };
 use crate::{
-    Answer, Measure, Position, Want,
-    lookup::{Batch, Form},
+    Answer, Measure, Position, SolveError, Want,
+    lookup::{Answers, Batch, Form},
     table::{Column, Datum},
 };
 
@@ -44,61 +44,73 @@ pub(super) struct Args {
     questions: QuestionArgs,
 }
 
-/// A question with its row in the batch, or why a place could not be read.
-type Place<'a> = Result<(usize, &'a Position), String>;
+/// A row of the batch, or why a place could not be read.
+type Place = Result<usize, String>;
 /// One line of the output: a question unless it could not be read, and its answer or what is wrong.
-type Line<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
+type Line<'a> = (Option<&'a Position>, Result<Answer, String>);
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let questions =
         args.questions.read(false, Gathering { keeps_bytes: args.join, ..Gathering::default() })?;
     let want = Want::of(&args.measures);
-    if !args.keep_going {
-        refuse(questions.files.iter().flat_map(|file| {
-            file.found.unread.iter().map(|error| at(&file.name, error.line, &error.problem))
-        }))?;
-    }
-    let mut join = args.join.then(|| join(&questions, args)).transpose()?;
-    let form = if args.json { Form::Whole } else { Form::Columns };
-    let batch = questions.solve(|_| want, form, args.keep_going)?;
-    if !args.keep_going {
+    let refuse_rows = |failures: &mut dyn Iterator<Item = (usize, &SolveError)>| {
         let mut cases = questions.cases().enumerate();
-        refuse(batch.failures().filter_map(|(row, error)| {
+        refuse(failures.filter(|_| !args.keep_going).filter_map(|(row, error)| {
             let (_, (file, case)) = cases.find(|(index, _)| *index == row)?;
             Some(at(file, case.line as usize, unsolvable(&case.position, want, error)))
-        }))?;
+        }))
+    };
+    if !args.keep_going {
+        refuse(places(&questions).filter_map(Result::err))?;
     }
+    let mut join = args.join.then(|| join(&questions, args)).transpose()?;
+    let batch = questions.plan(|_| want, if args.json { Form::Whole } else { Form::Columns })?;
+    refuse_rows(&mut batch.refusals())?;
+
     let mut columns = batch.columns(want);
     columns.retain(|column| !args.join || column.is_of_the_answer());
     let style = join.as_ref().map_or(Style::CSV, |join| join.style);
-    let text = |places: &[Place]| {
-        let lines = places.iter().map(|place| line(place, &batch, want));
-        if args.json {
-            json_lines(lines)
-        } else {
-            csv_rows(&columns, style, args.keep_going, lines)
-        }
-    };
     let names = columns.iter().map(<&str>::from).chain(args.keep_going.then_some("error"));
     let names = names.map(|name| join.as_mut().map_or(name.to_owned(), |it| it.add_column(name)));
     let mut header = style.writer();
     header.write_record(names)?;
-    let header = header.into_inner()?;
-    let tasks = if batch.solves_again() { 1 } else { TASKS_AT_ONCE };
+    let mut header = if args.json { Vec::new() } else { header.into_inner()? };
+
+    let unread: usize = questions.files.iter().map(|file| file.found.unread.len()).sum();
+    let (mut failures, mut stop) = (unread + batch.refusals().count(), Ok(()));
+    let mut places = places(&questions).peekable();
     console::print(|out| {
-        let mut write = |lines: &[u8]| match &mut join {
-            Some(join) => join.write(out, lines),
-            None => out.write_all(lines),
-        };
-        write(if args.json { b"" } else { &header })?;
-        blocks(places(&questions), args.json).try_for_each(|block| {
-            let tasks = block.par_chunks(block.len().div_ceil(tasks));
-            tasks.map(text).collect::<Vec<_>>().iter().try_for_each(|text| write(text))
-        })?;
+        for answers in solve(&batch, args.keep_going) {
+            failures += batch.failures(&answers).count();
+            stop = refuse_rows(&mut batch.failures(&answers));
+            if stop.is_err() {
+                return Ok(());
+            }
+            let text = |places: &[Place]| {
+                let lines = places.iter().map(|place| line(place, &batch, &answers, want));
+                if args.json {
+                    json_lines(lines)
+                } else {
+                    csv_rows(&columns, style, args.keep_going, lines)
+                }
+            };
+            let mut write = |lines: &[u8]| match &mut join {
+                Some(join) => join.write(out, lines),
+                None => out.write_all(lines),
+            };
+            write(&std::mem::take(&mut header))?;
+            let is_in_window =
+                |place: &Place| !place.as_ref().is_ok_and(|&row| row >= answers.rows.end);
+            for block in
+                blocks(std::iter::from_fn(|| places.next_if(is_in_window)), &batch, args.json)
+            {
+                let tasks = block.par_chunks(block.len().div_ceil(TASKS_AT_ONCE));
+                tasks.map(text).collect::<Vec<_>>().iter().try_for_each(|text| write(text))?;
+            }
+        }
         join.map_or(Ok(()), |join| join.finish(out))
     })?;
-    let unread: usize = questions.files.iter().map(|file| file.found.unread.len()).sum();
-    let failures = unread + batch.failures().count();
+    stop?;
     ensure!(
         failures == 0,
         "{} could not be answered; `error` says why",
@@ -129,7 +141,7 @@ fn refuse(mut problems: impl Iterator<Item = String>) -> anyhow::Result<()> {
 
 /// Every question in the order of the files, with each place that could not be read where it
 /// stands.
-fn places(questions: &Questions) -> impl Iterator<Item = Place<'_>> {
+fn places(questions: &Questions) -> impl Iterator<Item = Place> {
     let places = questions.files.iter().flat_map(|file| {
         let mut cases = file.found.cases.iter().peekable();
         let mut unread = file.found.unread.iter().peekable();
@@ -137,23 +149,23 @@ fn places(questions: &Questions) -> impl Iterator<Item = Place<'_>> {
             let next_line = cases.peek().map_or(usize::MAX, |case| case.line as usize);
             match unread.next_if(|error| error.line < next_line) {
                 Some(error) => Some(Err(at(&file.name, error.line, &error.problem))),
-                None => cases.next().map(|case| Ok(&case.position)),
+                None => cases.next().map(|_| Ok(())),
             }
         })
     });
     let mut rows = 0..;
-    places.map(move |place| place.map(|position| (rows.next().unwrap_or_default(), position)))
+    places.map(move |place| place.map(|()| rows.next().unwrap_or_default()))
 }
 
-fn blocks<'a>(
-    mut places: impl Iterator<Item = Place<'a>>,
+fn blocks(
+    mut places: impl Iterator<Item = Place>,
+    batch: &Batch<&Position>,
     is_json: bool,
-) -> impl Iterator<Item = Vec<Place<'a>>> {
-    // JSON lists every move and the best line, and CSV only the winning moves.
-    let most_bytes = move |(_, position): &(usize, &Position)| {
-        let (game, m) = (position.game(), position.game().m() as usize);
-        let plies = m.saturating_mul(game.rules().copies() as usize).min(game.t().max(0) as usize);
-        if is_json { 300 + 50 * m + 5 * plies } else { 80 + 5 * m }
+) -> impl Iterator<Item = Vec<Place>> {
+    // CSV lists only the winning moves.
+    let most_bytes = move |&row: &usize| match batch.position(row) {
+        position if is_json => Answer::most_json_bytes(position),
+        position => 80 + 5 * position.game().m() as usize,
     };
     std::iter::from_fn(move || {
         let (mut block, mut bytes) = (Vec::new(), 0);
@@ -167,10 +179,14 @@ fn blocks<'a>(
     })
 }
 
-fn line<'a>(place: &Place<'a>, batch: &'a Batch, want: Want) -> Line<'a> {
+fn line<'a>(place: &Place, batch: &'a Batch<&Position>, answers: &Answers, want: Want) -> Line<'a> {
     match *place {
-        Ok((row, position)) => {
-            (Some(position), batch.answer(row).map_err(|it| unsolvable(position, want, &it)))
+        Ok(row) => {
+            let position = batch.position(row);
+            (
+                Some(position),
+                batch.answer(answers, row).map_err(|it| unsolvable(position, want, &it)),
+            )
         }
         // A spreadsheet would take a file's name that starts with `=` for a formula.
         Err(ref problem) => (None, Err(format!("not read: {problem}"))),
@@ -209,7 +225,7 @@ fn csv_rows<'a>(
     let written = lines.try_for_each(|(position, answer)| {
         record.clear();
         for &column in columns {
-            let datum = position.map(|it| Answer::datum(answer.as_deref().ok(), it, column));
+            let datum = position.map(|it| Answer::datum(answer.as_ref().ok(), it, column));
             record.push_field(datum.unwrap_or(Datum::Empty).write_to(&mut cell).as_bytes());
         }
         record.extend(has_errors.then(|| style.message(&answer.err().unwrap_or_default())));

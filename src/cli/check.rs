@@ -9,7 +9,7 @@ use super::{
     console::{self, Out, counted, note},
     explain::reason,
     gather::Gathering,
-    questions::{QuestionArgs, at},
+    questions::{QuestionArgs, at, solve},
 };
 use crate::{
     Answer, Outcome, Position, Want,
@@ -72,7 +72,7 @@ struct Unread<'a> {
 pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let questions =
         args.questions.read(true, Gathering { names_every_file: args.list, keeps_bytes: false })?;
-    let batch = questions.solve(want_of, Form::Columns, true)?;
+    let batch = questions.plan(want_of, Form::Columns)?;
     let mut unread = Vec::new();
     for file in &questions.files {
         let place = |error: &crate::text::LineError| Unread {
@@ -84,16 +84,21 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     }
 
     let (mut count, mut wrong) = (0, 0);
-    let mut checks = questions.cases().zip(1..).filter_map(|((file, case), number)| {
-        let checked = (batch.answer(number - 1))
-            .map_err(|error| unsolvable(&case.position, want_of(case), &error))
-            .and_then(|answer| check(file, case, number, &answer))
-            .map_err(|problem| unread.push(Unread { file, line: case.line as usize, problem }))
-            .ok()?;
-        count += 1;
-        wrong += usize::from(!checked.right);
-        (args.list || !checked.right).then_some(checked)
+    let answers = solve(&batch, true).flat_map(|answers| {
+        let batch = &batch;
+        answers.rows.clone().map(move |row| (row + 1, batch.answer(&answers, row)))
     });
+    let mut checks =
+        questions.cases().zip(answers).filter_map(|((file, case), (number, answer))| {
+            let checked = answer
+                .map_err(|error| unsolvable(&case.position, want_of(case), &error))
+                .and_then(|answer| check(file, case, number, &answer))
+                .map_err(|problem| unread.push(Unread { file, line: case.line as usize, problem }))
+                .ok()?;
+            count += 1;
+            wrong += usize::from(!checked.right);
+            (args.list || !checked.right).then_some(checked)
+        });
     console::print(|out| {
         out.write_all(if args.json { b"{\"cases\":[" } else { b"" })?;
         checks.by_ref().enumerate().try_for_each(|(shown, checked)| match args.json {

@@ -4,13 +4,12 @@ use std::{
     fmt::Display,
     io::{self, BufWriter, ErrorKind, StdoutLock, Write},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
-    time::Duration,
 };
 
 use anyhow::Context;
 
 use crate::game::one_of;
-pub(super) use crate::text::counted;
+pub(super) use crate::{limits::duration, text::counted};
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -69,13 +68,4 @@ pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
 /// Some picks as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
 pub(super) fn either(picks: &[u32]) -> String {
     one_of(&listed(picks))
-}
-
-pub(super) fn duration(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds @ ..10.0 => format!("{seconds:.2} s"),
-        seconds @ ..120.0 => format!("{seconds:.0} s"),
-        seconds @ ..7200.0 => format!("{:.1} min", seconds / 60.0),
-        seconds => format!("{:.1} h", seconds / 3600.0),
-    }
 }

@@ -6,10 +6,7 @@ use std::{
     time::Duration,
 };
 
-use super::{
-    advice::describe,
-    console::{Out, counted, either, listed},
-};
+use super::console::{Out, counted, either, listed};
 use crate::{
     Answer, Limits, Measure, Oracle, Outcome, Position, Source, Want, game::comma_list,
     laws::Ruling, lookup::Form,
@@ -85,11 +82,7 @@ pub(super) fn explain(
         let plan = oracle.plan(position, measure.into(), Form::Whole, &Limits::default());
         if let Some(cost) = plan.ok().filter(|plan| !plan.rests_on_a_law()).map(|plan| plan.cost())
         {
-            writeln!(
-                out,
-                "\nFor {what}, add --measures {measure}. That takes {}.",
-                describe(cost)
-            )?;
+            writeln!(out, "\nFor {what}, add --measures {measure}. That takes {cost}.")?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::{Context, anyhow};
 
-use super::{advice::describe, console, options::TableArg};
+use super::{console, options::TableArg};
 use crate::{
     Grid, Limits, Measure, Outputs, Sweep, Table, files,
     plot::{self, ImageFormat, Parity, PlotError, Quantity, Size, Span, View, XAxis},
@@ -93,10 +93,7 @@ fn sweep_with(value: Quantity, table: &Table) -> String {
         sizes.filter_map(|m| Grid::new(table.rules().clone(), m, max_t, &measures).ok());
     let advice = |grid: Grid| {
         let cost = Sweep::plan(&grid, None, Outputs::default(), &Limits::default()).ok()?.cost();
-        Some(format!(
-            "; `can-i-win sweep {grid}` makes a table with that column, in {}",
-            describe(cost)
-        ))
+        Some(format!("; `can-i-win sweep {grid}` makes a table with that column, in {}", cost))
     };
     grids.find_map(advice).unwrap_or_default()
 }

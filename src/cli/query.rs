@@ -7,7 +7,7 @@ use super::{
     options::{SourceArgs, within},
     progress::Bar,
 };
-use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, lookup::Form, text};
+use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, text};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -46,12 +46,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 
     let oracle = Oracle::keeping(0, sources.solver, game.rules());
     let oracle = oracle.with_table(sources.table).map_err(anyhow::Error::msg)?;
-    let answer = oracle.plan(&position, want, Form::Whole, &Limits::default()).and_then(|plan| {
-        announce(plan.cost());
-        let bar = Bar::new("Solving", None);
-        let report = |progress| bar.show(progress);
-        oracle.follow(&position, &plan, &Limits::default().reporting_to(&report))
-    });
+    let bar = Bar::new("Solving", None);
+    let report = |progress| bar.show(progress);
+    let limits = Limits::default().reporting_to(&report).announcing_to(&announce);
+    let answer = oracle.ask(&position, want, &limits);
+    drop(bar);
     let answer = answer.map_err(|error| anyhow!(unsolvable(&position, want, &error)))?;
     console::print(|out| {
         if args.json { json_line(out, &answer) } else { explain(out, &oracle, &position, &answer) }

@@ -11,10 +11,10 @@ use super::{
     progress::Bar,
 };
 use crate::{
-    Limits, Oracle, Want,
+    Limits, Oracle, Position, Want,
     cases::{Case, FileKind, Reading},
     files::shown,
-    lookup::{Batch, Form},
+    lookup::{Answers, Batch, Form},
     text::{Columns, RowPlace},
 };
 
@@ -82,32 +82,30 @@ impl Questions {
             .flat_map(|file| file.found.cases.iter().map(|case| (file.name.as_str(), case)))
     }
 
-    /// Solves a batch with a row for each case. Unless `keep_going`, nothing is solved if any
-    /// question is refused.
-    pub fn solve(
+    /// Plans a batch with a row for each case.
+    pub fn plan(
         &self,
         want: impl Fn(&Case) -> Want,
         form: Form,
-        keep_going: bool,
-    ) -> anyhow::Result<Batch<'_>> {
-        let bar = Bar::new(
-            "Solving",
-            Some("Nothing is saved, so run it again, perhaps on fewer questions."),
-        );
-        let report = |progress| bar.show(progress);
+    ) -> anyhow::Result<Batch<&Position>> {
         let rows = self.cases().map(|(_, case)| (&case.position, want(case)));
-        let mut batch =
-            Batch::plan(&self.oracle, rows, form, &Limits::default()).map_err(|error| {
-                anyhow!(
-                    "cannot hold the questions, for which {error}; split them, or raise --memory"
-                )
-            })?;
-        if keep_going || batch.failures().next().is_none() {
-            announce(batch.cost());
-        }
-        batch.solve(keep_going, &Limits::default().reporting_to(&report));
-        Ok(batch)
+        Batch::plan(&self.oracle, rows, form, &Limits::default(), None).map_err(|error| {
+            anyhow!("cannot hold the questions, for which {error}; split them, or raise --memory")
+        })
     }
+}
+
+/// Solves each window of a batch when it is asked for, and shows the progress until the last.
+pub(super) fn solve(batch: &Batch<&Position>, keep_going: bool) -> impl Iterator<Item = Answers> {
+    let way_on = "Nothing is saved, so run it again, perhaps on fewer questions.";
+    let mut bar = Some(Bar::new("Solving", Some(way_on)));
+    batch.windows().map(move |window| {
+        let report = |progress| bar.iter().for_each(|bar| bar.show(progress));
+        let limits = Limits::default().reporting_to(&report).announcing_to(&announce);
+        let answers = batch.solve(window, keep_going, &limits);
+        bar.take_if(|_| window + 1 == batch.windows().end);
+        answers
+    })
 }
 
 pub(super) fn at(file: &str, line: usize, problem: impl Display) -> String {

@@ -81,7 +81,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let outputs = Outputs { formats: args.format.clone(), plots: !args.no_plots };
     let bar = Bar::new("Solving", Some("The same command goes on from its checkpoints."));
     let report = |progress| bar.show(progress);
-    let limits = Limits::default().with_memory(memory).reporting_to(&report);
+    let limits =
+        Limits::default().with_memory(memory).reporting_to(&report).announcing_to(&announce);
     let plan = |grid: &Grid| Sweep::plan(grid, args.share, outputs.clone(), &limits);
     let sweep = plan(&grid).map_err(|error| {
         anyhow!("{error}; {}", smaller_sweeps(&grid, &error, |it| plan(it).is_ok()))
@@ -101,7 +102,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if args.dry_run {
         return print_plan(&grid, args.share, &sweep, memory);
     }
-    announce(sweep.cost());
+    limits.announce(sweep.cost());
     let written = sweep.run(&args.out, &|notice| bar.note(notice))?;
     drop(bar);
     if args.quiet {

@@ -49,6 +49,20 @@ impl Board {
         Self { gap: i64::from(numbers.iter().sum::<u32>() - self.slack()), numbers, end: self.end }
     }
 
+    /// The smallest board of this one's slack that has the numbers of both.
+    pub fn united_with(mut self, other: &Self) -> Self {
+        let mut at = 0;
+        for &number in &other.numbers {
+            at += self.numbers[at..].iter().take_while(|&&own| own < number).count();
+            if self.numbers.get(at) != Some(&number) {
+                self.numbers.insert(at, number);
+                self.gap += i64::from(number);
+            }
+            at += 1;
+        }
+        self
+    }
+
     /// Whether each number has enough copies to fill the gap.
     pub fn is_endless(&self) -> bool {
         let fills = |copies: &[u32]| i64::from(copies[0]) * copies.len() as i64 >= self.gap;

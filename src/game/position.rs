@@ -106,6 +106,12 @@ impl Position {
         }
     }
 
+    /// A bound on how many picks may still be made.
+    pub(crate) fn most_picks_left(&self) -> usize {
+        let pool = self.game.m.saturating_mul(self.game.rules.copies());
+        self.remaining().clamp(0, pool.into()) as usize
+    }
+
     pub(crate) fn board(&self) -> Board {
         Board { numbers: self.available(), gap: self.remaining(), end: self.game.rules.end() }
     }

@@ -69,6 +69,7 @@ pub struct Limits<'a> {
     pub(crate) time: Option<Duration>,
     pub(crate) cancel: Option<Cancel>,
     report: Option<&'a dyn Fn(Progress)>,
+    announce: Option<&'a dyn Fn(Cost)>,
 }
 
 impl<'a> Limits<'a> {
@@ -94,6 +95,22 @@ impl<'a> Limits<'a> {
     #[must_use]
     pub fn reporting_to(self, report: &'a dyn Fn(Progress)) -> Self {
         Self { report: Some(report), ..self }
+    }
+
+    /// Calls `announce` before work that is expected to take more than three seconds or 1 GiB.
+    #[must_use]
+    pub fn announcing_to(self, announce: &'a dyn Fn(Cost)) -> Self {
+        Self { announce: Some(announce), ..self }
+    }
+
+    /// The same limits, for a part of some work that tells of itself.
+    pub(crate) fn silent<'b>(self) -> Limits<'b> {
+        Limits { memory: self.memory, time: self.time, cancel: self.cancel, ..Limits::default() }
+    }
+
+    pub(crate) fn announce(&self, cost: Cost) {
+        let is_notable = !cost.is_within(Cost { time: Duration::from_secs(3), bytes: 1 << 30 });
+        self.announce.filter(|_| is_notable).inspect(|announce| announce(cost));
     }
 
     /// The same limits, with their time running from now.
@@ -142,6 +159,24 @@ impl Cost {
     }
 }
 
+/// As in `about 12 s and 1.9 GiB of memory`.
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let memory = bytesize::ByteSize(self.bytes.max(PROGRAM_BYTES));
+        write!(f, "about {} and {memory} of memory", duration(self.time))
+    }
+}
+
+/// A time in words, in the unit that suits it.
+pub(crate) fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..10.0 => format!("{seconds:.2} s"),
+        seconds @ ..120.0 => format!("{seconds:.0} s"),
+        seconds @ ..7200.0 => format!("{:.1} min", seconds / 60.0),
+        seconds => format!("{:.1} h", seconds / 3600.0),
+    }
+}
+
 /// How far a solve has come. Both counts are in one unit of work, so their ratio tracks the time.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -154,6 +189,12 @@ pub struct Progress {
 
 impl Progress {
     pub(crate) const FINISHED: Self = Self { done: 1, total: 1 };
+
+    /// Restates this as the progress of a work of `count` equal parts, of which `before` are done.
+    pub(crate) fn part(self, before: u32, count: u32) -> Self {
+        let [before, own, all] = [before, 1, count].map(|it| Duration::from_secs(it.into()));
+        self.within(before, own, all)
+    }
 
     /// Restates this as the progress of a work that takes `all`, in which this part takes `own` and
     /// comes after `before`.

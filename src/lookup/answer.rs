@@ -181,6 +181,12 @@ impl Answer {
             + size_of::<Move>() * self.moves.capacity()
     }
 
+    /// A bound on the bytes of a position's answer as JSON.
+    pub(crate) fn most_json_bytes(position: &Position) -> usize {
+        300 + 50 * position.game().m() as usize
+            + 5 * (position.picked().len() + position.most_picks_left())
+    }
+
     /// What a column shows of a question, and of its answer if it has one.
     #[doc(hidden)]
     pub fn datum<'a>(

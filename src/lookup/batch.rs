@@ -1,228 +1,295 @@
-//! Many questions at once.
+//! Many questions at once. A front reads them, hands them over, and writes the answers.
+//!
+//! Equal questions become one, and the rest form `groups`, each of which is planned once. So every
+//! refusal is known before any solving. The rows are then solved and given in *windows*, each with as
+//! many answers as can be held. Most batches have one.
 
-use std::{borrow::Cow, time::Duration};
+use std::{borrow::Borrow, hash::Hash, ops::Range, time::Duration};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
     answer::Answer,
-    groups::{self, Group, SharingTally, board_of},
+    groups::{self, Group, Member},
     oracle::Oracle,
-    plan::{Plan, Step, Way},
+    packed::Packed,
+    plan::Way,
     policy::Planner,
-    sources::Walked,
     want::{Form, Want},
 };
 use crate::{
-    game::{Game, Position},
-    limits::{Cost, Limits, Progress, SolveError},
+    game::Position,
+    limits::{Cost, Limits, Progress, SolveError, on_this_thread, threads},
     table::Column,
 };
 
-/// Files ask the same few questions again and again, so the first answers are held even if they
-/// are quick to find.
-const QUICK_ANSWER_BYTES: u64 = 8 << 20;
-/// Answers that can be found again may take one part in this many of the memory.
-const HELD_SHARE: u64 = 8;
-/// An answer that took longer than this is held even so.
-const WORTH_HOLDING: Duration = Duration::from_millis(100);
-/// A question's plan, its entry in the index and its group, in lists that may be half empty.
-const PLANNED_BYTES: u64 = 500;
+/// A question's plan and its entries in the lists of its group, which may be half empty.
+const PLANNED_BYTES: u64 = 300;
+/// How many tiny groups are solved between two reports.
+const TINY_GROUPS_AT_ONCE: usize = 64;
 
-/// Rows of questions. All are planned before any long solve, and none is solved twice unless the
-/// memory cannot hold the answers.
+/// Rows of questions, each of which is a reference to a position, or shares one.
 #[derive(Debug)]
-pub struct Batch<'a> {
-    oracle: &'a Oracle,
+pub struct Batch<P> {
+    oracle: Oracle,
     form: Form,
-    /// For each row, the index of its question.
-    rows: Vec<u32>,
-    questions: Vec<(&'a Position, State)>,
-    /// The questions that are left to solve.
-    groups: Vec<Group>,
-    /// What the rows, the plans and the answers take.
-    bytes: u64,
-    /// What the answers take.
-    answer_bytes: u64,
+    rows: Vec<(P, Route)>,
+    windows: Vec<Window>,
+    /// By the first row that asks each.
+    refusals: FxHashMap<usize, SolveError>,
+    may_lack_picks: bool,
+}
+
+/// How a row gets its answer.
+#[derive(Debug, Clone, Copy)]
+enum Route {
+    /// It is read when it is wanted, within a millisecond.
+    Read(Way),
+    /// It is solved, as the question that this row first asks.
+    Solved(u32),
 }
 
 #[derive(Debug)]
-enum State {
-    /// It is answered within a millisecond whenever it is read. Its answer is not held, and a
-    /// row that repeats it is a question of its own.
-    Quick(Way),
-    Planned(Box<Plan>),
-    Answered(Box<Answer>),
-    /// There was no room to hold its answer, so it is solved again whenever it is read.
-    Dropped {
-        plan: Box<Plan>,
-        is_complete: bool,
-    },
-    Failed(Box<SolveError>),
+struct Window {
+    rows: Range<usize>,
+    /// The tiny ones come first. The searches follow, since one that gives up is better known early.
+    groups: Vec<Group>,
 }
 
-impl<'a> Batch<'a> {
-    /// Plans the answers. It fails only if it is cancelled, or if the rows alone fill the memory.
+/// The solved answers of one window.
+#[derive(Debug)]
+pub struct Answers {
+    /// The rows of the window.
+    pub rows: Range<usize>,
+    solved: FxHashMap<usize, Result<Packed, SolveError>>,
+}
+
+impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
+    /// Plans the answers. The time limit is for all of them, and the dearest are refused to keep it.
+    ///
+    /// The batch counts against the memory limit, unless `own_memory` gives the bytes for a window.
+    /// It fails only if it is cancelled, or if the rows alone fill the memory.
     pub fn plan(
-        oracle: &'a Oracle,
-        rows: impl IntoIterator<Item = (&'a Position, Want)>,
+        oracle: &Oracle,
+        asked: impl IntoIterator<Item = (P, Want)>,
         form: Form,
         limits: &Limits,
+        own_memory: Option<u64>,
     ) -> Result<Self, SolveError> {
-        let (questions, groups) = (Vec::new(), Vec::new());
-        let mut batch =
-            Self { oracle, form, rows: Vec::new(), questions, groups, bytes: 0, answer_bytes: 0 };
-        let (mut indices, mut tallies) =
-            (FxHashMap::default(), FxHashMap::<&Game, SharingTally>::default());
-        let quick_answer_bytes =
-            QUICK_ANSWER_BYTES.min(oracle.solver_for(limits).room() / HELD_SHARE);
-        for (position, want) in rows {
-            batch.bytes += size_of::<u32>() as u64;
-            if let Some(&index) = indices.get(&(position, want)) {
-                batch.rows.push(index);
+        let solver = oracle.solver_for(limits);
+        let window_bytes = own_memory.unwrap_or(solver.room() / 4);
+        let (mut rows, mut plans, mut refusals) = (Vec::new(), Vec::new(), FxHashMap::default());
+        let mut starts = vec![(0, 0)];
+        let (mut first_rows, mut held, mut most_held) = (FxHashMap::default(), 0, 0);
+        let own_bytes = |rows: usize, planned: usize| match own_memory {
+            Some(_) => 0,
+            None => (2 * rows * size_of::<(P, Route)>()) as u64 + PLANNED_BYTES * planned as u64,
+        };
+        for (owner, want) in asked {
+            let (position, row) = (owner.borrow(), rows.len());
+            if let Some(&first) = first_rows.get(&(owner.clone(), want)) {
+                rows.push((owner, Route::Solved(first)));
                 continue;
             }
             limits.check_cancel()?;
-            let (game, solver) = (position.game(), oracle.solver_for(limits));
-            solver.check_fits(batch.bytes)?;
-            let shared_walks = tallies.get(game).map_or(&[][..], |tally| &tally.sure_to_share);
-            let plan = Planner { shared_walks, ..oracle.planner(position, form, &solver, limits) };
-            let state = match plan.plan(want).map(|plan| (plan.quick_way(), plan)) {
-                Ok((Some(way), _)) if batch.answer_bytes > quick_answer_bytes => State::Quick(way),
-                Ok((Some(_), plan)) => batch.hold(oracle.follow(position, &plan, limits)),
-                Ok((None, plan)) => {
-                    if !position.picked().is_empty() {
-                        tallies.entry(game).or_default().add(game, &plan, &solver);
-                    }
-                    batch.bytes += PLANNED_BYTES;
-                    State::Planned(Box::new(plan))
-                }
-                Err(error) => batch.hold(Err(error)),
-            };
-            let index = batch.questions.len() as u32;
-            if !matches!(state, State::Quick(_)) {
-                indices.insert((position, want), index);
+            solver.check_fits(own_bytes(row, plans.len() + refusals.len()))?;
+            let planner = oracle.planner(position, form, &solver, limits);
+            let plan = Planner { assumes_walks_fit: true, ..planner }.plan(want);
+            if let Some(way) = plan.as_ref().ok().and_then(|plan| plan.way_to_read()) {
+                rows.push((owner, Route::Read(way)));
+                continue;
             }
-            batch.rows.push(index);
-            batch.bytes += size_of::<(&Position, State)>() as u64;
-            batch.questions.push((position, state));
+            let bytes = Packed::most_bytes(position, form);
+            if held + bytes > window_bytes && held > 0 {
+                starts.push((row, plans.len()));
+                (held, first_rows) = (0, FxHashMap::default());
+            }
+            held += bytes;
+            most_held = most_held.max(held);
+            first_rows.insert((owner.clone(), want), row as u32);
+            match plan {
+                Ok(plan) => plans.push(Member { row, want, plan }),
+                Err(error) => _ = refusals.insert(row, error),
+            }
+            rows.push((owner, Route::Solved(row as u32)));
         }
-        let planned = batch.questions.iter().enumerate().filter_map(|(index, it)| match it {
-            (position, State::Planned(plan)) => Some((index, *position, &**plan)),
-            _ => None,
-        });
-        batch.groups =
-            groups::divide(planned, form, &oracle.solver_for(limits).reserving(batch.bytes));
+        drop(first_rows);
+        let own = own_bytes(rows.len(), plans.len() + refusals.len());
+        let oracle =
+            oracle.reserving(limits, if own_memory.is_some() { 0 } else { own + most_held });
+        let mut batch =
+            Self { oracle, form, rows, windows: Vec::new(), refusals, may_lack_picks: false };
+        // The batch's own oracle now has the memory limit.
+        let (mut end, mut sized) = (batch.rows.len(), limits.clone());
+        sized.memory = None;
+        for (start, first_plan) in starts.into_iter().rev() {
+            let groups = batch.group(plans.split_off(first_plan), &sized)?;
+            batch
+                .windows
+                .insert(0, Window { rows: start..std::mem::replace(&mut end, start), groups });
+        }
+        limits.time.inspect(|&time| batch.refuse_the_dearest(time));
         Ok(batch)
     }
 
-    /// What [`Batch::solve`] is expected to take.
-    pub fn cost(&self) -> Cost {
-        self.groups.iter().map(|group| group.cost).fold(Cost::default(), Cost::then)
+    /// Makes the groups of one window, and sizes the walks of the questions that stand alone.
+    fn group(&mut self, questions: Vec<Member>, limits: &Limits) -> Result<Vec<Group>, SolveError> {
+        let (solver, time) = (self.oracle.solver_for(limits), limits.time.unwrap_or(Duration::MAX));
+        let (mut groups, alone) =
+            groups::divide(questions, |row| self.position(row), &solver, time);
+        for Member { row, want, .. } in alone {
+            limits.check_cancel()?;
+            match self.oracle.plan(self.position(row), want, self.form, limits) {
+                Ok(plan) => groups.push(Group::of_one(Member { row, want, plan })),
+                Err(error) => _ = self.refusals.insert(row, error),
+            }
+        }
+        let mut members = groups.iter().flat_map(|group| &group.members);
+        self.may_lack_picks |= members.any(|member| member.plan.may_lack_picks());
+        groups.sort_by_key(|it| {
+            (!it.is_tiny(), it.members[0].plan.sure_time().is_some(), it.members[0].row)
+        });
+        Ok(groups)
     }
 
-    /// Does the long work. Unless `keep_going`, it stops at the first failure, and does nothing if
-    /// planning has found one. The limits hold for each solve.
-    pub fn solve(&mut self, keep_going: bool, limits: &Limits) {
-        let total = self.cost().time;
-        let (mut before, mut has_failed) = (Duration::ZERO, self.failures().next().is_some());
-        for group in std::mem::take(&mut self.groups) {
-            if has_failed && !keep_going {
+    /// Refuses the groups that would pass the time limit, from the dearest for each question down.
+    fn refuse_the_dearest(&mut self, limit: Duration) {
+        let groups = self.windows.iter().flat_map(|window| &window.groups);
+        let mut costly = Vec::from_iter(groups.filter(|group| !group.is_tiny()));
+        costly.sort_by_key(|group| group.cost.time / group.members.len() as u32);
+        let mut time_left = limit;
+        for group in costly {
+            match time_left.checked_sub(group.cost.time) {
+                Some(left) => time_left = left,
+                None => self
+                    .refusals
+                    .extend(group.members.iter().map(|it| (it.row, SolveError::TooSlow { limit }))),
+            }
+        }
+        for window in &mut self.windows {
+            window.groups.retain(|group| !self.refusals.contains_key(&group.members[0].row));
+        }
+    }
+
+    /// The question of a row.
+    pub fn position(&self, row: usize) -> &Position {
+        self.rows[row].0.borrow()
+    }
+
+    /// The windows, in the order of their rows.
+    pub fn windows(&self) -> Range<usize> {
+        0..self.windows.len()
+    }
+
+    /// What solving some windows is expected to take.
+    pub fn cost(&self, windows: Range<usize>) -> Cost {
+        let groups = self.windows[windows].iter().flat_map(|window| &window.groups);
+        groups.map(|group| group.cost).fold(Cost::default(), Cost::then)
+    }
+
+    /// Does the long work of one window, and reports the progress of the whole batch. Unless
+    /// `keep_going`, it stops at the first failure. Tiny groups are solved even when the time is up.
+    pub fn solve(&self, window: usize, keep_going: bool, limits: &Limits) -> Answers {
+        let Window { rows, groups } = &self.windows[window];
+        let (all, mut before) = (self.cost(self.windows()), self.cost(0..window).time);
+        if window == 0 {
+            limits.announce(all);
+        }
+        let (timed, memory, cancel) = (limits.started(), limits.memory, &limits.cancel);
+        let solve = |group: &Group, limits: &Limits| {
+            let keep =
+                |row, answer: Result<_, _>| (row, answer.map(|it| Packed::new(it, self.form)));
+            group.solve(&self.oracle, |row| self.position(row), limits, keep)
+        };
+        let solve_tiny = |group| {
+            let mut limits = Limits::default();
+            (limits.memory, limits.cancel) = (memory, cancel.clone());
+            on_this_thread(|| solve(group, &limits))
+        };
+        let tiny_bytes = threads() as u64 * Group::TINY.bytes;
+        let has_threads =
+            threads() > 1 && self.oracle.solver_for(limits).check_fits(tiny_bytes).is_ok();
+        let (tiny, costly) = groups.split_at(groups.partition_point(Group::is_tiny));
+        let mut solved = FxHashMap::default();
+        solved.reserve(groups.iter().map(|group| group.members.len()).sum());
+        for groups in tiny.chunks(TINY_GROUPS_AT_ONCE).chain(costly.chunks(1)) {
+            let own = groups.iter().map(|group| group.cost.time).sum();
+            let report =
+                |progress: Progress| limits.report()(progress.within(before, own, all.time));
+            let answers: Vec<_> = match groups {
+                [group] if !group.is_tiny() => {
+                    solve(group, &timed.clone().silent().reporting_to(&report))
+                }
+                _ if has_threads => groups.par_iter().flat_map_iter(solve_tiny).collect(),
+                _ => groups.iter().flat_map(solve_tiny).collect(),
+            };
+            let has_failed = answers.iter().any(|(_, answer)| answer.is_err());
+            solved.extend(answers);
+            if has_failed && !keep_going || limits.check_cancel().is_err() {
                 break;
             }
-            let report =
-                |own: Progress| limits.report()(own.within(before, group.cost.time, total));
-            has_failed |= !self.solve_group(&group, &limits.clone().reporting_to(&report));
             report(Progress::FINISHED);
-            before += group.cost.time;
+            before += own;
         }
+        Answers { rows: rows.clone(), solved }
     }
 
-    /// Solves a group, and tells whether every member got its answer.
-    fn solve_group(&mut self, group: &Group, limits: &Limits) -> bool {
-        let (oracle, mut walked) = (self.oracle.reserving(self.bytes), Walked::default());
-        let solver = oracle.solver_for(&limits.started());
-        let shared = group.shared.iter().try_for_each(|&measure| {
-            let boards = group.members.iter().map(|&index| board_of(self.questions[index].0));
-            walked.add(boards.collect(), (measure, self.form), &solver, limits.report())
-        });
-        // After a shared walk, what is left of each member is too little to report.
-        let quiet = limits.clone().reporting_to(&|_| ());
-        let limits = if group.shared.is_empty() { limits } else { &quiet };
-        let mut is_answered = true;
-        for &index in &group.members {
-            let (position, State::Planned(plan)) = &self.questions[index] else { continue };
-            let follow = |()| oracle.follow_with(Some(&walked), position, plan, limits);
-            let room = self.oracle.solver_for(limits);
-            let is_droppable =
-                self.answer_bytes > room.room() / HELD_SHARE && plan.cost().time < WORTH_HOLDING;
-            let state = match shared.clone().and_then(follow) {
-                Ok(answer) if is_droppable => {
-                    State::Dropped { plan: plan.clone(), is_complete: answer.complete }
-                }
-                answer => self.hold(room.check_fits(self.bytes).and(answer)),
-            };
-            is_answered &= !matches!(state, State::Failed(_));
-            self.questions[index].1 = state;
-        }
-        is_answered
+    /// Each row that the plan has refused, and why.
+    pub fn refusals(&self) -> impl Iterator<Item = (usize, &SolveError)> {
+        (0..self.rows.len())
+            .filter_map(|row| Some((row, self.refusals.get(&self.first_row(row)?)?)))
     }
 
-    fn hold(&mut self, answer: Result<Answer, SolveError>) -> State {
-        let bytes = answer.as_ref().map_or(size_of::<Answer>(), Answer::bytes) as u64;
-        (self.bytes, self.answer_bytes) = (self.bytes + bytes, self.answer_bytes + bytes);
-        answer.map_or_else(|it| State::Failed(Box::new(it)), |it| State::Answered(Box::new(it)))
+    /// Each row of a window whose solving has failed, and why.
+    pub fn failures<'a>(
+        &self,
+        answers: &'a Answers,
+    ) -> impl Iterator<Item = (usize, &'a SolveError)> {
+        let failure = |row| Some((row, answers.solved.get(&self.first_row(row)?)?.as_ref().err()?));
+        answers.rows.clone().filter_map(failure)
     }
 
-    /// Whether reading its answers takes solving, so that only one thread should read at a time.
-    pub fn solves_again(&self) -> bool {
-        self.questions.iter().any(|(_, state)| matches!(state, State::Dropped { .. }))
+    fn first_row(&self, row: usize) -> Option<usize> {
+        let Route::Solved(first) = self.rows[row].1 else { return None };
+        Some(first as usize)
     }
 
-    /// Each row that has no answer, counted from 0, and why.
-    pub fn failures(&self) -> impl Iterator<Item = (usize, &SolveError)> {
-        let failure = |(row, &index): (usize, &u32)| match &self.questions[index as usize].1 {
-            State::Failed(error) => Some((row, &**error)),
-            _ => None,
-        };
-        self.rows.iter().enumerate().filter_map(failure)
-    }
-
-    /// The answer in one row, once the batch is solved.
-    pub fn answer(&self, row: usize) -> Result<Cow<'_, Answer>, SolveError> {
-        match &self.questions[self.rows[row] as usize] {
-            (_, State::Answered(answer)) => Ok(Cow::Borrowed(answer)),
-            (position, State::Quick(way)) => {
-                let step = Step::new(*way, self.form, Cost::default());
-                self.oracle.take(position, step, &Limits::default()).map(Cow::Owned)
+    /// The answer in one row of a window.
+    pub fn answer(&self, answers: &Answers, row: usize) -> Result<Answer, SolveError> {
+        let (position, form) = (self.position(row), self.form);
+        match self.rows[row].1 {
+            Route::Read(way) => {
+                let answer = self.oracle.read(position, way, form, &self.oracle.solver);
+                answer.map(|answer| answer.in_form(form, position))
             }
-            (position, State::Dropped { plan, .. }) => self
-                .oracle
-                .reserving(self.bytes)
-                .follow(position, plan, &Limits::default())
-                .map(Cow::Owned),
-            (_, State::Failed(error)) => Err((**error).clone()),
-            (_, State::Planned(_)) => Err(SolveError::Cancelled),
+            Route::Solved(first) => match answers.solved.get(&(first as usize)) {
+                Some(solved) => {
+                    solved.as_ref().map(|it| it.answer(position, form)).map_err(Clone::clone)
+                }
+                None => Err(self
+                    .refusals
+                    .get(&(first as usize))
+                    .cloned()
+                    .unwrap_or(SolveError::Cancelled)),
+            },
         }
     }
 
-    /// The columns that show its answers to `want`. The later ones come only if some row needs them.
+    /// The columns that show its answers to `want`. The later ones come only if some row may need them.
     pub fn columns(&self, want: Want) -> Vec<Column> {
-        let any = |is: fn(&(&Position, State)) -> bool| self.questions.iter().any(is);
+        let any =
+            |is: fn(&Position) -> bool| self.rows.iter().any(|(position, _)| is(position.borrow()));
         let is_needed = |column: &Column| match column {
             Column::M | Column::T | Column::CanWin | Column::Outcome | Column::WinningMoves => true,
             Column::Advantage | Column::RandomWin => false,
             Column::Plies => want.needs_plies(),
             Column::Grundy => want.needs_grundy(),
-            Column::Picked => any(|(position, _)| !position.picked().is_empty()),
+            Column::Picked => any(|position| !position.picked().is_empty()),
             Column::Rule | Column::Copies | Column::Numbers => {
-                any(|(position, _)| !position.game().rules().is_standard())
+                any(|position| !position.game().rules().is_standard())
             }
-            Column::Complete => any(|(_, state)| match state {
-                State::Answered(answer) => !answer.complete,
-                State::Dropped { is_complete, .. } => !is_complete,
-                _ => false,
-            }),
+            Column::Complete => self.may_lack_picks,
         };
         Column::all().filter(is_needed).collect()
     }

@@ -9,6 +9,7 @@ mod batch;
 mod groups;
 mod kept;
 mod oracle;
+mod packed;
 mod plan;
 mod policy;
 #[cfg(feature = "explorer")]
@@ -23,15 +24,15 @@ mod want;
 pub(crate) use self::answer::copies_schema;
 #[cfg(feature = "explorer")]
 pub use self::request::question;
+pub(crate) use self::sources::is_in_the_book;
 pub use self::{
     answer::{Answer, Move, Source, Variant},
-    batch::Batch,
+    batch::{Answers, Batch},
     oracle::Oracle,
     plan::Plan,
     tablebase::{Masks, Tablebase},
     want::{Form, Want},
 };
-pub(crate) use self::{plan::Step, sources::is_in_the_book};
 use crate::{
     game::Position,
     limits::{Limits, SolveError},

@@ -1,27 +1,29 @@
-use std::{
-    cell::OnceCell,
-    future::ready,
-    pin::pin,
-    sync::Arc,
-    task::{Context, Poll, Waker},
-    time::Duration,
-};
+use std::{cell::OnceCell, slice, sync::Arc, time::Duration};
 
 use super::{
-    answer::Answer,
+    answer::{Answer, Move},
     kept::Kept,
     plan::{Plan, Step, Way},
     policy::Planner,
-    sources::{self, Afresh, ByRules, Engine, Follower, InCounts, InSubsets, Stored, Walked},
+    sources::{self, ByRules, Follower, InCounts, InSubsets, Solved, Stored},
     want::{Form, Want},
 };
 use crate::{
-    game::{Measure, Position, Rules},
-    limits::{Cost, Limits, SolveError, Watch},
-    search::Counts,
+    book::Page,
+    game::{Board, Measure, Position, Rules, Value},
+    limits::{Cost, Limits, Progress, SolveError, Watch, on_this_thread},
+    search::{Counts, Search},
     solver::{Solver, first_numbers},
     table::Table,
 };
+
+/// What a question's group has worked out for it.
+#[derive(Default)]
+pub(super) struct FromGroup<'a> {
+    pub picks: Option<Solved>,
+    pub grundy: Option<Solved>,
+    pub page: Option<&'a mut Page>,
+}
 
 /// Answers questions from the cheapest source that knows, for any number of callers at once.
 ///
@@ -39,7 +41,7 @@ use crate::{
 /// ```
 #[derive(Debug, Clone)]
 pub struct Oracle {
-    solver: Solver,
+    pub(super) solver: Solver,
     pub(crate) kept: Arc<Kept>,
     table: Option<Arc<Table>>,
 }
@@ -98,103 +100,135 @@ impl Oracle {
         plan: &Plan,
         limits: &Limits,
     ) -> Result<Answer, SolveError> {
-        self.follow_with(None, position, plan, limits)
-    }
-
-    /// Follows a plan, and solves no board that is among those `walked`.
-    pub(super) fn follow_with(
-        &self,
-        walked: Option<&Walked>,
-        position: &Position,
-        plan: &Plan,
-        limits: &Limits,
-    ) -> Result<Answer, SolveError> {
-        // A step that costs nothing is taken even when the time is up.
-        let timed = limits.started();
-        let take = |step: Step| {
-            let limits = if step.is_free() { limits } else { &timed };
-            ready(self.take_with(walked, position, step, limits))
-        };
-        let answer = pin!(plan.follow(take, SolveError::is_too_costly));
-        match answer.poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(answer) => answer,
-            Poll::Pending => unreachable!("no step waits"),
+        limits.announce(plan.cost());
+        let (limits, mut steps) = (limits.started(), plan.steps.iter().peekable());
+        loop {
+            let step = steps.next().expect("the last step ends the loop");
+            match self.take(position, (plan, step), FromGroup::default(), &limits) {
+                // A search has given up, or the system has less memory than it said.
+                Err(SolveError::TooLarge | SolveError::Allocation { .. })
+                    if steps.peek().is_some() => {}
+                result => return result,
+            }
         }
     }
 
-    /// Takes one step of a plan that this oracle has made for the position.
-    pub(crate) fn take(
+    /// Takes one step of a plan, and solves nothing that the question's group has.
+    pub(super) fn take(
         &self,
         position: &Position,
-        step: Step,
+        (plan, step): (&Plan, &Step),
+        from_group: FromGroup,
         limits: &Limits,
     ) -> Result<Answer, SolveError> {
-        self.take_with(None, position, step, limits)
-    }
-
-    fn take_with(
-        &self,
-        walked: Option<&Walked>,
-        position: &Position,
-        Step { way, grundy, form, cost }: Step,
-        limits: &Limits,
-    ) -> Result<Answer, SolveError> {
-        let solver = &self.solver_for(limits);
-        solver.cancel().check()?;
+        let (solver, form) = (&self.solver_for(limits), plan.form);
         let watch = Watch { cancel: solver.cancel(), report: limits.report() };
-        let engine = |way| {
-            let search = match way {
-                Way::Search { patience, .. } => {
-                    Some(Cost { time: patience, bytes: cost.bytes.min(solver.room()) })
-                }
-                _ => None,
-            };
-            Engine { solver, search, walked }
-        };
+        // A step that costs nothing is taken even when the time is up.
+        if step.cost != Cost::default() && from_group.picks.is_none() && from_group.grundy.is_none()
+        {
+            solver.cancel().check().and(solver.check_fits(step.cost.bytes))?;
+        }
         let board = || position.board().trimmed();
-        let stored = |way| {
-            let stored = match way {
-                Way::BuiltIn => Stored::built_in(position),
-                _ => Stored::in_table(self.table.as_deref(), position),
-            };
-            stored.expect("the plan has found it")
-        };
-        let mut answer = match way {
-            Way::Rules => ByRules::settle(position, form),
-            Way::BuiltIn | Way::GivenTable => stored(way).answer(position),
-            Way::Book => sources::by_the_book(position),
-            Way::Law => sources::by_law(position),
-            Way::Subsets => match self.kept.locate(solver, position) {
-                Some(here) => here.answer(position, form)?,
-                None => {
-                    let board = board();
-                    let (pool, end, gap) = (&board.numbers, board.end, board.gap);
-                    let subsets = &solver.subsets(pool, end, board.slack(), &|_| ())?;
-                    let set = first_numbers(pool.len());
-                    InSubsets { pool, end, subsets, set, gap }.answer(position, form)?
-                }
-            },
+        let mut answer = match step.way {
             Way::Counts => {
-                let board = board();
-                let counts = Counts::new(&board).with_plies(watch)?;
-                InCounts::new(&counts, &board).answer(position, form)?
+                let counts = Counts::new(&board()).with_plies(watch)?;
+                InCounts::new(&counts, &board()).answer(position, form)
             }
-            Way::Search { measure, .. } | Way::Walk(measure) => {
-                Afresh::new(board(), engine(way), measure, form, watch).answer(position, form)?
+            Way::Search(measure) | Way::OptionalSearch(measure) | Way::Walk(measure) => {
+                let (board, has_line) = (board(), form.has_line(measure));
+                // The rest of a line takes about as long as its first solve.
+                let report = |own: Progress| limits.report()(own.part(0, 1 + u32::from(has_line)));
+                let Solved { values, mut line } = match from_group.picks {
+                    Some(solved) => solved,
+                    None => {
+                        let values = solve(
+                            &board,
+                            step.way,
+                            step,
+                            solver,
+                            Watch { report: &report, ..watch },
+                        )?;
+                        Solved { line: Vec::from_iter(sources::best_pick(&board, &values)), values }
+                    }
+                };
+                let moves = board.picks().zip(values).map(|(pick, value)| Move::to(pick, value));
+                let mut answer = Answer::new(position, plan.source_of(measure), moves.collect());
+                if has_line {
+                    line.extend(self.rest_of_line(position, &line, limits)?);
+                    answer.line = Some(line);
+                }
+                answer
             }
+            Way::Book => match from_group.page {
+                Some(page) => sources::by_the_book(position, page),
+                None => sources::by_the_book(position, &mut sources::page_of(position)),
+            },
+            way => self.read(position, way, form, solver)?,
         };
-        if let Some(way) = grundy {
-            let value = position.grundy_board().map(|board| match way {
-                Way::BuiltIn | Way::GivenTable => Ok(stored(way).grundy.unwrap_or_default()),
-                Way::Counts => Ok(Counts::new(&board).with_grundy_values(watch)?.value(0)),
-                _ => {
-                    let children = engine(way).values(&board, Measure::Grundy, watch)?;
+        if let Some(way) = step.grundy {
+            let value = position.grundy_board().map(|board| match (way, from_group.grundy) {
+                (Way::BuiltIn | Way::GivenTable, _) => {
+                    Ok(self.stored(position, way).grundy.unwrap_or_default())
+                }
+                (Way::Counts, _) => Ok(Counts::new(&board).with_grundy_values(watch)?.value(0)),
+                (_, solved) => {
+                    // This search visits every position, so its size is known and it needs no bound.
+                    let alone = || solve(&board, way, &Step::new(way, step.cost), solver, watch);
+                    let children = solved.map_or_else(alone, |solved| Ok(solved.values))?;
                     Ok(Measure::Grundy.value_before(&children).number().into())
                 }
             });
             answer.grundy = Some(value.transpose()?);
         }
         Ok(answer.in_form(form, position))
+    }
+
+    /// Answers from a source that takes a millisecond at most.
+    pub(super) fn read(
+        &self,
+        position: &Position,
+        way: Way,
+        form: Form,
+        solver: &Solver,
+    ) -> Result<Answer, SolveError> {
+        Ok(match way {
+            Way::Rules => ByRules::settle(position, form),
+            Way::Law => sources::by_law(position),
+            Way::Subsets => match self.kept.locate(solver, position) {
+                Some(here) => here.answer(position, form),
+                None => {
+                    let board = position.board().trimmed();
+                    let (pool, end, gap) = (&board.numbers, board.end, board.gap);
+                    let subsets = &solver.subsets(pool, end, board.slack(), &|_| ())?;
+                    let set = first_numbers(pool.len());
+                    InSubsets { pool, end, subsets, set, gap }.answer(position, form)
+                }
+            },
+            _ => self.stored(position, way).answer(position),
+        })
+    }
+
+    fn stored(&self, position: &Position, way: Way) -> Stored {
+        let stored = match way {
+            Way::BuiltIn => Stored::built_in(position),
+            _ => Stored::in_table(self.table.as_deref(), position),
+        };
+        stored.expect("the plan has found it")
+    }
+
+    /// The best line after its first picks. That is a smaller question, with a plan of its own.
+    fn rest_of_line(
+        &self,
+        position: &Position,
+        first: &[u32],
+        limits: &Limits,
+    ) -> Result<Vec<u32>, SolveError> {
+        let mut after = position.clone();
+        first.iter().for_each(|&pick| after.play(pick).expect("a line's picks are legal"));
+        let report = |own: Progress| limits.report()(own.part(1, 2));
+        let rest =
+            self.ask(&after, Measure::Plies, &limits.clone().silent().reporting_to(&report))?;
+        Ok(rest.line.unwrap_or_default())
     }
 
     /// What it takes to value every pick without a law or anything stored, if the limits allow it.
@@ -218,19 +252,42 @@ impl Oracle {
             table,
             solver,
             time,
-            shared_walks: &[],
+            assumes_walks_fit: false,
             board: OnceCell::new(),
         }
     }
 
-    /// The same oracle, with `bytes` of its memory set aside for other things.
-    pub(super) fn reserving(&self, bytes: u64) -> Self {
-        Self { solver: self.solver.reserving(bytes), ..self.clone() }
+    /// The same oracle, with the memory of `limits` as its own, and `bytes` of that set aside.
+    pub(super) fn reserving(&self, limits: &Limits, bytes: u64) -> Self {
+        Self { solver: self.solver.within(limits, 0).reserving(bytes), ..self.clone() }
     }
 
     /// The solver for one call. Unless the call has its own limit, it gets the memory that the kept
     /// tables leave.
     pub(super) fn solver_for(&self, limits: &Limits) -> Solver {
         self.solver.within(limits, self.kept.bytes())
+    }
+}
+
+/// The value of the position after each legal pick, ascending, by a search or a walk within the
+/// bounds of `step`.
+fn solve(
+    board: &Board,
+    way: Way,
+    step: &Step,
+    solver: &Solver,
+    watch: Watch,
+) -> Result<Vec<Value>, SolveError> {
+    let search = |measure| {
+        let most = Cost { time: step.patience, ..step.cost };
+        Search::new(board, measure)?.values(&Vec::from_iter(board.picks()), most, watch)
+    };
+    match way {
+        Way::Walk(measure) => {
+            Ok(sources::walk(slice::from_ref(board), measure, solver, watch.report)?.concat())
+        }
+        Way::Search(measure) => search(measure),
+        Way::OptionalSearch(measure) => on_this_thread(|| search(measure)),
+        _ => unreachable!("the other ways solve no board"),
     }
 }

@@ -1,29 +1,31 @@
 use std::time::Duration;
 
-use super::{answer::Answer, want::Form};
+use super::{answer::Source, want::Form};
 use crate::{game::Measure, limits::Cost};
 
 /// How one question will be answered, chosen before any work is done.
 #[derive(Debug, Clone)]
 pub struct Plan {
     /// The attempts, of which there is at least one. Each is made only if all those before it have
-    /// failed.
+    /// given up.
     pub(super) steps: Vec<Step>,
+    pub(super) form: Form,
 }
 
 /// One attempt at a whole answer.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Step {
-    pub(super) way: Way,
+pub(super) struct Step {
+    pub way: Way,
     /// The way to the Grundy value, if that is wanted.
-    pub(super) grundy: Option<Way>,
-    pub(super) form: Form,
+    pub grundy: Option<Way>,
     /// What the step is expected to take. It is zero for a few reads from memory.
     pub cost: Cost,
+    /// A search gives up after as many steps as one core takes in this time.
+    pub patience: Duration,
 }
 
 /// A source of values.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Way {
     Rules,
     BuiltIn,
@@ -33,17 +35,16 @@ pub(super) enum Way {
     GivenTable,
     Law,
     Counts,
-    /// A search, which gives up after about as much work as fits in `patience`.
-    Search {
-        measure: Measure,
-        patience: Duration,
-    },
+    Search(Measure),
+    /// A search whose giving up changes the answer. It has one thread, so that it gives up at the
+    /// same step in every run.
+    OptionalSearch(Measure),
     Walk(Measure),
 }
 
 impl Way {
-    pub(super) fn is_search(self) -> bool {
-        matches!(self, Self::Search { .. })
+    pub fn is_search(self) -> bool {
+        matches!(self, Self::Search(_) | Self::OptionalSearch(_))
     }
 }
 
@@ -64,57 +65,46 @@ impl Plan {
         self.steps[0].way == Way::Law
     }
 
+    /// Whether its answer may lack some picks, as that of a win by law does.
+    pub(super) fn may_lack_picks(&self) -> bool {
+        self.steps.iter().any(|step| step.way == Way::Law && step.cost != Cost::default())
+    }
+
     /// Whether one of its steps reads the book.
     pub fn may_read_the_book(&self) -> bool {
         self.steps.iter().any(|step| step.way == Way::Book)
     }
 
-    /// Has `run` take each step in turn, until one gives an answer. It goes on to the next step only
-    /// after an error that `is_too_costly`, and returns any other.
-    pub(crate) async fn follow<E, F: Future<Output = Result<Answer, E>>>(
-        &self,
-        mut run: impl FnMut(Step) -> F,
-        is_too_costly: fn(&E) -> bool,
-    ) -> Result<Answer, E> {
-        let (&last, others) = self.steps.split_last().expect("a plan has a step");
-        for &step in others {
-            match run(step).await {
-                Err(error) if is_too_costly(&error) => {}
-                result => return result,
-            }
-        }
-        run(last).await
+    /// Whether it takes only a few reads from memory.
+    pub(crate) fn is_free(&self) -> bool {
+        self.cost() == Cost::default()
     }
 
-    /// The plan's only source, if that takes at most a millisecond and gives the value of every
-    /// pick.
-    pub(super) fn quick_way(&self) -> Option<Way> {
+    /// Its only source, if that takes a millisecond at most, and gains nothing from a group.
+    pub(super) fn way_to_read(&self) -> Option<Way> {
         match self.steps[..] {
-            [step @ Step { way, grundy: None, .. }] => {
-                (way == Way::Subsets || step.is_free()).then_some(way)
-            }
+            [Step { way: Way::Subsets, grundy: None, .. }] => Some(Way::Subsets),
+            [Step { way, grundy: None, .. }] if self.is_free() && way != Way::Book => Some(way),
             _ => None,
         }
     }
 
-    /// The measures that it sets out to find by a walk or a search.
-    pub(super) fn solved_measures(&self) -> Vec<Measure> {
-        let Step { way, grundy, .. } = self.steps[0];
-        let measure = |way| match way {
-            Way::Walk(measure) | Way::Search { measure, .. } => Some(measure),
-            _ => None,
+    /// The source that a solved answer names. A walk may stand in for a search, when that gives up
+    /// or a batch shares one, and the answer must not show which it was.
+    pub(super) fn source_of(&self, measure: Measure) -> Source {
+        let is_searched = |step: &Step| {
+            step.way == Way::Search(measure) || step.way == Way::OptionalSearch(measure)
         };
-        [way].into_iter().chain(grundy).filter_map(measure).collect()
+        if self.steps.iter().any(is_searched) { Source::Search } else { Source::Solver }
     }
 }
 
 impl Step {
-    pub(super) fn new(way: Way, form: Form, cost: Cost) -> Self {
-        Self { way, grundy: None, form, cost }
+    pub fn new(way: Way, cost: Cost) -> Self {
+        Self { way, grundy: None, cost, patience: Duration::MAX }
     }
 
-    /// Whether it takes only a few reads from memory.
-    pub(crate) fn is_free(&self) -> bool {
-        self.cost == Cost::default()
+    pub fn free(way: Way) -> Self {
+        Self::new(way, Cost::default())
     }
 }

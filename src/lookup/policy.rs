@@ -1,6 +1,10 @@
 //! Chooses the sources that answer a question. It estimates their costs, and solves nothing.
+//!
+//! What an answer holds depends only on its question, its measures and its limits. So every choice
+//! goes by rough costs, which are counts of positions, stated as the time of one reference core.
+//! The cost on this machine and its threads can only refuse.
 
-use std::{cell::OnceCell, slice, time::Duration};
+use std::{cell::OnceCell, time::Duration};
 
 use super::{
     kept::Kept,
@@ -11,28 +15,34 @@ use super::{
 use crate::{
     game::{Board, Measure, Position},
     laws::{self, Ruling},
-    limits::{Cost, SolveError, threads},
+    limits::{Cost, SolveError, on_this_thread, threads},
     search::{Counts, Search},
     solver::Solver,
     table::Table,
 };
 
 /// What may be spent on something that is welcome in an answer, but not needed.
-///
-/// The times are those of one core, so that an answer does not depend on the count of threads.
 #[derive(Clone, Copy)]
-enum Extra {
-    Nothing,
-    /// A walk of a second and 64 MiB, or a search or a count of 0.15 s.
-    Little,
-    /// Any walk within the limits, or a search or a count of 4 s.
-    Plenty,
+struct Allowance {
+    most: Cost,
+    /// The most for a search or a count, whose estimates are far less sure.
+    unsure_time: Duration,
 }
+
+const A_SECOND: Allowance = Allowance {
+    most: Cost { time: Duration::from_secs(1), bytes: 64 << 20 },
+    unsure_time: Duration::from_millis(150),
+};
+/// Enough for the outcomes of any 36 numbers.
+const SOME_SECONDS: Allowance =
+    Allowance { most: Cost { time: Duration::MAX, bytes: 1 << 30 }, ..ALL_THE_LIMITS };
+const ALL_THE_LIMITS: Allowance =
+    Allowance { most: Cost::ANY, unsure_time: Duration::from_secs(4) };
 
 /// A search gives up at this many times its estimate.
 const SEARCH_MARGIN: u32 = 10;
 /// A search that has no other source to fall back on counts as estimated at this or more.
-const LEAST_LONE_SEARCH: Duration = Duration::from_secs(4);
+const LEAST_LONE_SEARCH: Duration = Duration::from_secs(8);
 /// Work that is quicker than this is not worth a search that tries to beat it.
 const NEGLIGIBLE_TIME: Duration = Duration::from_millis(5);
 
@@ -44,48 +54,39 @@ pub(super) struct Planner<'a> {
     /// The solver, with the memory that this call may use.
     pub solver: &'a Solver,
     pub time: Duration,
-    /// The walks that a batch is sure to make of the whole game, each with its cost.
-    pub shared_walks: &'a [(Measure, Cost)],
+    /// Whether a walk is taken to fit the limits. Sizing one takes longer than reading a position
+    /// off the walk of its group.
+    pub assumes_walks_fit: bool,
     /// The position's board. It is made when first needed, since most questions are answered
     /// without it.
     pub board: OnceCell<Board>,
 }
 
-/// What may be spent on one measure.
-#[derive(Clone, Copy)]
-struct Allowance {
-    most: Cost,
-    /// A further bound on the time of a search or a count.
-    rough_time: Duration,
-}
-
 impl Planner<'_> {
     pub fn plan(&self, want: Want) -> Result<Plan, SolveError> {
-        let all = self.allowance(Cost::ANY, Duration::MAX);
-        let mut steps = if want.needs_plies() { self.plies(all)? } else { self.outcomes(want)? };
+        let mut steps = if want.needs_plies() { self.plies(None)? } else { self.outcomes(want)? };
         if want.needs_grundy() {
             let grundy = match self.position.grundy_board() {
                 Some(board) => match self.stored(|stored| stored.grundy.is_some()) {
                     Some(step) => step,
-                    None => self.solving(&board, Measure::Grundy, all)?[0],
+                    None => self.solving(&board, Measure::Grundy, None)?[0],
                 },
-                None => self.free(Way::Rules),
+                None => Step::free(Way::Rules),
             };
             for step in &mut steps {
                 (step.grundy, step.cost) = (Some(grundy.way), step.cost.then(grundy.cost));
             }
         }
-        Ok(Plan { steps })
+        Ok(Plan { steps, form: self.form })
     }
 
     /// What it takes to value every pick without a law or anything stored, if the limits allow it.
     pub fn solving_cost(&self) -> Option<Cost> {
-        let all = self.allowance(Cost::ANY, Duration::MAX);
-        let solving = || Some(self.solving(self.board(), Measure::Outcome, all).ok()?[0]);
+        let solving = || Some(self.solving(self.board(), Measure::Outcome, None).ok()?[0]);
         self.small().or_else(solving).map(|step| step.cost)
     }
 
-    fn plies(&self, allowance: Allowance) -> Result<Vec<Step>, SolveError> {
+    fn plies(&self, allowance: Option<Allowance>) -> Result<Vec<Step>, SolveError> {
         // A table has the plies of a start, but not those of each move, which the best line needs.
         let has_plies = |stored: &Stored| self.form == Form::Columns && stored.plies.is_some();
         match self.small().or_else(|| self.stored(has_plies)) {
@@ -96,15 +97,15 @@ impl Planner<'_> {
 
     /// What each want may spend: on the plies, and on every pick of a win that a law proves by
     /// only some.
-    fn extras(&self, want: Want) -> (Extra, Extra) {
-        use Extra::{Little, Nothing, Plenty};
-
+    fn allowances(&self, want: Want) -> [Option<Allowance>; 2] {
+        // The rest is left for the other questions of a batch, so that they change no answer.
+        let bytes = A_SECOND.most.bytes.min(self.solver.memory() / 3);
+        let for_plies = Allowance { most: Cost { bytes, ..A_SECOND.most }, ..A_SECOND };
         match want {
-            Want::Winner => (Nothing, Nothing),
-            Want::Usual if self.form == Form::Columns => (Nothing, Plenty),
-            Want::Usual => (Little, Plenty),
-            Want::Thorough => (Plenty, Plenty),
-            Want::Measures { .. } => (Nothing, Plenty),
+            Want::Winner => [None, None],
+            Want::Usual => [(self.form == Form::Whole).then_some(for_plies), Some(SOME_SECONDS)],
+            Want::Thorough => [Some(ALL_THE_LIMITS); 2],
+            Want::Measures { .. } => [None, Some(ALL_THE_LIMITS)],
         }
     }
 
@@ -112,68 +113,54 @@ impl Planner<'_> {
     fn outcomes(&self, want: Want) -> Result<Vec<Step>, SolveError> {
         // The columns of a built-in start need no table of subsets, which may take solving.
         if self.form == Form::Columns && Stored::built_in(self.position).is_some() {
-            return Ok(vec![self.free(Way::BuiltIn)]);
+            return Ok(vec![Step::free(Way::BuiltIn)]);
         }
         if let Some(step) = self.small() {
             return Ok(vec![step]);
         }
-        let (for_plies, beyond_a_law) = self.extras(want);
-        let mut steps = self.if_affordable(for_plies, |allowance| self.plies(allowance));
+        let [for_plies, beyond_a_law] = self.allowances(want);
+        let mut steps = for_plies.and_then(|_| self.plies(for_plies).ok()).unwrap_or_default();
+        if !may_give_up(&steps) {
+            return Ok(steps);
+        }
+        let solving = |allowance| self.solving(self.board(), Measure::Outcome, allowance);
         if let Some(step) = self.known_outcomes() {
             steps.push(step);
-        } else if may_give_up(&steps) {
-            let solving = |allowance| self.solving(self.board(), Measure::Outcome, allowance);
-            match self.win_by_law() {
-                None => steps.extend(solving(self.allowance(Cost::ANY, Duration::MAX))?),
-                Some(law) => {
-                    steps.extend(self.if_affordable(beyond_a_law, solving));
-                    steps.extend(may_give_up(&steps).then_some(law));
-                }
-            }
+        } else if let Some(law) = self.win_by_law() {
+            steps.extend(beyond_a_law.and_then(|_| solving(beyond_a_law).ok()).unwrap_or_default());
+            steps.extend(may_give_up(&steps).then_some(law));
+        } else {
+            steps.extend(solving(None)?);
         }
         Ok(steps)
-    }
-
-    fn if_affordable(
-        &self,
-        extra: Extra,
-        steps: impl FnOnce(Allowance) -> Result<Vec<Step>, SolveError>,
-    ) -> Vec<Step> {
-        let on_all_threads = |seconds: f64| Duration::from_secs_f64(seconds / threads() as f64);
-        let (most, rough_time) = match extra {
-            Extra::Nothing => return Vec::new(),
-            Extra::Little => (Cost { time: on_all_threads(1.0), bytes: 64 << 20 }, 0.15),
-            Extra::Plenty => (Cost::ANY, 4.0),
-        };
-        steps(self.allowance(most, on_all_threads(rough_time))).unwrap_or_default()
     }
 
     /// A source that has the outcome of every pick, and needs no solving.
     fn known_outcomes(&self) -> Option<Step> {
         let is_lost = || self.position.lawful_board().is_some_and(|board| laws::is_lost(&board));
-        let book = || sources::is_in_the_book(self.position).then(|| self.free(Way::Book));
-        self.stored(|_| true).or_else(book).or_else(|| is_lost().then(|| self.free(Way::Law)))
+        let book = || sources::is_in_the_book(self.position).then(|| Step::free(Way::Book));
+        self.stored(|_| true).or_else(book).or_else(|| is_lost().then(|| Step::free(Way::Law)))
     }
 
     /// A law that proves a win. It knows only some of the winning picks.
     fn win_by_law(&self) -> Option<Step> {
         let board = self.position.lawful_board().filter(|board| Ruling::of(board).is_some())?;
         let time = Duration::from_nanos(board.numbers.len().pow(2) as u64);
-        Some(Step::new(Way::Law, self.form, Cost { time, bytes: 0 }))
+        Some(Step::new(Way::Law, Cost { time, bytes: 0 }))
     }
 
     /// A source that gives everything about the position within a millisecond.
     fn small(&self) -> Option<Step> {
         if ByRules::apply_to(self.position) {
-            return Some(self.free(Way::Rules));
+            return Some(Step::free(Way::Rules));
         }
         if self.kept.has_pool(self.position.game()) {
-            return Some(self.free(Way::Subsets));
+            return Some(Step::free(Way::Subsets));
         }
         let numbers = self.position.numbers_left();
         (numbers <= InSubsets::MAX_NUMBERS).then(|| {
             let cost = Cost { time: Duration::from_nanos(1 << numbers), bytes: 1 << numbers };
-            Step::new(Way::Subsets, self.form, cost)
+            Step::new(Way::Subsets, cost)
         })
     }
 
@@ -181,63 +168,71 @@ impl Planner<'_> {
     fn stored(&self, is_enough: impl Fn(&Stored) -> bool) -> Option<Step> {
         let built_in = Stored::built_in(self.position).filter(&is_enough).map(|_| Way::BuiltIn);
         let given = || Stored::in_table(self.table, self.position).filter(is_enough);
-        built_in.or_else(|| given().map(|_| Way::GivenTable)).map(|way| self.free(way))
+        built_in.or_else(|| given().map(|_| Way::GivenTable)).map(Step::free)
     }
 
     /// The quicker of the walk and the counts, which cannot give up. A search goes before it if it
-    /// is expected to take under half as long, or stands alone if neither is affordable.
+    /// is expected to take under half as long, or stands alone if neither is affordable. Without an
+    /// allowance the measure is needed, and only the limits bound it.
     fn solving(
         &self,
         board: &Board,
         measure: Measure,
-        Allowance { most, rough_time }: Allowance,
+        allowance: Option<Allowance>,
     ) -> Result<Vec<Step>, SolveError> {
-        let admit = |way, cost: Cost, time| match self.solver.check_fits(cost.bytes) {
-            Ok(()) if cost.is_within(Cost { time, ..most }) => Ok(Step::new(way, self.form, cost)),
-            Ok(()) => Err(SolveError::TooSlow { limit: self.time }),
-            Err(error) => Err(error),
+        let (most, unsure_time) = allowance.map_or((Cost::ANY, Duration::MAX), |it| {
+            (Cost { time: it.most.time.min(self.time), ..it.most }, it.unsure_time.min(self.time))
+        });
+        let allow = |rough: Cost, time| {
+            rough.is_within(Cost { time, ..most }).then_some(rough).ok_or(SolveError::TooLarge)
         };
-        let shared = self.shared_walks.iter().find(|walk| walk.0 == measure);
-        if let Some(Ok(step)) = shared.map(|walk| admit(Way::Walk(measure), walk.1, most.time)) {
+        let counts = Counts::new(board).cost().and_then(|cost| allow(cost, unsure_time));
+        let counts = counts.and_then(|cost| Ok((cost.time, self.admit(Way::Counts, cost)?)));
+        let walk = sources::rough_walk_cost(board, measure).and_then(|it| allow(it, most.time));
+        let walk = walk.and_then(|rough| Ok((rough.time, self.walk(board, measure, rough)?)));
+        let certain = counts.iter().chain(&walk).copied().min_by_key(|&(work, _)| work);
+        if let Some((_, step)) = certain.filter(|&(work, _)| work < NEGLIGIBLE_TIME) {
             return Ok(vec![step]);
-        }
-        let counts = Counts::new(board).cost().and_then(|it| admit(Way::Counts, it, rough_time));
-        let walk = sources::walk_cost(slice::from_ref(board), measure, self.solver)
-            .and_then(|cost| admit(Way::Walk(measure), cost, most.time));
-        let certain = counts.iter().chain(&walk).copied().min_by_key(|step| step.cost.time);
-        let certain_time = certain.map_or(Duration::MAX, |step| step.cost.time);
-        if certain_time < NEGLIGIBLE_TIME {
-            return Ok(Vec::from_iter(certain));
         }
 
         let search = Search::new(board, measure).and_then(|search| {
-            let Cost { time, bytes } = search.cost();
-            let bytes = bytes.min(most.bytes).max(search.least_bytes());
-            let patience = match measure {
-                // This search visits every position, so its size is known beforehand.
-                Measure::Grundy => Duration::MAX,
-                _ if certain.is_none() && rough_time == self.time => {
-                    LEAST_LONE_SEARCH.max(time) * SEARCH_MARGIN
-                }
-                _ => (NEGLIGIBLE_TIME.max(time) * SEARCH_MARGIN).min(certain_time),
+            let work = search.work();
+            let (way, most_work, patience) = match (certain, allowance) {
+                (Some((sure, _)), _) => (Way::Search(measure), sure / 2, sure),
+                (None, Some(_)) => (Way::OptionalSearch(measure), unsure_time, Duration::MAX),
+                (None, None) => (Way::Search(measure), Duration::MAX, Duration::MAX),
             };
-            let time_allowed = certain.map_or(rough_time, |step| step.cost.time / 2);
-            admit(Way::Search { measure, patience }, Cost { time, bytes }, time_allowed)
+            let sizes = || (search.cost(), search.least_bytes());
+            let (Cost { time, bytes }, least) =
+                if way == Way::Search(measure) { sizes() } else { on_this_thread(sizes) };
+            allow(Cost { time: work, bytes: least }, most_work)?;
+            let bytes = bytes.min(most.bytes).min(self.solver.room()).max(least);
+            let least_work =
+                if most_work == Duration::MAX { LEAST_LONE_SEARCH } else { NEGLIGIBLE_TIME };
+            let patience = patience.min(work.max(least_work) * SEARCH_MARGIN);
+            Ok((work, Step { patience, ..self.admit(way, Cost { time, bytes })? }))
         });
-        match Vec::from_iter(search.iter().copied().chain(certain)) {
-            steps if steps.is_empty() => Err(nearest_miss([counts, walk, search])),
+        match Vec::from_iter(search.iter().copied().chain(certain).map(|(_, step)| step)) {
+            steps if steps.is_empty() => {
+                Err(nearest_miss([counts.err(), walk.err(), search.err()]))
+            }
             steps => Ok(steps),
         }
     }
 
-    fn allowance(&self, most: Cost, rough_time: Duration) -> Allowance {
-        let most =
-            Cost { time: most.time.min(self.time), bytes: most.bytes.min(self.solver.room()) };
-        Allowance { most, rough_time: rough_time.min(most.time) }
+    fn walk(&self, board: &Board, measure: Measure, rough: Cost) -> Result<Step, SolveError> {
+        if self.assumes_walks_fit {
+            let time = rough.time / threads() as u32;
+            return Ok(Step::new(Way::Walk(measure), Cost { time, ..rough }));
+        }
+        self.admit(Way::Walk(measure), sources::walk_cost(board, measure, self.solver)?)
     }
 
-    fn free(&self, way: Way) -> Step {
-        Step::new(way, self.form, Cost::default())
+    /// A step of this cost, unless that passes the limits.
+    fn admit(&self, way: Way, cost: Cost) -> Result<Step, SolveError> {
+        self.solver.check_fits(cost.bytes)?;
+        let is_in_time = cost.time <= self.time;
+        is_in_time.then(|| Step::new(way, cost)).ok_or(SolveError::TooSlow { limit: self.time })
     }
 
     fn board(&self) -> &Board {
@@ -251,12 +246,11 @@ fn may_give_up(steps: &[Step]) -> bool {
 }
 
 /// The refusal that the smallest change of the limits would lift.
-fn nearest_miss(offers: [Result<Step, SolveError>; 3]) -> SolveError {
+fn nearest_miss(refusals: [Option<SolveError>; 3]) -> SolveError {
     let distance = |error: &SolveError| match *error {
         SolveError::TooSlow { .. } => 0,
         SolveError::OutOfMemory { needed, .. } => needed,
         _ => u64::MAX,
     };
-    let refusals = offers.into_iter().filter_map(Result::err);
-    refusals.min_by_key(distance).unwrap_or(SolveError::TooLarge)
+    refusals.into_iter().flatten().min_by_key(distance).unwrap_or(SolveError::TooLarge)
 }

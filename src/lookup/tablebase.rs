@@ -102,7 +102,7 @@ impl Tablebase {
     pub fn answer(&self, picks: &[u32]) -> Result<Answer, GameError> {
         let position = self.game.after(picks)?;
         let answer = match &self.store {
-            _ if ByRules::apply_to(&position) => Ok(ByRules::settle(&position, Form::Whole)),
+            _ if ByRules::apply_to(&position) => ByRules::settle(&position, Form::Whole),
             Store::Counts(counts) => {
                 let mut here = InCounts::new(counts, &self.game.start().board());
                 picks.iter().for_each(|&pick| here.play(pick));
@@ -110,7 +110,7 @@ impl Tablebase {
             }
             _ => self.locate(&position).expect("it holds its game").answer(&position, Form::Whole),
         };
-        Ok(answer.expect("reading a table cannot fail").in_form(Form::Whole, &position))
+        Ok(answer.in_form(Form::Whole, &position))
     }
 
     /// Its positions as bit masks, unless the pool has copies or more than 64 numbers.

@@ -1,19 +1,18 @@
 //! Every source against the plain solver, and what is planned for each kind of position.
 
-use std::{
-    borrow::Cow,
-    future::ready,
-    pin::pin,
-    task::{Context, Poll, Waker},
-    time::Duration,
-};
+use std::time::Duration;
 
 use proptest::{
     prelude::*,
     test_runner::{RngSeed, TestRunner},
 };
 
-use super::{plan::Way, sources::ByRules, *};
+use super::{
+    oracle::FromGroup,
+    plan::{Step, Way},
+    sources::ByRules,
+    *,
+};
 use crate::{
     game::{EndRule, Game, Measure, Outcome, Rules},
     limits::Cost,
@@ -58,10 +57,6 @@ fn runner() -> TestRunner {
     })
 }
 
-fn search(measure: Measure) -> Way {
-    Way::Search { measure, patience: Duration::MAX }
-}
-
 #[test]
 fn every_source_agrees_with_the_plain_solver() {
     let (solver, limits) = (Solver::with_memory(16 << 20), Limits::default());
@@ -69,19 +64,23 @@ fn every_source_agrees_with_the_plain_solver() {
         let replies = Puzzle::new(&position)?.replies_bottom_up();
         let worth = Worth::from_children(replies.iter().map(|reply| reply.1));
         let has_law = position.lawful_board().and_then(|it| crate::laws::Ruling::of(&it)).is_some();
-        let for_outcomes = [Way::Walk(Measure::Outcome), search(Measure::Outcome)]
+        let for_outcomes = [Way::Walk(Measure::Outcome), Way::Search(Measure::Outcome)]
             .into_iter()
             .chain(has_law.then_some(Way::Law))
             .chain(sources::Stored::built_in(&position).map(|_| Way::BuiltIn));
         let for_plies =
-            [Way::Subsets, Way::Counts, Way::Walk(Measure::Plies), search(Measure::Plies)];
-        let for_grundy = [Way::Counts, Way::Walk(Measure::Grundy), search(Measure::Grundy)];
+            [Way::Subsets, Way::Counts, Way::Walk(Measure::Plies), Way::Search(Measure::Plies)];
+        let for_grundy = [Way::Counts, Way::Walk(Measure::Grundy), Way::Search(Measure::Grundy)];
         // Kept under the standard end rule, so that its tables serve the other one too.
         let rules = position.game().rules().clone().with_end(EndRule::Reach);
         let oracle = Oracle::keeping(1 << 20, solver.clone(), &rules);
         for (way, grundy) in for_outcomes.chain(for_plies).zip(for_grundy.into_iter().cycle()) {
-            let step = Step { grundy: Some(grundy), ..Step::new(way, Form::Whole, Cost::ANY) };
-            let answer = oracle.take(&position, step, &limits)?;
+            let step = Step {
+                grundy: Some(grundy),
+                ..Step::new(way, Cost { bytes: 1 << 20, ..Cost::ANY })
+            };
+            let plan = Plan { steps: vec![step], form: Form::Whole };
+            let answer = oracle.take(&position, (&plan, &step), FromGroup::default(), &limits)?;
             prop_assert_eq!(answer.complete, answer.moves.len() == replies.len());
             prop_assert_eq!(
                 (answer.can_win, answer.grundy),
@@ -126,7 +125,7 @@ fn each_kind_of_position_gets_its_plan() {
         (1000, 700, &[][..], plies, "Rules"),
         (21, 100, &[5], Want::Winner, "Subsets"),
         (36, 400, &[], Want::Usual, "BuiltIn"),
-        (36, 400, &[], Want::Thorough, "Walk(Plies) BuiltIn"),
+        (36, 400, &[], Want::Thorough, "Walk(Plies)"),
         (50, 300, &[], Want::Usual, "BuiltIn"),
         (31, 300, &[], Measure::Grundy.into(), "BuiltIn"),
         (26, 200, &[1], Want::Usual, "Walk(Plies)"),
@@ -146,10 +145,7 @@ fn each_kind_of_position_gets_its_plan() {
         (100, 900, &[], Want::Winner, "TooLarge"),
     ] {
         let position = Game::new(m, t).unwrap().after(picked).unwrap();
-        let name = |step: &Step| match step.way {
-            Way::Search { measure, .. } => format!("Search({measure:?})"),
-            way => format!("{way:?}"),
-        };
+        let name = |step: &Step| format!("{:?}", step.way);
         let planned = match oracle.plan(&position, want, Form::Whole, &Limits::default()) {
             Ok(plan) => Vec::from_iter(plan.steps.iter().map(name)).join(" "),
             Err(error) => format!("{error:?}").split(' ').take(1).collect(),
@@ -176,43 +172,29 @@ fn a_batch_shares_its_walks_and_gives_each_answer_as_it_is_alone() {
         }
         for want in [Measure::Outcome, Measure::Plies, Measure::Grundy].map(Want::from) {
             let rows = positions.iter().map(|position| (position, want));
-            let mut batch = Batch::plan(&oracle, rows, Form::Whole, &limits).unwrap();
+            let batch = Batch::plan(&oracle, rows, Form::Whole, &limits, None).unwrap();
             let plans = positions.iter().map(|it| oracle.plan(it, want, Form::Whole, &limits));
             let alone: Duration = plans.map(|plan| plan.unwrap().cost().time).sum();
-            assert!(batch.cost().time < alone.mul_f64(0.8), "{rules}, {want:?}");
-            batch.solve(false, &limits);
+            assert!(batch.cost(batch.windows()).time < alone.mul_f64(0.8), "{rules}, {want:?}");
+            let answers = batch.solve(0, false, &limits);
             for (row, position) in positions.iter().enumerate() {
-                assert_eq!(
-                    batch.answer(row).map(Cow::into_owned),
-                    oracle.ask(position, want, &limits)
-                );
+                assert_eq!(batch.answer(&answers, row), oracle.ask(position, want, &limits));
             }
         }
     }
 }
 
 #[test]
-fn only_a_step_that_is_too_large_or_too_slow_gives_way_to_the_next() {
+fn limits_end_an_optional_step_in_the_plan_and_the_clock_only_fails() {
     let position = Game::new(26, 200).unwrap().start();
     let oracle = Oracle::keeping(0, Solver::with_memory(1 << 30), &Rules::default());
-    let plan = oracle.plan(&position, Want::Thorough, Form::Whole, &Limits::default()).unwrap();
-    assert!(plan.steps[1].is_free());
-    let out_of_time = Limits::default().with_time(Duration::ZERO);
-    let built_in = oracle.follow(&position, &plan, &out_of_time).unwrap();
-    assert_eq!(built_in.source, Source::Table);
-
-    for (error, gives_way) in [
-        (SolveError::TooLarge, true),
-        (SolveError::OutOfMemory { needed: 2, allowed: 1 }, true),
-        (SolveError::TooSlow { limit: Duration::ZERO }, true),
-        (SolveError::Cancelled, false),
-        (SolveError::SelfCheck { slack: 151 }, false),
-    ] {
-        let run = |step: Step| ready(step.is_free().then(|| built_in.clone()).ok_or(error.clone()));
-        let result = pin!(plan.follow(run, SolveError::is_too_costly))
-            .poll(&mut Context::from_waker(Waker::noop()));
-        assert_eq!(result.map(|it| it.err()), Poll::Ready((!gives_way).then(|| error.clone())));
+    let no_time = Limits::default().with_time(Duration::ZERO);
+    for limits in [&no_time, &Limits::default().with_memory(1 << 20)] {
+        assert_eq!(oracle.ask(&position, Want::Thorough, limits).unwrap().source, Source::Table);
     }
+    let plan = oracle.plan(&position, Want::Thorough, Form::Whole, &Limits::default()).unwrap();
+    let late = oracle.follow(&position, &plan, &no_time);
+    assert_eq!(late, Err(SolveError::TooSlow { limit: Duration::ZERO }));
 }
 
 #[test]

@@ -83,13 +83,18 @@ impl<'a> Search<'a> {
         Some(Self { board, measure, pool, words, effort })
     }
 
+    /// Its estimated steps, as the time of one core. That is the same on every machine.
+    pub fn work(&self) -> Duration {
+        Duration::from_secs_f64(self.effort.steps * self.seconds_per_step())
+    }
+
     /// A rough time, and the memory that it can put to use.
     pub fn cost(&self) -> Cost {
-        let time = Duration::try_from_secs_f64(self.effort.steps / self.steps_per_second());
+        let slowness = if cfg!(target_family = "wasm") { 2 } else { 1 };
         // Twice the estimate, since a search that outgrows its memo slows down.
         let memo = 2.0 * self.effort.entries * entry_bytes(self.words) as f64;
         Cost {
-            time: time.unwrap_or(Duration::MAX),
+            time: self.work() * slowness / self.threads() as u32,
             bytes: self.searchers_bytes().saturating_add(memo as u64),
         }
     }
@@ -103,7 +108,8 @@ impl<'a> Search<'a> {
 
     /// The value of the position after each of `picks`. Threads take one pick at a time.
     ///
-    /// It stays within the memory of `most`, and gives up after as many steps as fit its time.
+    /// It stays within the memory of `most`, and gives up after as many steps as one core takes in
+    /// its time. On one thread, that happens at the same step in every run.
     pub fn values(
         &self,
         picks: &[u32],
@@ -126,7 +132,7 @@ impl<'a> Search<'a> {
         Watch { cancel, report }: Watch,
     ) -> Result<Vec<Value>, SolveError> {
         let memo = Memo::<WORDS>::new(most.bytes.saturating_sub(self.searchers_bytes()));
-        let max_steps = (most.time.as_secs_f64() * self.steps_per_second()) as u64;
+        let max_steps = (most.time.as_secs_f64() / self.seconds_per_step()) as u64;
         let values: Vec<OnceLock<Value>> = vec![OnceLock::new(); picks.len()];
         let (next, steps) = (AtomicUsize::new(0), AtomicU64::new(0));
         let work = |report: &dyn Fn(Progress)| {
@@ -181,10 +187,9 @@ impl<'a> Search<'a> {
     }
 
     /// This is the speed that was measured on an AMD Zen 3.
-    fn steps_per_second(&self) -> f64 {
+    fn seconds_per_step(&self) -> f64 {
         let nanoseconds = if self.measure == Measure::Grundy { 70.0 } else { 25.0 };
-        let slowness = if cfg!(target_family = "wasm") { 2.0 } else { 1.0 };
-        1e9 * self.threads() as f64 / (slowness * (nanoseconds + 7.0 * self.words as f64))
+        (nanoseconds + 7.0 * self.words as f64) / 1e9
     }
 
     fn searchers_bytes(&self) -> u64 {

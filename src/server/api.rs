@@ -178,7 +178,7 @@ pub(super) async fn game(
     let parameters = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
     let pairs = [("m".into(), m.into()), ("t".into(), t.into())].into_iter().chain(parameters);
     let (position, want) = question(pairs, &service.rules).map_err(ApiError::BadRequest)?;
-    let answer = service.solves.answer(&position, want, true).await?;
+    let answer = service.solves.answer(&position, want).await?;
     let mut body = Vec::with_capacity(1024);
     serde_json::to_writer(&mut body, &answer).expect("an answer is plain data");
     let mut response = Cached::new(JSON, body).reply_to(&request)?;

@@ -26,7 +26,6 @@ use crate::lookup::{Answer, question};
 
 /// A client that is still sending would miss an early refusal, so this much is read and dropped.
 const MAX_DRAINED_BYTES: usize = 16 * MAX_BODY_BYTES;
-const SOLVING_TIME: Duration = Duration::from_secs(5);
 /// How long a batch may hold a thread that also serves others.
 const TURN: Duration = Duration::from_micros(200);
 const PIECE_BYTES: usize = 32 << 10;
@@ -48,7 +47,6 @@ struct Reply {
     gzip: Option<GzEncoder<Vec<u8>>>,
     /// The bracket or the comma that comes before the next item.
     mark: u8,
-    time_left: Duration,
     _room: OwnedSemaphorePermit,
 }
 
@@ -62,7 +60,7 @@ pub(super) async fn reply(
     let items = tokio::task::spawn_blocking(move || items(&body)).await;
     let items = items.map_err(|_| ApiError::Internal)??.into_iter();
     let gzip = is_compressed.then(compressor);
-    let reply = Reply { service, items, gzip, mark: b'[', time_left: SOLVING_TIME, _room };
+    let reply = Reply { service, items, gzip, mark: b'[', _room };
     let pieces = stream::unfold(Some(reply), async |reply| {
         let mut reply = reply?;
         let piece = reply.next_piece().await;
@@ -123,9 +121,7 @@ impl Reply {
         while piece.len() < PIECE_BYTES
             && let Some(item) = self.items.next()
         {
-            let started = Instant::now();
             let answer = self.answer(&item).await;
-            self.time_left = self.time_left.saturating_sub(started.elapsed());
             piece.push(std::mem::replace(&mut self.mark, b','));
             let item =
                 answer.map_or_else(|error| BatchItem::Failure(error.into()), BatchItem::Answer);
@@ -161,6 +157,6 @@ impl Reply {
             &self.service.rules,
         );
         let (position, want) = asked.map_err(ApiError::BadRequest)?;
-        self.service.solves.answer(&position, want, !self.time_left.is_zero()).await
+        self.service.solves.answer(&position, want).await
     }
 }

@@ -31,8 +31,6 @@ pub(super) enum ApiError {
     TooCostly(String),
     #[error("this position is too slow for this service: {0}")]
     TooSlow(String),
-    #[error("this batch has used up its time for solving large positions; ask for this one again")]
-    BatchTimeUsed,
     #[error("the service is busy solving other requests; try again in a moment")]
     Busy,
     #[error("the service failed on this request")]
@@ -64,17 +62,12 @@ impl ApiError {
         }
     }
 
-    /// Whether the work was too large or too slow, so that less work may still succeed.
-    pub fn is_too_costly(&self) -> bool {
-        matches!(self, Self::TooCostly(_) | Self::TooSlow(_) | Self::BatchTimeUsed)
-    }
-
     fn kind(&self) -> &'static str {
         match self {
             Self::NotFound => "not_found",
             Self::TooLarge(_) | Self::TooCostly(_) => "too_large",
             Self::Timeout | Self::TooSlow(_) => "too_slow",
-            Self::BatchTimeUsed | Self::Busy => "busy",
+            Self::Busy => "busy",
             Self::Internal => "internal",
             _ => "bad_input",
         }
@@ -91,7 +84,7 @@ impl ApiError {
             Self::NoEncoding => StatusCode::NOT_ACCEPTABLE,
             Self::BadRange => StatusCode::RANGE_NOT_SATISFIABLE,
             Self::TooCostly(_) | Self::TooSlow(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            Self::BatchTimeUsed | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }

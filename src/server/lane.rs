@@ -38,13 +38,18 @@ impl Lane {
         [self.max_queued - self.places.available_permits(), 1 - self.turn.available_permits()]
     }
 
-    /// Waits for its turn, and runs the job on the lane's threads.
+    /// Waits for its turn, and runs the job on the lane's threads. A patient job is never turned
+    /// away: those are parts of batches, whose number their memory bounds.
     pub async fn run<T: Send + 'static>(
         &self,
+        is_patient: bool,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ApiError> {
-        let place = self.places.try_acquire().map_err(|_| ApiError::Busy)?;
-        let turn = tokio::time::timeout(QUEUE_TIMEOUT, self.turn.clone().acquire_owned());
+        let place = (!is_patient)
+            .then(|| self.places.try_acquire().map_err(|_| ApiError::Busy))
+            .transpose()?;
+        let patience = if is_patient { Duration::MAX } else { QUEUE_TIMEOUT };
+        let turn = tokio::time::timeout(patience, self.turn.clone().acquire_owned());
         // The job holds its turn until it has ended, and so has given its memory back.
         let held = turn.await.map_err(|_| ApiError::Busy)?;
         drop(place);

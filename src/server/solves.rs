@@ -2,8 +2,7 @@
 
 use std::{
     collections::HashMap,
-    future::ready,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -19,12 +18,14 @@ use super::{
 };
 use crate::{
     game::{Game, Position, comma_list},
-    limits::{Cancel, Cost, Limits},
-    lookup::{Answer, Form, Oracle, Plan, Step, Want},
+    limits::{Cancel, Cost, Limits, SolveError},
+    lookup::{Answer, Form, Oracle, Plan, Want},
 };
 
 /// The longest work in the quick lane and in the light one.
 const LANE_TIMES: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(1)];
+/// Work that takes this many times its lane's longest moves to the lane of costly work.
+const OVERRUN: u32 = 10;
 /// The quick lane empties fast, so it takes a longer queue.
 const MAX_QUEUED_QUICK: usize = 16 * MAX_QUEUED;
 const USUAL_ANSWER_BYTES: u64 = 1 << 10;
@@ -37,12 +38,23 @@ pub(super) struct Solves {
     pub oracle: Oracle,
     /// The queues of solves, from that of the cheapest work to that of the dearest.
     pub lanes: [Lane; 3],
-    timeout: Duration,
+    pub timeout: Duration,
     /// The solves that are running. Only its requests keep a solve alive, so it ends with the last
     /// of them.
     in_flight: Mutex<HashMap<Key, WeakShared<BoxFuture<'static, Finished>>>>,
     pub recent: Cache<Key, Answer, ByBytes>,
     pub counts: SolveCounters,
+}
+
+/// Some solving that needs a lane.
+pub(super) struct Work {
+    /// Its name in the log.
+    pub what: String,
+    pub cost: Cost,
+    /// How long it may take, from when it gets its turn.
+    pub time: Duration,
+    /// Whether it waits for its turn however long that takes.
+    pub is_patient: bool,
 }
 
 #[derive(Default)]
@@ -99,19 +111,12 @@ impl Solves {
         Limits::default().with_memory(self.lanes[2].bytes).with_time(self.timeout)
     }
 
-    /// Answers a question. Unless `may_solve`, it uses only what is already in memory.
-    pub async fn answer(
-        self: &Arc<Self>,
-        position: &Position,
-        want: Want,
-        may_solve: bool,
-    ) -> Finished {
-        let plan = self.oracle.plan(position, want, Form::Whole, &self.limits());
-        let plan = plan.map_err(|error| ApiError::unsolvable(&error, want))?;
-        let from_memory =
-            |step| ready(self.read(position, want, step).unwrap_or(Err(ApiError::BatchTimeUsed)));
-        if plan.cost() == Cost::default() {
-            return plan.follow(from_memory, ApiError::is_too_costly).await;
+    pub async fn answer(self: &Arc<Self>, position: &Position, want: Want) -> Finished {
+        let unsolvable = |error| ApiError::unsolvable(&error, want);
+        let plan =
+            self.oracle.plan(position, want, Form::Whole, &self.limits()).map_err(unsolvable)?;
+        if plan.is_free() {
+            return self.oracle.follow(position, &plan, &Limits::default()).map_err(unsolvable);
         }
         let mut key = (position.game().clone(), position.picked().to_vec(), want);
         key.1.sort_unstable();
@@ -120,8 +125,7 @@ impl Solves {
                 self.counts.hits.inc();
                 answer
             }
-            None if may_solve => self.join(key, position, plan).await?,
-            None => plan.follow(from_memory, ApiError::is_too_costly).await?,
+            None => self.join(key, position, plan).await?,
         };
         Ok(Answer { picked: position.picked().to_vec(), ..answer })
     }
@@ -138,7 +142,6 @@ impl Solves {
             self.counts.shared.inc();
             return solve;
         }
-        self.counts.started.inc();
         let solve = self.clone().solve(key.clone(), position.clone(), plan).boxed().shared();
         in_flight.retain(|_, other| other.upgrade().is_some());
         in_flight.extend(solve.downgrade().map(|solve| (key, solve)));
@@ -146,46 +149,57 @@ impl Solves {
     }
 
     async fn solve(self: Arc<Self>, key: Key, position: Position, plan: Plan) -> Finished {
-        let mut stop = StopIfDropped(Cancel::default(), Some(self.counts.abandoned.clone()));
-        // The time limit is for all the steps together, from when the first gets its turn.
-        let timed = Arc::new(OnceLock::new());
-        let run = async |step: Step| {
-            if let Some(answer) = self.read(&position, key.2, step) {
-                return answer;
-            }
-            let fits = |&at: &usize| {
-                step.cost.is_within(Cost { time: LANE_TIMES[at], bytes: self.lanes[at].bytes })
-            };
-            let cheap_lane = (0..LANE_TIMES.len()).find(fits);
-            let lane = &self.lanes[cheap_lane.unwrap_or(LANE_TIMES.len())];
-            let (solves, position, memory) = (self.clone(), position.clone(), lane.bytes);
-            let (switch, timed) = (stop.0.clone(), timed.clone());
-            let job = move || {
-                let started = Instant::now();
-                let cancel = timed.get_or_init(|| switch.or_after(solves.timeout)).clone();
-                let limits = Limits::default().with_memory(memory).cancelled_by(cancel);
-                let answer = solves.oracle.take(&position, step, &limits);
-                if cheap_lane.is_none() {
-                    let (game, picked) = (position.game(), comma_list(position.picked()));
-                    let failure = answer.as_ref().err().map(ToString::to_string);
-                    let (time, memory) = (started.elapsed(), ByteSize(step.cost.bytes));
-                    tracing::info!(m = game.m(), t = game.t(), picked, failure, ?time, %memory, "costly solve");
-                }
-                answer
-            };
-            let answer = lane.run(job).await?.map_err(|it| ApiError::unsolvable(&it, key.2))?;
-            self.recent.insert(key.clone(), answer.clone());
-            Ok(answer)
+        let (game, picked) = (position.game(), comma_list(position.picked()));
+        let what = format!("m={} t={} picked={picked}", game.m(), game.t());
+        let (oracle, cost) = (self.oracle.clone(), plan.cost());
+        let job = move |limits: &Limits| {
+            let answer = oracle.follow(&position, &plan, limits);
+            (answer.as_ref().err().cloned(), answer)
         };
-        let finished = plan.follow(run, ApiError::is_too_costly).await;
-        stop.1 = None;
-        finished
+        let (answer, _) =
+            self.run(Work { what, cost, time: self.timeout, is_patient: false }, job).await?;
+        let answer = answer.map_err(|error| ApiError::unsolvable(&error, key.2))?;
+        self.recent.insert(key, answer.clone());
+        Ok(answer)
     }
 
-    /// Takes a step that needs no solving, and so no lane.
-    fn read(&self, position: &Position, want: Want, step: Step) -> Option<Finished> {
-        let answer =
-            step.is_free().then(|| self.oracle.take(position, step, &Limits::default()))?;
-        Some(answer.map_err(|error| ApiError::unsolvable(&error, want)))
+    /// Runs a job in the lane of its cost, and also tells how long it took. The job gives its first
+    /// failure beside its result. If it outgrows a cheap lane, it starts again in that of costly work.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        Work { what, cost, time, is_patient }: Work,
+        job: impl Fn(&Limits) -> (Option<SolveError>, T) + Send + Sync + 'static,
+    ) -> Result<(T, Duration), ApiError> {
+        self.counts.started.inc();
+        let mut stop = StopIfDropped(Cancel::default(), Some(self.counts.abandoned.clone()));
+        let (job, [cheap @ .., costly]) = (Arc::new(job), &self.lanes);
+        let run = |lane: &'_ Lane, time| {
+            let (job, memory, cancel) = (job.clone(), lane.bytes, stop.0.clone());
+            move || {
+                let limits =
+                    Limits::default().with_memory(memory).with_time(time).cancelled_by(cancel);
+                let started = Instant::now();
+                (job(&limits), started.elapsed())
+            }
+        };
+        let finished = async {
+            let mut lanes = cheap.iter().zip(LANE_TIMES);
+            if let Some((lane, most)) =
+                lanes.find(|&(lane, time)| cost.is_within(Cost { time, bytes: lane.bytes }))
+            {
+                let ((failure, done), time) =
+                    lane.run(is_patient, run(lane, time.min(OVERRUN * most))).await?;
+                if !failure.is_some_and(|failure| failure.is_too_costly()) {
+                    return Ok((done, time));
+                }
+            }
+            let ((failure, done), time) = costly.run(is_patient, run(costly, time)).await?;
+            let (failure, memory) = (failure.map(|it| it.to_string()), ByteSize(cost.bytes));
+            tracing::info!(%what, failure, ?time, %memory, "costly solve");
+            Ok((done, time))
+        };
+        let finished = finished.await;
+        stop.1 = None;
+        finished
     }
 }

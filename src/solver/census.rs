@@ -83,6 +83,23 @@ impl Census {
     }
 }
 
+/// About how many rows a walk of these ascending numbers solves within a room. It takes a
+/// hundredth of the time of a census.
+pub(super) fn rough_rows(sorted_pool: &[u32], row_numbers: usize, room: u32) -> f32 {
+    let unit = (room + 1).div_ceil(MAX_UNITS / 4);
+    // The rows so far, by the sum that they lack.
+    let (mut rows, length) = ([0.0; MAX_UNITS as usize / 4], (room / unit) as usize + 1);
+    rows[0] = 1.0;
+    for copies in sorted_pool.get(row_numbers..).unwrap_or_default().chunk_by(PartialEq::eq) {
+        let before = rows;
+        for lacking in 1..=copies.len() as u32 {
+            let shift = length.min(((lacking * copies[0] + unit / 2) / unit) as usize);
+            rows[shift..length].iter_mut().zip(&before).for_each(|(count, more)| *count += more);
+        }
+    }
+    rows.iter().sum()
+}
+
 /// Counts the names of each length, by adding the numbers one at a time from the largest down.
 fn count_names(sorted_numbers: &[u32], unit: u32, budgets: usize) -> Vec<Vec<Count>> {
     // By how many numbers a name lacks, then by budget. The full name is within any but 0.

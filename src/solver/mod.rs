@@ -31,8 +31,8 @@ pub(crate) use {
 
 use self::job::Piece;
 use crate::{
-    game::{EndRule, Measure, Value},
-    limits::{self, Cancel, Limits, MAX_GRUNDY_NUMBERS, MAX_NUMBERS, Progress, SolveError},
+    game::{Board, EndRule, Measure, Value},
+    limits::{self, Cancel, Cost, Limits, MAX_GRUNDY_NUMBERS, MAX_NUMBERS, Progress, SolveError},
 };
 
 /// The resources that solving may use. Threads are those of the current rayon pool.
@@ -112,12 +112,19 @@ impl Solver {
         }
     }
 
-    /// Refuses a pool that the walk cannot take in any memory.
+    /// Refuses a pool that the walk cannot take in any memory. A number's copies lie side by side.
     pub(crate) fn check_pool(pool: &[u32], measure: Measure) -> Result<(), SolveError> {
-        let distinct = || pool.iter().collect::<std::collections::HashSet<_>>().len();
+        let distinct = || pool.chunk_by(PartialEq::eq).count();
         let is_too_large = pool.len() > MAX_NUMBERS
             || measure == Measure::Grundy && distinct() > MAX_GRUNDY_NUMBERS;
         if is_too_large { Err(SolveError::TooLarge) } else { Ok(()) }
+    }
+
+    /// Roughly what the walk of one board takes on one core. It is the same on every machine and
+    /// under any limits, and takes about a microsecond to find.
+    pub(crate) fn rough_cost(board: &Board, measure: Measure) -> Result<Cost, SolveError> {
+        Self::check_pool(&board.numbers, measure)?;
+        Ok(plan::rough_cost(&board.merged(), measure))
     }
 
     /// Works out a job's time and memory, and refuses it if it cannot fit.

@@ -7,14 +7,17 @@ use fearless_simd::Level;
 use super::{
     Solver,
     arena::Arena,
-    census::{Census, Extent},
+    census::{Census, Extent, rough_rows},
     job::{Job, Probe, Slack},
     order::{Columns, Names},
     reduction::Entry,
     tile::{CodeRow, LANES, Tile},
     walk::{STRIPES_PER_THREAD, Shape},
 };
-use crate::limits::{Cost, pool_threads, threads};
+use crate::{
+    game::{Board, Measure, Reduction},
+    limits::{Cost, pool_threads, threads},
+};
 
 // Costs are nanoseconds of one core of an AMD Zen 3, with AVX2. To fit them to another machine,
 // compare the time of `sweep --measures outcome --threads 1` with that of its `--dry-run`. M = 26
@@ -211,6 +214,20 @@ impl WalkPlan {
     pub fn slacks(&self) -> usize {
         self.steps.len()
     }
+}
+
+/// The cost of a walk by its count of rows. A short game fills its tiles badly, and so takes more
+/// for each row, but never more than if every row were in play.
+pub(super) fn rough_cost(board: &Board, measure: Measure) -> Cost {
+    const ROW_COSTS: [f32; 2] = [36.0, 24.0];
+    const ROW_BYTES: [f32; 2] = [48.0, 15.0];
+    let reduction = Reduction::new(board.end, measure);
+    let (numbers, room) = (reduction.numbers(&board.numbers), reduction.room(board).max(0) as u32);
+    let rows = rough_rows(numbers, measure.row_numbers(), room);
+    let all_rows = (1u64 << numbers.len().saturating_sub(measure.row_numbers())) as f32;
+    let total = |[sparse, dense]: [f32; 2]| (sparse * rows).min(dense * all_rows) as u64;
+    let time = Duration::from_nanos(total(ROW_COSTS).saturating_add(SLACK_COST));
+    Cost { time, bytes: total(ROW_BYTES).saturating_add(FIXED_BYTES) }
 }
 
 /// How many times as long the passes take as with AVX2.

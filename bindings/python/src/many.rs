@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Int64Array, LargeStringArray};
 use can_i_win::{
-    Answer, Limits, Oracle, Position, Rules, Want,
+    Answer, Limits, Oracle, Position, Rules, SolveError, Want,
     internal::{Batch, Column, Datum, Field, Fields, Form},
 };
 use pyo3::prelude::*;
@@ -54,22 +54,28 @@ pub fn solve_many(
     let positions = || questions.iter().flatten();
     let solve = |oracle: &Oracle, limits: &Limits| {
         let asked = positions().map(|position| (position, want));
-        let mut batch =
-            Batch::plan(oracle, asked, Form::Columns, limits).map_err(|it| (None, it))?;
-        batch.solve(keep_going, limits);
-        if !keep_going && let Some((index, error)) = batch.failures().next() {
-            return Err((rows.iter().position(|&it| it == index), error.clone()));
+        let batch =
+            Batch::plan(oracle, asked, Form::Columns, limits, None).map_err(|it| (None, it))?;
+        let refuse = |failure: Option<(usize, &SolveError)>| match failure.filter(|_| !keep_going) {
+            Some((index, error)) => Err((rows.iter().position(|&it| it == index), error.clone())),
+            None => Ok(()),
+        };
+        refuse(batch.refusals().next())?;
+        let mut solved = Vec::new();
+        for answers in batch.windows().map(|window| batch.solve(window, keep_going, limits)) {
+            refuse(batch.failures(&answers).next())?;
+            solved.extend(answers.rows.clone().map(|index| batch.answer(&answers, index)));
         }
-        let mut solved = (0..).map(|index| batch.answer(index));
+        let mut solved = solved.into_iter();
         let answer = |question: &Question| {
             question.as_ref().map_err(|problem| format!("not read: {problem}"))?;
-            let answer = solved.next().expect("the indices never end");
+            let answer = solved.next().expect("each position has its answer");
             answer.map_err(|error| unsolvable_in_words("this game", SMALLER_GAME, &error))
         };
         let answers = Vec::from_iter(questions.iter().map(answer));
         let array_of = |column| {
             let data = questions.iter().zip(&answers).map(|(question, answer)| match question {
-                Ok(position) => Answer::datum(answer.as_deref().ok(), position, column),
+                Ok(position) => Answer::datum(answer.as_ref().ok(), position, column),
                 Err(_) => Datum::Empty,
             });
             for_each_row(column, &Vec::from_iter(data), &rows)

@@ -1,7 +1,7 @@
 //! The book as a source, for the first picks of every game up to M = 40.
 
 use crate::{
-    book::{self, Entry},
+    book::{self, Entry, Page},
     game::Position,
     lookup::answer::{Answer, Move, Source},
 };
@@ -15,11 +15,14 @@ pub fn is_in_the_book(position: &Position) -> bool {
     entry(position).is_some()
 }
 
-/// Answers a position that is in the book.
-pub fn by_the_book(position: &Position) -> Answer {
-    let picks = position.legal_picks();
-    let winning =
-        entry(position).expect("the plan has found it").winning_picks(picks.iter().copied());
-    let moves = picks.into_iter().map(|pick| Move::decided(pick, winning.contains(&pick)));
+/// Opens the page of a position that is in the book. It serves all those of the same slack.
+pub fn page_of(position: &Position) -> Page {
+    Page::open(entry(position).expect("the plan has found it").floor)
+}
+
+pub fn by_the_book(position: &Position, page: &mut Page) -> Answer {
+    let entry = entry(position).expect("the plan has found it");
+    let moves =
+        position.legal_picks().into_iter().map(|pick| Move::decided(pick, page.wins(&entry, pick)));
     Answer::new(position, Source::Table, moves.collect())
 }

@@ -1,7 +1,6 @@
 use super::Follower;
 use crate::{
     game::{Board, EndRule},
-    limits::SolveError,
     lookup::answer::{Move, Source},
     search::Counts,
 };
@@ -29,13 +28,12 @@ impl Follower for InCounts<'_> {
         Source::Search
     }
 
-    fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
+    fn moves(&mut self, mut visit: impl FnMut(Move)) {
         for &(pick, left) in &self.left {
             if left > 0 && self.end.allows(pick, self.gap) {
                 visit(Move::leaving(pick, self.counts.value(self.counts.after(self.index, pick))));
             }
         }
-        Ok(())
     }
 
     fn play(&mut self, pick: u32) {

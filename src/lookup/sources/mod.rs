@@ -1,6 +1,5 @@
 //! The ways to value a position's moves, each in a file of its own.
 
-mod afresh;
 mod book;
 mod counts;
 mod law;
@@ -12,35 +11,34 @@ mod walk;
 
 pub(crate) use self::book::is_in_the_book;
 pub(super) use self::{
-    afresh::{Afresh, Engine},
-    book::by_the_book,
+    book::{by_the_book, page_of},
     counts::InCounts,
     law::by_law,
     rules::ByRules,
     stored::{Stored, check_against_what_is_known},
     subsets::InSubsets,
-    together::Walked,
-    walk::walk_cost,
+    together::{Solved, best_pick, bytes_to_share, cost_together, walk_together},
+    walk::{rough_walk_cost, walk, walk_cost},
 };
 use super::{
     answer::{Answer, Move, Source},
     want::Form,
 };
-use crate::{game::Position, limits::SolveError};
+use crate::game::Position;
 
-/// A source that can follow a game to its end.
+/// A source that holds every later position, and so can follow a game to its end.
 pub(super) trait Follower: Sized {
     fn source(&self) -> Source;
 
     /// Gives each legal move, ascending.
-    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError>;
+    fn moves(&mut self, visit: impl FnMut(Move));
 
     fn play(&mut self, pick: u32);
 
     /// The moves, and where they have plies, the rest of the game when both take their best one.
-    fn answer(mut self, position: &Position, form: Form) -> Result<Answer, SolveError> {
+    fn answer(mut self, position: &Position, form: Form) -> Answer {
         let mut moves = Vec::with_capacity(InSubsets::MAX_NUMBERS);
-        self.moves(|step| moves.push(step))?;
+        self.moves(|step| moves.push(step));
         let mut answer = Answer::new(position, self.source(), moves);
         if form == Form::Whole && answer.plies.is_some() {
             let line = answer.line.insert(Vec::with_capacity(InSubsets::MAX_NUMBERS));
@@ -48,9 +46,9 @@ pub(super) trait Follower: Sized {
             while let Some((_, pick)) = best.take() {
                 line.push(pick);
                 self.play(pick);
-                self.moves(|step| best = Some(best.map_or(step.rank(), |it| it.min(step.rank()))))?;
+                self.moves(|step| best = Some(best.map_or(step.rank(), |it| it.min(step.rank()))));
             }
         }
-        Ok(answer)
+        answer
     }
 }

@@ -1,7 +1,6 @@
 use super::Follower;
 use crate::{
     game::{Board, EndRule, Outcome, Position},
-    limits::SolveError,
     lookup::{
         answer::{Answer, Move, Source},
         want::Form,
@@ -28,8 +27,7 @@ impl ByRules {
 
     pub fn settle(position: &Position, form: Form) -> Answer {
         let is_draw = position.game().slack() < 0;
-        let answer = Self { board: position.board(), is_draw }.answer(position, form);
-        let mut answer = answer.expect("the rules need no solving");
+        let mut answer = Self { board: position.board(), is_draw }.answer(position, form);
         if is_draw && form == Form::Whole {
             // Every number gets picked, and all picks are equally good.
             answer.line = Some(position.available());
@@ -43,14 +41,13 @@ impl Follower for ByRules {
         Source::Rules
     }
 
-    fn moves(&mut self, visit: impl FnMut(Move)) -> Result<(), SolveError> {
+    fn moves(&mut self, visit: impl FnMut(Move)) {
         // A pick that falls short leaves the winning number to the opponent.
         let value = |pick| match self.is_draw {
             true => Move { pick, outcome: Outcome::Draw, plies: None },
             false => Move::leaving(pick, (i64::from(pick) < self.board.gap).into()),
         };
         self.board.picks().map(value).for_each(visit);
-        Ok(())
     }
 
     fn play(&mut self, pick: u32) {

@@ -1,7 +1,6 @@
 use super::Follower;
 use crate::{
     game::EndRule,
-    limits::SolveError,
     lookup::answer::{Move, Source},
     solver::{Subsets, first_numbers, members},
 };
@@ -26,7 +25,7 @@ impl Follower for InSubsets<'_> {
     }
 
     #[inline]
-    fn moves(&mut self, mut visit: impl FnMut(Move)) -> Result<(), SolveError> {
+    fn moves(&mut self, mut visit: impl FnMut(Move)) {
         let Self { pool, end, subsets, set, gap } = *self;
         for at in members(set).take_while(|&at| end.allows(pool[at], gap)) {
             // Of a number's copies, only the highest that is left is taken.
@@ -36,7 +35,6 @@ impl Follower for InSubsets<'_> {
                 visit(Move::leaving(pool[at], plies.into()));
             }
         }
-        Ok(())
     }
 
     fn play(&mut self, pick: u32) {

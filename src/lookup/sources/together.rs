@@ -1,84 +1,98 @@
-//! One walk for many boards, made before their questions are answered one by one.
+//! One walk for many boards of one slack, and then for the start of their best lines.
 
-use std::{iter::zip, slice, time::Duration};
+use std::{iter::zip, time::Duration};
 
-use rustc_hash::FxHashMap;
-
-use super::walk::{Children, walk_cost};
+use super::walk::{rough_walk_cost, walk, walk_cost};
 use crate::{
     game::{Board, Measure, Value},
-    limits::{Cost, Progress, SolveError},
+    limits::{Cost, Progress, SolveError, threads},
     lookup::{answer::Move, want::Form},
     solver::Solver,
 };
 
-/// For each board that has been walked, the value of the position after each legal pick.
+/// For each number of a board: its probe and its value, within the walk and outside it.
+const PICK_BYTES: u64 = 64;
+const BOARD_BYTES: u64 = 200;
+const PICK_TIME: Duration = Duration::from_nanos(40);
+
+/// What solving has found for one board.
 #[derive(Default)]
-pub struct Walked(FxHashMap<(Board, Measure), Vec<Value>>);
+pub struct Solved {
+    /// The value of the position after each legal pick, ascending.
+    pub values: Vec<Value>,
+    /// The first picks of its best line.
+    pub line: Vec<u32>,
+}
 
-impl Walked {
-    pub fn get(&self, board: &Board, measure: Measure) -> Option<Vec<Value>> {
-        self.0.get(&(board.clone(), measure)).cloned()
-    }
+/// The memory that a board with this many numbers adds to a shared walk.
+pub fn bytes_to_share(numbers: usize) -> u64 {
+    BOARD_BYTES + PICK_BYTES * numbers as u64
+}
 
-    /// What [`Walked::add`] takes.
-    pub fn cost(
-        boards: &[Board],
-        (measure, form): (Measure, Form),
-        solver: &Solver,
-    ) -> Result<Cost, SolveError> {
-        let walks = walk_count(boards, (measure, form));
-        let held = held_bytes(boards, walks);
-        let Cost { time, bytes } = walk_cost(boards, measure, &solver.reserving(held))?;
-        Ok(Cost { time: time.saturating_mul(walks.div_ceil(2)), bytes: bytes + held })
-    }
+/// What [`walk_together`] takes for `count` boards, whose numbers make up `whole`.
+pub fn cost_together(
+    (whole, count): (&Board, usize),
+    (measure, form): (Measure, Form),
+    solver: &Solver,
+) -> Result<Cost, SolveError> {
+    let held = count as u64 * bytes_to_share(whole.numbers.len());
+    let Cost { time, bytes } = walk_cost(whole, measure, &solver.reserving(held))?;
+    let time = time.saturating_add(PICK_TIME * (count * whole.numbers.len()) as u32);
+    let walks = most_walks(count, (measure, form)).div_ceil(2);
+    Ok(Cost { time: time.saturating_mul(walks), bytes: bytes + held })
+}
 
-    /// Walks boards of one end rule and one slack. Where their best lines are wanted, those then
-    /// advance in step, with one more walk for each pick, until each is quicker alone.
-    pub fn add(
-        &mut self,
-        mut boards: Vec<Board>,
-        (measure, form): (Measure, Form),
-        solver: &Solver,
-        report: &dyn Fn(Progress),
-    ) -> Result<(), SolveError> {
-        let (walks, slack) = (walk_count(&boards, (measure, form)), boards[0].slack());
-        let solver = &solver.reserving(held_bytes(&boards, walks));
-        for walk in 0..walks {
-            let [before, own, all] = [walk, 1, walks].map(|it| Duration::from_secs(it.into()));
-            let report = |progress: Progress| report(progress.within(before, own, all));
-            let values = Children::of(&boards, measure)?.values(solver, &report)?;
-            let mut next = Vec::new();
-            for (board, values) in zip(boards, values) {
-                let best = zip(board.picks(), &values).map(|(pick, &it)| Move::to(pick, it).rank());
-                next.extend(best.min().map(|(_, pick)| board.after(pick).trimmed()));
-                self.0.insert((board, measure), values);
+/// Walks boards of one end rule and one slack. Where their best lines are wanted, those then
+/// advance in step, with one more walk for each pick, until each is quicker alone.
+pub fn walk_together(
+    mut boards: Vec<Board>,
+    (measure, form): (Measure, Form),
+    solver: &Solver,
+    report: &dyn Fn(Progress),
+) -> Result<Vec<Solved>, SolveError> {
+    let (walks, slack) = (most_walks(boards.len(), (measure, form)), boards[0].slack());
+    let mut solved = Vec::from_iter(boards.iter().map(|_| Solved::default()));
+    let mut owners = Vec::from_iter(0..boards.len());
+    for pick_count in 0..walks {
+        let report = |progress: Progress| report(progress.part(pick_count, walks));
+        let values = walk(&boards, measure, solver, &report)?;
+        let mut going_on = Vec::new();
+        for ((board, owner), values) in zip(zip(boards, owners), values) {
+            if let Some(pick) = form.has_line(measure).then(|| best_pick(&board, &values)).flatten()
+            {
+                solved[owner].line.push(pick);
+                going_on.push((board.after(pick).trimmed(), owner));
             }
-            boards = next;
-            boards.retain(|board| board.slack() == slack && board.picks().next().is_some());
-            if walk + 1 == walks || !is_quicker_together(&boards, measure, solver) {
-                break;
+            if pick_count == 0 {
+                solved[owner].values = values;
             }
         }
-        Ok(())
+        going_on.retain(|(board, _)| board.slack() == slack && board.picks().next().is_some());
+        (boards, owners) = going_on.into_iter().unzip();
+        if !is_quicker_together(&boards, measure, solver) {
+            break;
+        }
     }
+    Ok(solved)
 }
 
-/// How many shared walks the boards may take. Each pick of a line halves what a board takes alone,
-/// so after this many, all of them together take less than one walk.
-fn walk_count(boards: &[Board], (measure, form): (Measure, Form)) -> u32 {
-    if form.has_line(measure) { 1 + boards.len().ilog2() } else { 1 }
+/// The first of a board's moves, from the values that they leave.
+pub fn best_pick(board: &Board, values: &[Value]) -> Option<u32> {
+    let ranks = zip(board.picks(), values).map(|(pick, &value)| Move::to(pick, value).rank());
+    ranks.min().map(|(_, pick)| pick)
 }
 
-/// The memory beside the walk's own. A board and its values take 8 bytes for each number and 200
-/// besides, and a probe takes 16.
-fn held_bytes(boards: &[Board], walks: u32) -> u64 {
-    let numbers: u64 = boards.iter().map(|board| board.numbers.len() as u64).sum();
-    (u64::from(walks) + 1) * (8 * numbers + 200 * boards.len() as u64) + 16 * numbers
+/// Each pick of a line halves what a board takes alone. So after this many shared walks, all of
+/// them together take less than one.
+fn most_walks(count: usize, (measure, form): (Measure, Form)) -> u32 {
+    if form.has_line(measure) { 1 + count.ilog2() } else { 1 }
 }
 
 fn is_quicker_together(boards: &[Board], measure: Measure, solver: &Solver) -> bool {
-    let time = |boards| walk_cost(boards, measure, solver).map_or(Duration::MAX, |it| it.time);
-    let alone = boards.iter().map(slice::from_ref).map(time);
-    boards.len() > 1 && time(boards) < alone.fold(Duration::ZERO, Duration::saturating_add)
+    let [first, _, ..] = boards else { return false };
+    let whole = boards.iter().fold(first.clone(), Board::united_with);
+    let together = cost_together((&whole, boards.len()), (measure, Form::Columns), solver);
+    let alone = boards.iter().filter_map(|board| rough_walk_cost(board, measure).ok());
+    let alone = alone.fold(Cost::default(), Cost::then).time / threads() as u32;
+    together.is_ok_and(|together| together.time < alone)
 }

@@ -6,66 +6,51 @@ use crate::{
     solver::{Job, Probe, Solver, first_numbers},
 };
 
-/// The positions after every pick of some boards, as probes of the smallest pool that holds them.
-pub struct Children<'a> {
-    boards: &'a [Board],
+/// For each of some boards of one end rule and one slack, the value of the position after each
+/// legal pick, ascending.
+pub fn walk(
+    boards: &[Board],
     measure: Measure,
-    pool: Vec<u32>,
-    probes: Vec<Probe>,
+    solver: &Solver,
+    report: &dyn Fn(Progress),
+) -> Result<Vec<Vec<Value>>, SolveError> {
+    let whole = boards.iter().fold(boards[0].clone(), Board::united_with);
+    Solver::check_pool(&whole.numbers, measure)?;
+    let mut probes = Vec::with_capacity(boards.iter().map(|board| board.numbers.len()).sum());
+    boards.iter().for_each(|board| probes.extend(children(board, &whole.numbers)));
+    let job = Job { pool: &whole.numbers, end: whole.end, measure, probes: &probes };
+    let mut values = solver.values((&job, &solver.plan(&job)?), report)?.into_iter();
+    Ok(boards.iter().map(|board| values.by_ref().take(board.picks().count()).collect()).collect())
 }
 
-impl<'a> Children<'a> {
-    /// Lists the children of one or more boards, which must have the same end rule and the same
-    /// slack.
-    pub fn of(boards: &'a [Board], measure: Measure) -> Result<Self, SolveError> {
-        let mut pool = Vec::new();
-        for copies in boards.iter().flat_map(|board| board.numbers.chunk_by(PartialEq::eq)) {
-            let first = pool.partition_point(|&number| number < copies[0]);
-            let held = pool[first..].partition_point(|&number| number == copies[0]);
-            pool.splice(first..first, copies.iter().copied().skip(held));
-        }
-        Solver::check_pool(&pool, measure)?;
-        let first_copy = |number| pool.partition_point(|&other| other < number);
-        let mut probes = Vec::with_capacity(boards.iter().map(|it| it.picks().count()).sum());
-        for board in boards {
-            let as_set = |copies: &[u32]| first_numbers(copies.len()) << first_copy(copies[0]);
-            let set: u64 = board.numbers.chunk_by(PartialEq::eq).map(as_set).sum();
-            let slack = board.slack();
-            probes.extend(board.picks().map(|it| Probe { slack, set: set ^ 1 << first_copy(it) }));
-        }
-        Ok(Self { boards, measure, pool, probes })
+/// The positions after each pick, as probes of a pool that holds the board's numbers.
+fn children(board: &Board, pool: &[u32]) -> impl Iterator<Item = Probe> {
+    let mut first_copies = Vec::with_capacity(board.numbers.len());
+    let (mut set, mut at, slack) = (0, 0, board.slack());
+    for copies in board.numbers.chunk_by(PartialEq::eq) {
+        at += pool[at..].iter().take_while(|&&number| number < copies[0]).count();
+        set |= first_numbers(copies.len()) << at;
+        first_copies.extend(board.end.allows(copies[0], board.gap).then_some(at));
     }
-
-    /// What it takes to value them, and with plies, to follow the best lines to their ends.
-    pub fn cost(&self, solver: &Solver) -> Result<Cost, SolveError> {
-        let cost = solver.plan(&self.job())?.cost();
-        // Each pick of a line halves the work, or takes less off it where many numbers are alike.
-        let board = &self.boards[0];
-        let kinds = board.merged().numbers.chunk_by(PartialEq::eq).count().max(1);
-        let solves =
-            if self.measure == Measure::Plies { 2 * board.numbers.len() / kinds } else { 1 };
-        Ok(Cost { time: cost.time.saturating_mul(solves as u32), ..cost })
-    }
-
-    /// For each board, the value of the position after each legal pick, ascending.
-    pub fn values(
-        &self,
-        solver: &Solver,
-        report: &dyn Fn(Progress),
-    ) -> Result<Vec<Vec<Value>>, SolveError> {
-        let job = self.job();
-        let mut values = solver.values((&job, &solver.plan(&job)?), report)?.into_iter();
-        let of_board = |board: &Board| values.by_ref().take(board.picks().count()).collect();
-        Ok(self.boards.iter().map(of_board).collect())
-    }
-
-    fn job(&self) -> Job<'_> {
-        let end = self.boards[0].end;
-        Job { pool: &self.pool, end, measure: self.measure, probes: &self.probes }
-    }
+    first_copies.into_iter().map(move |at| Probe { slack, set: set ^ 1 << at })
 }
 
-/// What the walk takes for these boards together.
-pub fn walk_cost(boards: &[Board], measure: Measure, solver: &Solver) -> Result<Cost, SolveError> {
-    Children::of(boards, measure)?.cost(solver)
+/// What the walk of a board takes here, and with plies, its best line too.
+pub fn walk_cost(board: &Board, measure: Measure, solver: &Solver) -> Result<Cost, SolveError> {
+    Solver::check_pool(&board.numbers, measure)?;
+    let probes = Vec::from_iter(children(board, &board.numbers));
+    let job = Job { pool: &board.numbers, end: board.end, measure, probes: &probes };
+    solver.plan(&job).map(|plan| with_line(plan.cost(), board, measure))
+}
+
+/// The same roughly, on one core of any machine.
+pub fn rough_walk_cost(board: &Board, measure: Measure) -> Result<Cost, SolveError> {
+    Solver::rough_cost(board, measure).map(|cost| with_line(cost, board, measure))
+}
+
+/// Each pick of a line halves the work, or takes less off it where many numbers are alike.
+fn with_line(cost: Cost, board: &Board, measure: Measure) -> Cost {
+    let kinds = || board.merged().numbers.chunk_by(PartialEq::eq).count().max(1);
+    let solves = if measure == Measure::Plies { 2 * board.numbers.len() / kinds() } else { 1 };
+    Cost { time: cost.time.saturating_mul(solves as u32), ..cost }
 }
