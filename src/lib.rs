@@ -84,7 +84,7 @@ pub mod internal {
     #[cfg(feature = "explorer")]
     pub use crate::{
         explorer::{Explorer, USUAL_MEMORY},
-        lookup::question,
+        lookup::Defaults,
     };
 }
 

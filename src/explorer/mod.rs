@@ -13,10 +13,9 @@ use strum::VariantArray;
 
 pub use self::playable::USUAL_MEMORY;
 use crate::{
-    game::Rules,
     laws::Ruling,
     limits::Limits,
-    lookup::{Oracle, Variant, question},
+    lookup::{Defaults, Oracle, Variant},
     plot::Quantity,
     table::{BuiltIn, Table},
 };
@@ -27,7 +26,7 @@ pub struct Explorer {
     oracle: Oracle,
     /// A user's table, which is shown under the name `grid` in place of the built-in ones.
     given: Option<Arc<Table>>,
-    rules: Rules,
+    defaults: Defaults,
     playable_m: OnceLock<u32>,
 }
 
@@ -35,12 +34,19 @@ impl Explorer {
     /// Makes the back end of a page whose games `oracle` answers.
     pub fn new(oracle: Oracle, given: Option<Arc<Table>>) -> Self {
         let rules = given.as_ref().map(|table| table.rules().clone()).unwrap_or_default();
-        Self { oracle, given, rules, playable_m: OnceLock::new() }
+        Self {
+            oracle,
+            given,
+            defaults: Defaults { rules, ..Defaults::default() },
+            playable_m: OnceLock::new(),
+        }
     }
 
     /// Up to this M, every game can be played to its end. The limits are always the same.
     pub fn playable_m(&self, limits: &Limits) -> u32 {
-        *self.playable_m.get_or_init(|| playable::playable_m(&self.oracle, &self.rules, limits))
+        *self
+            .playable_m
+            .get_or_init(|| playable::playable_m(&self.oracle, &self.defaults.rules, limits))
     }
 
     /// The JSON of a route, or `None` if there is no such route. No route solves a game.
@@ -49,7 +55,7 @@ impl Explorer {
             ["about"] => {
                 let built_in = BuiltIn::VARIANTS.iter().map(<&str>::from);
                 let tables = if self.given.is_some() { vec!["grid"] } else { built_in.collect() };
-                json!({"tables": tables, "rules": Variant::of(&self.rules)}).to_string()
+                json!({"tables": tables, "rules": Variant::of(&self.defaults.rules)}).to_string()
             }
             ["playable"] => json!({"m": self.playable_m(limits)}).to_string(),
             ["cells", table] => atlas::cells(self.table(table)?),
@@ -58,7 +64,7 @@ impl Explorer {
                 atlas::view(self.table(table)?, *value)?
             }
             ["games", m, t] => {
-                let (start, _) = question([("m", m), ("t", t)], &self.rules).ok()?;
+                let (start, _) = self.defaults.question([("m", m), ("t", t)]).ok()?;
                 let board = start.lawful_board();
                 let ruling = board.as_ref().and_then(Ruling::of);
                 json!({
@@ -68,9 +74,10 @@ impl Explorer {
                 .to_string()
             }
             ["play", m, t, ref picked @ ..] => {
-                let (position, _) =
-                    question([("m", m), ("t", t), ("picked", &picked.join("/"))], &self.rules)
-                        .ok()?;
+                let (position, _) = self
+                    .defaults
+                    .question([("m", m), ("t", t), ("picked", &picked.join("/"))])
+                    .ok()?;
                 json!(playable::play(&self.oracle, &position, limits)).to_string()
             }
             _ => return None,

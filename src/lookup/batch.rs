@@ -53,12 +53,13 @@ enum Route {
 #[derive(Debug)]
 struct Window {
     rows: Range<usize>,
-    /// The tiny ones come first. The searches follow, since one that gives up is better known early.
+    /// The tiny ones come first. The searches follow, since one that gives up is better known early,
+    /// and then the rest from the cheapest up.
     groups: Vec<Group>,
 }
 
 /// The solved answers of one window.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Answers {
     /// The rows of the window.
     pub rows: Range<usize>,
@@ -148,7 +149,12 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
         let mut members = groups.iter().flat_map(|group| &group.members);
         self.may_lack_picks |= members.any(|member| member.plan.may_lack_picks());
         groups.sort_by_key(|it| {
-            (!it.is_tiny(), it.members[0].plan.sure_time().is_some(), it.members[0].row)
+            (
+                !it.is_tiny(),
+                it.members[0].plan.sure_time().is_some(),
+                it.time_for_each(),
+                it.members[0].row,
+            )
         });
         Ok(groups)
     }
@@ -157,7 +163,7 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
     fn refuse_the_dearest(&mut self, limit: Duration) {
         let groups = self.windows.iter().flat_map(|window| &window.groups);
         let mut costly = Vec::from_iter(groups.filter(|group| !group.is_tiny()));
-        costly.sort_by_key(|group| group.cost.time / group.members.len() as u32);
+        costly.sort_by_key(|group| group.time_for_each());
         let mut time_left = limit;
         for group in costly {
             match time_left.checked_sub(group.cost.time) {
@@ -180,6 +186,11 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
     /// The windows, in the order of their rows.
     pub fn windows(&self) -> Range<usize> {
         0..self.windows.len()
+    }
+
+    /// Whether some windows have anything to solve.
+    pub(crate) fn has_work(&self, windows: Range<usize>) -> bool {
+        self.windows[windows].iter().any(|window| !window.groups.is_empty())
     }
 
     /// What solving some windows is expected to take.

@@ -140,6 +140,10 @@ impl Group {
         Self { cost: member.plan.cost(), members: vec![member], common: Common::default() }
     }
 
+    pub fn time_for_each(&self) -> Duration {
+        self.cost.time / self.members.len() as u32
+    }
+
     /// Whether it is sure to take so little that it needs no clock, and no more than one thread.
     pub fn is_tiny(&self) -> bool {
         let is_sure = self.members[0].plan.sure_time().is_some();

@@ -23,7 +23,7 @@ mod want;
 #[cfg(feature = "full")]
 pub(crate) use self::answer::copies_schema;
 #[cfg(feature = "explorer")]
-pub use self::request::question;
+pub use self::request::Defaults;
 pub(crate) use self::sources::is_in_the_book;
 pub use self::{
     answer::{Answer, Move, Source, Variant},

@@ -259,7 +259,8 @@ impl Oracle {
 
     /// The same oracle, with the memory of `limits` as its own, and `bytes` of that set aside.
     pub(super) fn reserving(&self, limits: &Limits, bytes: u64) -> Self {
-        Self { solver: self.solver.within(limits, 0).reserving(bytes), ..self.clone() }
+        let memory = limits.memory.into_iter().fold(Limits::default(), Limits::with_memory);
+        Self { solver: self.solver.within(&memory, 0).reserving(bytes), ..self.clone() }
     }
 
     /// The solver for one call. Unless the call has its own limit, it gets the memory that the kept

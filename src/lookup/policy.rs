@@ -29,6 +29,12 @@ struct Allowance {
     unsure_time: Duration,
 }
 
+/// Enough for the plies of any 27 numbers.
+const A_MOMENT: Allowance = Allowance {
+    most: Cost { time: Duration::from_millis(250), bytes: 16 << 20 },
+    unsure_time: Duration::from_millis(40),
+};
+/// Enough for the plies of any 29 numbers.
 const A_SECOND: Allowance = Allowance {
     most: Cost { time: Duration::from_secs(1), bytes: 64 << 20 },
     unsure_time: Duration::from_millis(150),
@@ -98,12 +104,18 @@ impl Planner<'_> {
     /// What each want may spend: on the plies, and on every pick of a win that a law proves by
     /// only some.
     fn allowances(&self, want: Want) -> [Option<Allowance>; 2] {
-        // The rest is left for the other questions of a batch, so that they change no answer.
-        let bytes = A_SECOND.most.bytes.min(self.solver.memory() / 3);
-        let for_plies = Allowance { most: Cost { bytes, ..A_SECOND.most }, ..A_SECOND };
+        // A start that a table holds lacks only its line, and users ask for whole tables of them.
+        let usual = || if self.stored(|_| true).is_some() { A_MOMENT } else { A_SECOND };
+        // The rest of the memory is left for a batch's other questions, so that they change no answer.
+        let for_plies = |it: Allowance| {
+            let bytes = it.most.bytes.min(self.solver.memory() / 3);
+            Allowance { most: Cost { bytes, ..it.most }, ..it }
+        };
         match want {
             Want::Winner => [None, None],
-            Want::Usual => [(self.form == Form::Whole).then_some(for_plies), Some(SOME_SECONDS)],
+            Want::Usual => {
+                [(self.form == Form::Whole).then(usual).map(for_plies), Some(SOME_SECONDS)]
+            }
             Want::Thorough => [Some(ALL_THE_LIMITS); 2],
             Want::Measures { .. } => [None, Some(ALL_THE_LIMITS)],
         }

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     game::{EndRule, Measure},
-    lookup::{Answer, copies_schema, question},
+    lookup::{Answer, copies_schema},
     table::BuiltIn,
 };
 
@@ -38,7 +38,7 @@ struct Api;
 
 /// A position. Unknown fields are refused, since a misspelt `picked` would change the answer.
 #[derive(ToSchema)]
-#[expect(dead_code, reason = "it only documents what `lookup::question` reads")]
+#[expect(dead_code, reason = "it only documents what `Defaults::question` reads")]
 struct Question {
     /// The pool's size.
     #[schema(minimum = 1, maximum = 1000, example = 10)]
@@ -57,7 +57,7 @@ struct Question {
     /// The pool is the first M of these, in place of 1 to M.
     #[schema(nullable = false)]
     numbers: Option<Vec<u32>>,
-    /// `outcome` may leave out the plies, `plies` insists on them, and `grundy` adds the Grundy value. By default the plies are given if they take under a second to find.
+    /// `outcome` may leave out the plies, `plies` insists on them, and `grundy` adds the Grundy value. By default the plies are given if they take about a second to find.
     #[schema(nullable = false)]
     measures: Option<Measure>,
 }
@@ -141,7 +141,8 @@ pub(super) fn document() -> Value {
         json!({"name": name, "in": place, "required": is_in_path, "explode": false, "schema": schema, "description": schema["description"]})
     };
     let parameters = ["m", "t", "picked", "rule", "copies", "numbers", "measures"].map(parameter);
-    document["paths"]["/v1/games/{m}/{t}"]["get"]["parameters"] = parameters.into_iter().collect();
+    document["paths"]["/v1/batch"]["post"]["parameters"] = json!(parameters[3..]);
+    document["paths"]["/v1/games/{m}/{t}"]["get"]["parameters"] = json!(parameters);
     Download::all().for_each(|it| document["paths"][it.path()]["get"] = it.operation());
     document
 }
@@ -177,7 +178,7 @@ pub(super) async fn game(
     let (request, _) = request.into_parts();
     let parameters = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
     let pairs = [("m".into(), m.into()), ("t".into(), t.into())].into_iter().chain(parameters);
-    let (position, want) = question(pairs, &service.rules).map_err(ApiError::BadRequest)?;
+    let (position, want) = service.defaults.question(pairs).map_err(ApiError::BadRequest)?;
     let answer = service.solves.answer(&position, want).await?;
     let mut body = Vec::with_capacity(1024);
     serde_json::to_writer(&mut body, &answer).expect("an answer is plain data");
@@ -186,14 +187,14 @@ pub(super) async fn game(
     Ok(response)
 }
 
-/// The answers for up to 20,000 positions, in order.
+/// The answers for up to 20,000 positions, in order. A parameter is the default for every item.
 #[utoipa::path(
     post,
     path = "/v1/batch",
     request_body = Vec<Question>,
     responses(
         (status = 200, description = "An `Answer` for each `Question`, or a `Failure` in its place", body = Vec<BatchItem>),
-        (status = 400, description = "The body is not a JSON array", body = Failure),
+        (status = 400, description = "A bad parameter, or a body that is not a JSON array", body = Failure),
         (status = 408, description = "The body came too slowly", body = Failure),
         (status = 413, description = "More than 20,000 questions or 4 MiB", body = Failure),
         (status = 503, description = "Too many batches are in flight", body = Failure),
@@ -201,10 +202,11 @@ pub(super) async fn game(
 )]
 pub(super) async fn batch(State(service): Shared, request: Request) -> Result<Response, ApiError> {
     let (request, body) = request.into_parts();
-    refuse_parameters(&request)?;
+    let parameters = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
+    let defaults = service.defaults.changed_by(parameters).map_err(ApiError::BadRequest)?;
     let is_compressed = wants_gzip(&request)?;
     let encoding = is_compressed.then_some([(header::CONTENT_ENCODING, "gzip")]);
-    let reply = batch::reply(body, service, is_compressed).await?;
+    let reply = batch::reply(body, defaults, service, is_compressed).await?;
     Ok(([(header::CONTENT_TYPE, JSON)], encoding, reply).into_response())
 }
 

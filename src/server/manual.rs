@@ -16,15 +16,17 @@ struct Sample<'a> {
 }
 
 fn sample<'a>(route: &'a str, service: &Service) -> Sample<'a> {
-    let answer = |m: u32, t| {
-        let start = Game::with_rules(m, t, service.rules.clone()).ok()?.start();
-        service.solves.oracle.ask(&start, Want::Usual, &service.solves.limits()).ok()
+    let answer = |m: u32, t, picked: &[u32]| {
+        let position =
+            Game::with_rules(m, t, service.defaults.rules.clone()).ok()?.after(picked).ok()?;
+        service.solves.oracle.ask(&position, Want::Usual, &service.solves.limits()).ok()
     };
     let (path, body, reply) = match route {
-        "/v1/games/{m}/{t}" => ("/v1/games/4/6", None, answer(4, 6).map(|it| to_string(&it))),
+        "/v1/games/{m}/{t}" => ("/v1/games/4/6", None, answer(4, 6, &[]).map(|it| to_string(&it))),
         "/v1/batch" => {
-            let answers = answer(2, 3).zip(answer(3, 4));
-            (route, Some(r#"[{"m":2,"t":3},{"m":3,"t":4}]"#), answers.map(|it| to_string(&it)))
+            let answers = answer(2, 3, &[]).zip(answer(4, 6, &[2]));
+            let body = r#"[{"m":2,"t":3},{"m":4,"t":6,"picked":[2]}]"#;
+            (route, Some(body), answers.map(|it| to_string(&it)))
         }
         "/v1/info" => (route, None, Some(to_string(&service.info))),
         _ => (route, None, None),

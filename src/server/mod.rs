@@ -36,7 +36,7 @@ pub(crate) fn run(
         on_ready();
         let (memory, playable_m) =
             (bytesize::ByteSize(settings.memory), service.info.limits.playable_m);
-        let (version, rules) = (env!("CARGO_PKG_VERSION"), service.rules.to_string());
+        let (version, rules) = (env!("CARGO_PKG_VERSION"), service.defaults.rules.to_string());
         tracing::info!(version, rules, %memory, threads = settings.threads, playable_m, "started");
         connections::serve(listener, router, settings.idle_timeout, stop).await;
         tracing::info!("stopped");

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use axum::http::HeaderValue;
 use strum::VariantArray;
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
 use super::{
     budget::{Budget, Settings},
@@ -14,18 +14,23 @@ use super::{
     responses::Cached,
     solves::Solves,
 };
-use crate::{Grid, Measure, Oracle, Rules, Solver, Table, explorer::Explorer, table::BuiltIn};
+use crate::{
+    Grid, Measure, Oracle, Rules, Solver, Table, explorer::Explorer, lookup::Defaults,
+    table::BuiltIn,
+};
 
 /// The grid that is served when none is given.
 const DEFAULT_MAX_M: u32 = 20;
 
 pub(crate) struct Service {
     pub(super) settings: Settings,
-    pub(super) rules: Rules,
+    pub(super) defaults: Defaults,
     pub(super) grid: Arc<Table>,
     pub(super) solves: Arc<Solves>,
     /// A permit for each kibibyte that the batches in flight may take.
-    pub(super) batch_room: Arc<Semaphore>,
+    batch_memory: Arc<Semaphore>,
+    /// All the permits, which are enough for any one batch.
+    most_permits: usize,
     pub(super) explorer: Explorer,
     /// The large replies, by path, and the turn to make one more.
     files: (std::sync::RwLock<HashMap<String, Cached>>, Arc<Mutex<()>>),
@@ -64,15 +69,22 @@ impl Service {
         Ok(Self {
             info: Info::new(&rules, tables, settings, oracle.kept.max_m(), playable_m),
             metrics: Metrics::new(),
-            batch_room: Arc::new(Semaphore::new((budget.batches >> 10) as usize)),
+            batch_memory: Arc::new(Semaphore::new((budget.batches >> 10) as usize)),
+            most_permits: (budget.batches >> 10) as usize,
             files: Default::default(),
             edition: edition.into(),
             settings,
-            rules,
+            defaults: Defaults { rules, ..Defaults::default() },
             grid,
             solves,
             explorer,
         })
+    }
+
+    /// Some of the memory that the batches in flight share.
+    pub(super) fn batch_memory(&self, bytes: usize) -> Result<OwnedSemaphorePermit, ApiError> {
+        let permits = (bytes >> 10).min(self.most_permits) as u32;
+        self.batch_memory.clone().try_acquire_many_owned(permits).map_err(|_| ApiError::Busy)
     }
 
     /// A file that is made when it is first asked for, apart from the threads that serve requests.

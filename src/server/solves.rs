@@ -75,7 +75,8 @@ impl Weighter<Key, Answer> for ByBytes {
 }
 
 /// Stops a solve that is dropped before its end, and counts it.
-struct StopIfDropped(Cancel, Option<Counter>);
+#[derive(Default)]
+pub(super) struct StopIfDropped(pub Cancel, Option<Counter>);
 
 impl Drop for StopIfDropped {
     fn drop(&mut self) {

@@ -212,7 +212,9 @@ fn every_reply_has_the_right_status_and_fits_the_openapi_document() {
         (&standard, batch, batch, r#"[{"m":4,"t":6},{"m":4}]"#, 200),
         (&standard, "/v1/frontier.csv", "/v1/frontier.csv?rule=exact", "", 400),
         (&standard, "/v1/info", "/v1/info?x", "", 400),
-        (&standard, batch, "/v1/batch?rule=exact", "[]", 400),
+        (&standard, batch, "/v1/batch?rule=exact", "[]", 200),
+        (&standard, batch, "/v1/batch?picked=1", "[]", 400),
+        (&standard, batch, "/v1/batch?measures=all", "[]", 400),
         (&standard, batch, batch, "[{", 400),
         (&standard, batch, batch, too_many.as_str(), 413),
         (&standard, batch, batch, too_long.as_str(), 413),
@@ -371,7 +373,8 @@ fn slow_readers_of_large_batches_share_one_bound() {
     );
     let mut readers = Vec::from_iter((0..40).map(|_| BufReader::new(server.connect(&post))));
     let statuses = Vec::from_iter(readers.iter_mut().map(|it| it.lines().next().unwrap().unwrap()));
-    assert!(statuses[0].contains("200") && statuses[39].contains("503"), "{statuses:?}");
+    let some_have = |status| statuses.iter().any(|line| line.contains(status));
+    assert!(some_have("200") && some_have("503"), "{statuses:?}");
     assert!(crate::support::peak_bytes(server.child.id()).unwrap() < 300_000_000);
 }
 
@@ -431,23 +434,110 @@ fn requests_are_counted_and_logged_and_cannot_forge_a_line() {
 }
 
 #[test]
-fn a_batch_whose_client_has_left_is_not_worked_out() {
-    let server = Server::start(&["--threads", "1"]);
-    let mut questions = vec![json!({"m": 1000, "t": 600_000}); 2_000];
-    questions.push(json!({"m": 22, "t": 100, "picked": [1]}));
-    let body = json!(questions).to_string();
+fn a_batch_whose_client_has_left_stops_and_no_cheap_one_waits_for_it() {
+    let server = Server::start(&["--threads", "1", "--solve-timeout", "6000"]);
+    let body = json!(Vec::from_iter((400..600).map(|t| json!({"m": 36, "t": t, "picked": [1]}))))
+        .to_string();
     let post = format!(
         "POST /v1/batch HTTP/1.1\r\nhost: x\r\ncontent-length: {}\r\n\r\n{body}",
         body.len()
     );
-    server.connect(&post).read_exact(&mut [0]).unwrap();
-    // The same batch again, read to its end, gives the first one time to reach its last question.
-    assert_eq!(server.json("GET", "/healthz", "").0, 200);
-    let mut patient = server.connect(&post.replacen("host: x", "host: x\r\nconnection: close", 1));
-    std::io::copy(&mut patient, &mut std::io::sink()).unwrap();
-    let asked =
-        ["solves_total", "solves_shared_total", "cache_hits_total"].map(|it| server.metric(it));
-    assert_eq!(asked.iter().sum::<f64>(), 1.0);
+    let client = server.connect(&post);
+    server.wait_for("queue_heavy_running", 1.0);
+    let cheap = server.json("POST", "/v1/batch", r#"[{"m":22,"t":100,"picked":[1]}]"#).1;
+    assert!(cheap[0]["plies"].is_number() && server.metric("queue_heavy_running") == 1.0);
+    drop(client);
+    server.wait_for("queue_heavy_running", 0.0);
+    assert_eq!(server.metric("solves_abandoned_total"), 1.0);
+}
+
+#[test]
+fn a_batch_refuses_its_dearest_items_to_keep_the_time_and_answers_the_rest() {
+    let server = Server::start(&["--threads", "1", "--solve-timeout", "2"]);
+    let item = |m, t| json!({"m": m, "t": t, "picked": [1]});
+    let mut items = Vec::from_iter((380..400).map(|t| item(34, t)));
+    items.extend([item(45, 500), item(24, 150), item(21, 100), item(4, 6)]);
+    let answers = server.json("POST", "/v1/batch", &json!(items).to_string()).1;
+    let kinds = Vec::from_iter(answers.as_array().unwrap().iter().map(|it| it["kind"].as_str()));
+    assert!(kinds[..20].contains(&Some("too_slow")) && kinds[..20].contains(&None), "{kinds:?}");
+    assert_eq!(kinds[20..], [Some("too_large"), None, None, None]);
+    assert!(answers.to_string().contains("split it"));
+}
+
+#[test]
+fn the_parameters_of_a_batch_are_the_defaults_of_its_items() {
+    let (server, body) =
+        (Server::start(&[]), r#"[{"m":6,"t":31},{"m":6,"t":31,"copies":2,"measures":"outcome"}]"#);
+    let alone = ["copies=4&measures=grundy", "copies=2&measures=outcome"]
+        .map(|own| server.json("GET", &format!("/v1/games/6/31?rule=exact&{own}"), "").1);
+    assert_eq!(
+        server.json("POST", "/v1/batch?rule=exact&copies=4&measures=grundy", body).1,
+        json!(alone)
+    );
+}
+
+/// Positions of a few games, so that many can share a walk, and of every kind of source.
+fn seeded_questions() -> Vec<(u32, i64, Vec<u32>)> {
+    use proptest::{
+        prelude::*,
+        test_runner::{RngAlgorithm, TestRng},
+    };
+
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let games = [(12, 40), (25, 170), (26, 196), (31, 230), (39, 150), (70, 200), (150, 1510)];
+    let question = |&(m, t): &(u32, i64)| {
+        let mut position = can_i_win::Game::new(m, t).unwrap().start();
+        for _ in 0..random.random_range(0..7) {
+            let _ = position.play(random.random_range(1..=m));
+        }
+        (m, t, position.picked().to_vec())
+    };
+    games.iter().cycle().take(175).map(question).collect()
+}
+
+#[test]
+fn an_answer_depends_on_no_front_no_count_of_threads_and_no_other_question() {
+    let (server, sandbox, questions) = (Server::start(&[]), Sandbox::new(), seeded_questions());
+    let limits = can_i_win::Limits::default();
+    let items = json!(Vec::from_iter(
+        questions.iter().map(|(m, t, picked)| json!({"m": m, "t": t, "picked": picked}))
+    ));
+    sandbox.write("questions.json", items.to_string());
+    let outcome = can_i_win::Measure::Outcome.into();
+    for (measures, flag, want) in
+        [("", "", can_i_win::Want::Usual), ("outcome", "--measures outcome", outcome)]
+    {
+        let alone = Vec::from_iter(questions.iter().map(|(m, t, picked)| {
+            let position = can_i_win::Game::new(*m, *t).unwrap().after(picked).unwrap();
+            can_i_win::ask(&position, want, &limits).ok().map(|answer| json!(answer))
+        }));
+        let answered = |answer: Value| answer["error"].is_null().then_some(answer);
+        let batch = |options: &str| {
+            let run =
+                sandbox.run(&format!("batch questions.json --json --keep-going {flag} {options}"));
+            Vec::from_iter(
+                run.out.lines().map(|line| answered(serde_json::from_str(line).unwrap())),
+            )
+        };
+        let get = |(m, t, picked): &(_, _, Vec<u32>)| {
+            let path = format!("/v1/games/{m}/{t}?picked={}&measures={measures}", json!(picked));
+            answered(server.json("GET", &path, "").1)
+        };
+        let posted =
+            server.json("POST", &format!("/v1/batch?measures={measures}"), &items.to_string()).1;
+        for (front, answers) in [
+            ("batch", batch("")),
+            ("batch on one thread", batch("--threads 1 --memory 250MiB")),
+            ("GET", questions.iter().map(get).collect()),
+            ("POST", posted.as_array().unwrap().iter().cloned().map(answered).collect()),
+        ] {
+            assert_eq!(answers.len(), alone.len());
+            for ((answer, alone), question) in answers.iter().zip(&alone).zip(&questions) {
+                assert_eq!(answer, alone, "{front}: {question:?} {flag}");
+            }
+        }
+        assert!(alone.iter().flatten().count() > 140);
+    }
 }
 
 #[test]

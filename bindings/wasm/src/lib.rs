@@ -11,7 +11,7 @@ use std::{
 
 use can_i_win::{
     Limits, Oracle, Rules, SolveError, Solver,
-    internal::{BuiltIn, Explorer, Form, USUAL_MEMORY, has_book, question, supply_book},
+    internal::{BuiltIn, Defaults, Explorer, Form, USUAL_MEMORY, has_book, supply_book},
 };
 use serde_json::json;
 
@@ -73,7 +73,7 @@ fn reply(route: &str, may_take_more: bool) -> Result<Vec<u8>, Failure> {
                 .into_iter()
                 .chain(query.split('&').filter_map(|it| it.split_once('=')));
             let (position, want) =
-                question(pairs, &Rules::default()).map_err(|it| Failure("bad_input", it))?;
+                Defaults::default().question(pairs).map_err(|it| Failure("bad_input", it))?;
             let memory = Limits::default().with_memory(if may_take_more {
                 MOST_MEMORY
             } else {
