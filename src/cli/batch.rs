@@ -1,4 +1,4 @@
-use std::io::Write;
+use std::{borrow::Cow, io::Write};
 
 use anyhow::{bail, ensure};
 use rayon::prelude::*;
@@ -47,7 +47,7 @@ pub(super) struct Args {
 /// A row of the batch, or why a place could not be read.
 type Place = Result<usize, String>;
 /// One line of the output: a question unless it could not be read, and its answer or what is wrong.
-type Line<'a> = (Option<&'a Position>, Result<Answer, String>);
+type Line<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let questions =
@@ -225,7 +225,7 @@ fn csv_rows<'a>(
     let written = lines.try_for_each(|(position, answer)| {
         record.clear();
         for &column in columns {
-            let datum = position.map(|it| Answer::datum(answer.as_ref().ok(), it, column));
+            let datum = position.map(|it| Answer::datum(answer.as_deref().ok(), it, column));
             record.push_field(datum.unwrap_or(Datum::Empty).write_to(&mut cell).as_bytes());
         }
         record.extend(has_errors.then(|| style.message(&answer.err().unwrap_or_default())));

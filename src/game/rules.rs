@@ -225,7 +225,9 @@ impl Rules {
     pub(crate) fn pool(&self, m: u32) -> Vec<u32> {
         assert!(m == 0 || !self.has_unlimited_copies());
         let copies = self.copies as usize;
-        self.distinct(m).flat_map(|number| std::iter::repeat_n(number, copies)).collect()
+        let mut pool = Vec::with_capacity(m as usize * copies);
+        self.distinct(m).for_each(|number| pool.extend(std::iter::repeat_n(number, copies)));
+        pool
     }
 
     /// The board before the first pick.

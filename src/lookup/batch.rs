@@ -4,7 +4,12 @@
 //! refusal is known before any solving. The rows are then solved and given in *windows*, each with as
 //! many answers as can be held. Most batches have one.
 
-use std::{borrow::Borrow, hash::Hash, ops::Range, time::Duration};
+use std::{
+    borrow::{Borrow, Cow},
+    hash::Hash,
+    ops::Range,
+    time::Duration,
+};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -26,6 +31,8 @@ use crate::{
 
 /// A question's plan and its entries in the lists of its group, which may be half empty.
 const PLANNED_BYTES: u64 = 300;
+/// Files ask the same few questions again and again, so the first answers that are read are kept.
+const MOST_KEPT_BYTES: u64 = 8 << 20;
 /// How many tiny groups are solved between two reports.
 const TINY_GROUPS_AT_ONCE: usize = 64;
 
@@ -35,6 +42,7 @@ pub struct Batch<P> {
     oracle: Oracle,
     form: Form,
     rows: Vec<(P, Route)>,
+    kept: Vec<Answer>,
     windows: Vec<Window>,
     /// By the first row that asks each.
     refusals: FxHashMap<usize, SolveError>,
@@ -46,6 +54,8 @@ pub struct Batch<P> {
 enum Route {
     /// It is read when it is wanted, within a millisecond.
     Read(Way),
+    /// It has been read, and is kept at this index.
+    Kept(u32),
     /// It is solved, as the question that this row first asks.
     Solved(u32),
 }
@@ -81,16 +91,16 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
         let solver = oracle.solver_for(limits);
         let window_bytes = own_memory.unwrap_or(solver.room() / 4);
         let (mut rows, mut plans, mut refusals) = (Vec::new(), Vec::new(), FxHashMap::default());
-        let mut starts = vec![(0, 0)];
-        let (mut first_rows, mut held, mut most_held) = (FxHashMap::default(), 0, 0);
+        let (mut starts, mut kept, mut kept_bytes) = (vec![(0, 0)], Vec::new(), 0);
+        let (mut routes, mut held, mut most_held) = (FxHashMap::default(), 0, 0);
         let own_bytes = |rows: usize, planned: usize| match own_memory {
             Some(_) => 0,
             None => (2 * rows * size_of::<(P, Route)>()) as u64 + PLANNED_BYTES * planned as u64,
         };
         for (owner, want) in asked {
             let (position, row) = (owner.borrow(), rows.len());
-            if let Some(&first) = first_rows.get(&(owner.clone(), want)) {
-                rows.push((owner, Route::Solved(first)));
+            if let Some(&route) = routes.get(&(owner.clone(), want)) {
+                rows.push((owner, route));
                 continue;
             }
             limits.check_cancel()?;
@@ -98,29 +108,37 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
             let planner = oracle.planner(position, form, &solver, limits);
             let plan = Planner { assumes_walks_fit: true, ..planner }.plan(want);
             if let Some(way) = plan.as_ref().ok().and_then(|plan| plan.way_to_read()) {
-                rows.push((owner, Route::Read(way)));
+                let mut route = Route::Read(way);
+                if own_memory.is_none() && kept_bytes < MOST_KEPT_BYTES.min(window_bytes / 2) {
+                    let answer = oracle.read(position, way, form, &solver)?.in_form(form, position);
+                    (route, kept_bytes) =
+                        (Route::Kept(kept.len() as u32), kept_bytes + answer.bytes() as u64);
+                    routes.insert((owner.clone(), want), route);
+                    kept.push(answer);
+                }
+                rows.push((owner, route));
                 continue;
             }
             let bytes = Packed::most_bytes(position, form);
             if held + bytes > window_bytes && held > 0 {
                 starts.push((row, plans.len()));
-                (held, first_rows) = (0, FxHashMap::default());
+                (held, routes) = (0, FxHashMap::default());
             }
             held += bytes;
             most_held = most_held.max(held);
-            first_rows.insert((owner.clone(), want), row as u32);
+            routes.insert((owner.clone(), want), Route::Solved(row as u32));
             match plan {
                 Ok(plan) => plans.push(Member { row, want, plan }),
                 Err(error) => _ = refusals.insert(row, error),
             }
             rows.push((owner, Route::Solved(row as u32)));
         }
-        drop(first_rows);
+        drop(routes);
         let own = own_bytes(rows.len(), plans.len() + refusals.len());
-        let oracle =
-            oracle.reserving(limits, if own_memory.is_some() { 0 } else { own + most_held });
+        let oracle = oracle
+            .reserving(limits, if own_memory.is_some() { 0 } else { own + kept_bytes + most_held });
         let mut batch =
-            Self { oracle, form, rows, windows: Vec::new(), refusals, may_lack_picks: false };
+            Self { oracle, form, rows, kept, windows: Vec::new(), refusals, may_lack_picks: false };
         // The batch's own oracle now has the memory limit.
         let (mut end, mut sized) = (batch.rows.len(), limits.clone());
         sized.memory = None;
@@ -267,9 +285,10 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
     }
 
     /// The answer in one row of a window.
-    pub fn answer(&self, answers: &Answers, row: usize) -> Result<Answer, SolveError> {
+    pub fn answer(&self, answers: &Answers, row: usize) -> Result<Cow<'_, Answer>, SolveError> {
         let (position, form) = (self.position(row), self.form);
-        match self.rows[row].1 {
+        let answer = match self.rows[row].1 {
+            Route::Kept(index) => return Ok(Cow::Borrowed(&self.kept[index as usize])),
             Route::Read(way) => {
                 let answer = self.oracle.read(position, way, form, &self.oracle.solver);
                 answer.map(|answer| answer.in_form(form, position))
@@ -284,7 +303,8 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
                     .cloned()
                     .unwrap_or(SolveError::Cancelled)),
             },
-        }
+        };
+        answer.map(Cow::Owned)
     }
 
     /// The columns that show its answers to `want`. The later ones come only if some row may need them.

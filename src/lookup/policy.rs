@@ -138,6 +138,12 @@ impl Planner<'_> {
         let solving = |allowance| self.solving(self.board(), Measure::Outcome, allowance);
         if let Some(step) = self.known_outcomes() {
             steps.push(step);
+        } else if let Some(sure) = beyond_a_law
+            .and_then(|_| solving(Some(SOME_SECONDS)).ok())
+            .filter(|it| !may_give_up(it))
+        {
+            // Looking for a law would take longer than this planning, and change nothing.
+            steps.extend(sure);
         } else if let Some(law) = self.win_by_law() {
             steps.extend(beyond_a_law.and_then(|_| solving(beyond_a_law).ok()).unwrap_or_default());
             steps.extend(may_give_up(&steps).then_some(law));

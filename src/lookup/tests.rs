@@ -178,7 +178,10 @@ fn a_batch_shares_its_walks_and_gives_each_answer_as_it_is_alone() {
             assert!(batch.cost(batch.windows()).time < alone.mul_f64(0.8), "{rules}, {want:?}");
             let answers = batch.solve(0, false, &limits);
             for (row, position) in positions.iter().enumerate() {
-                assert_eq!(batch.answer(&answers, row), oracle.ask(position, want, &limits));
+                assert_eq!(
+                    batch.answer(&answers, row).map(|it| it.into_owned()),
+                    oracle.ask(position, want, &limits)
+                );
             }
         }
     }

@@ -253,6 +253,9 @@ impl Reply {
                 _ => ApiError::unsolvable(&error, want),
             })
         });
-        answer.map_or_else(|error| BatchItem::Failure(error.into()), BatchItem::Answer)
+        answer.map_or_else(
+            |error| BatchItem::Failure(error.into()),
+            |it| BatchItem::Answer(it.into_owned()),
+        )
     }
 }

@@ -75,7 +75,7 @@ pub fn solve_many(
         let answers = Vec::from_iter(questions.iter().map(answer));
         let array_of = |column| {
             let data = questions.iter().zip(&answers).map(|(question, answer)| match question {
-                Ok(position) => Answer::datum(answer.as_ref().ok(), position, column),
+                Ok(position) => Answer::datum(answer.as_deref().ok(), position, column),
                 Err(_) => Datum::Empty,
             });
             for_each_row(column, &Vec::from_iter(data), &rows)
