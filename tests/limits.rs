@@ -57,6 +57,23 @@ fn work_that_overruns_its_plan_is_stopped_as_too_slow() {
 }
 
 #[test]
+fn work_of_much_time_or_memory_is_announced_before_it_starts() {
+    let (cancel, announced) = (Cancel::default(), Cell::new(None));
+    let announce = |cost| {
+        announced.set(Some(cost));
+        cancel.cancel();
+    };
+    let limits = Limits::default()
+        .with_memory(1 << 40)
+        .cancelled_by(cancel.clone())
+        .announcing_to(&announce);
+    assert!(ask(&walked(), Measure::Outcome, &limits).is_ok() && announced.get().is_none());
+    let large = Game::new(41, 400).unwrap().after(&[1, 2, 3]).unwrap();
+    assert_eq!(ask(&large, Measure::Outcome, &limits), Err(SolveError::Cancelled));
+    assert!(announced.get().unwrap().bytes > 2 << 30);
+}
+
+#[test]
 fn a_question_takes_no_more_than_it_wants() {
     let little = Limits::default().with_memory(1 << 20);
     let answer = ask(&Game::new(37, 400).unwrap().start(), Measure::Outcome, &little).unwrap();

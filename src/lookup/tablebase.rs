@@ -1,4 +1,4 @@
-use std::{fmt, iter::zip};
+use std::{fmt, iter::zip, time::Duration};
 
 use super::{
     answer::{Answer, Move},
@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::{EndRule, Game, GameError, Position},
-    limits::{Limits, SolveError, Watch},
+    limits::{Cost, Limits, SolveError, Watch},
     search::Counts,
     solver::{Solver, Subsets, members},
 };
@@ -59,12 +59,16 @@ impl Tablebase {
         } else if game.rules().copies() > 1 {
             let counts = Counts::new(&board);
             solver.check_fits(counts.cost()?.bytes)?;
+            limits.announce(counts.cost()?);
             Store::Counts(
                 counts.with_plies(Watch { cancel: solver.cancel(), report: limits.report() })?,
             )
         } else {
             let bytes = Subsets::bytes_for(board.numbers.len(), board.end);
-            solver.check_fits(bytes.saturating_add(bytes / 3))?;
+            let cost =
+                Cost { time: Duration::from_nanos(bytes), bytes: bytes.saturating_add(bytes / 3) };
+            solver.check_fits(cost.bytes)?;
+            limits.announce(cost);
             return Self::of_sets(game, &solver, limits);
         };
         Ok(Self { game, store })

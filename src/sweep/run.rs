@@ -58,7 +58,7 @@ impl Grid {
     ///
     /// If it cannot fit in the solver's memory, is cancelled, or fails its self-check.
     pub fn solve(&self, solver: &Solver) -> Result<Table, SweepError> {
-        self.solve_on(solver, &|_| ())
+        self.solve_on(solver, &Limits::default())
     }
 
     /// Like [`Grid::solve`], within the limits of one call.
@@ -67,12 +67,13 @@ impl Grid {
     ///
     /// As [`Grid::solve`], and if it runs out of time.
     pub fn solve_within(&self, limits: &Limits) -> Result<Table, SweepError> {
-        self.solve_on(&Solver::for_call(limits), limits.report())
+        self.solve_on(&Solver::for_call(limits), limits)
     }
 
-    fn solve_on(&self, solver: &Solver, report: &dyn Fn(Progress)) -> Result<Table, SweepError> {
+    fn solve_on(&self, solver: &Solver, limits: &Limits) -> Result<Table, SweepError> {
         let mut schedule = Schedule::new(self.clone(), None, self.table_bytes(), solver)?;
-        schedule.solve(report, |_, _, _| Ok(()))?;
+        limits.announce(schedule.cost(Cost::default()));
+        schedule.solve(limits.report(), |_, _, _| Ok(()))?;
         Ok(schedule.table())
     }
 }

@@ -6,6 +6,7 @@ import functools
 import importlib
 import io
 import json
+import logging
 import multiprocessing
 import pickle
 import signal
@@ -396,3 +397,20 @@ def test_a_long_sweep_shows_its_progress_and_stops_at_ctrl_c():
         assert python.stderr.read(8) == b"\rSolving"
         python.send_signal(signal.SIGINT)
         assert b"KeyboardInterrupt" in python.communicate(timeout=20)[1]
+
+
+def test_costly_work_is_logged_before_it_is_done(caplog):
+    class Stop(logging.Handler):
+        def emit(self, record):
+            raise KeyboardInterrupt(record.getMessage())
+
+    ciw.solve(26, 200)
+    assert not caplog.records
+    logger, handler = logging.getLogger("can_i_win"), Stop()
+    logger.addHandler(handler)
+    try:
+        for work in [lambda: ciw.solve(100, 500), lambda: ciw.sweep(34, measures="outcome")]:
+            with pytest.raises(KeyboardInterrupt, match="will take about .* of memory"):
+                work()
+    finally:
+        logger.removeHandler(handler)

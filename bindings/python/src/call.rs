@@ -3,16 +3,16 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        LazyLock,
+        LazyLock, Once, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
         mpsc,
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use bytesize::ByteSize;
 use can_i_win::{
-    Cancel, Limits, Oracle, Position, Progress, Rules, SolveError, Solver, Want,
+    Cancel, Cost, Limits, Oracle, Position, Progress, Rules, SolveError, Solver, Want,
     internal::{Form, cores, on_this_thread},
 };
 use pyo3::{
@@ -28,6 +28,8 @@ use crate::options::bad_input;
 const PULSE: Duration = Duration::from_millis(50);
 /// Even a free answer may first need its slack of the small games solved.
 const LEAST_QUESTION_TIME: Duration = Duration::from_micros(100);
+/// Work that was expected to be quicker is logged once it has taken this long.
+const NOTABLE_TIME: Duration = Duration::from_secs(3);
 const KEPT_BYTES: u64 = 128 << 20;
 
 /// Keeps the small games, for every call that sets no limit.
@@ -89,14 +91,26 @@ impl Call {
         let builder =
             || ThreadPoolBuilder::new().num_threads(threads.unwrap_or(usize::MAX).min(cores()));
         let (cancel, share_done) = (Cancel::default(), AtomicU64::new(0));
+        let (expected, started, has_logged) = (OnceLock::new(), Instant::now(), Once::new());
         let work = || {
+            let announce = |cost| _ = expected.set(cost);
             let report = |it: Progress| {
                 share_done.store((it.done as f64 / it.total.max(1) as f64).to_bits(), Relaxed)
             };
-            work(Limits::default().cancelled_by(cancel.clone()).reporting_to(&report))
+            work(
+                Limits::default()
+                    .cancelled_by(cancel.clone())
+                    .reporting_to(&report)
+                    .announcing_to(&announce),
+            )
         };
         let pulse = |py: Python| {
             py.check_signals()?;
+            if expected.get().is_some() || started.elapsed() > NOTABLE_TIME {
+                let mut logged = Ok(());
+                has_logged.call_once(|| logged = log(py, expected.get()));
+                logged?;
+            }
             let share = f64::from_bits(share_done.load(Relaxed));
             show.iter().try_for_each(|show| show.call1(py, (share,)).map(drop))
         };
@@ -117,6 +131,16 @@ impl Call {
             .map_err(|it| bad_input(format!("cannot start the threads: {it}; lower `threads`")))?;
         finished?.map_err(|_| PyRuntimeError::new_err("a bug in can-i-win, worth reporting"))
     }
+}
+
+/// Logs what some work will take. It is a warning, since a script shows nothing less by default.
+fn log(py: Python, expected: Option<&Cost>) -> PyResult<()> {
+    let message = match expected {
+        Some(cost) => format!("can_i_win: this will take {cost}"),
+        None => "can_i_win: this takes longer than expected; Ctrl-C stops it".to_owned(),
+    };
+    let logger = py.import("logging")?.call_method1("getLogger", ("can_i_win",))?;
+    logger.call_method1("warning", (message,)).map(drop)
 }
 
 fn size(text: &str) -> PyResult<u64> {
