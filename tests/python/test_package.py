@@ -258,6 +258,25 @@ def test_solve_many_keeps_going_past_rows_that_it_cannot_read_or_solve():
     assert first is last is None and "M is missing" in unread and "cannot solve" in too_large
 
 
+def test_solve_many_takes_pairs_and_lists_that_are_all_empty():
+    expected = ciw.solve_many({"m": [4, 10], "t": [6, 11]}).to_polars()
+    frame = expected.select("m", "t")
+    empty = [
+        frame.with_columns(picked=pl.Series(it)) for it in ([[], []], [None, []], [None, None])
+    ]
+    for questions in [[(4, 6), [10, 11]], zip([4, 10], [6, 11]), frame.to_numpy(), *empty]:
+        assert ciw.solve_many(questions).to_polars().equals(expected)
+    assert len(ciw.solve_many([])) == 0
+    for questions in [[4, 6], [(4, 6, 1)], [{"m": 4, "t": 6}]]:
+        with pytest.raises(TypeError, match="row 0: .* is not a pair"):
+            ciw.solve_many(questions)
+
+
+def test_a_missing_answer_reaches_pandas_as_a_missing_truth_value():
+    answers = ciw.solve_many([(4, 6), (0, 6), (10, 11)], keep_going=True).to_pandas()
+    assert (~answers["can_win"]).tolist() == [False, pd.NA, True]
+
+
 def test_solve_many_does_not_look_at_the_columns_that_it_ignores():
     odd = [pl.Series("id", [object()], dtype=pl.Object), pl.Series("n", [1], dtype=pl.Int128)]
     for questions in [

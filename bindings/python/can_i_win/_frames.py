@@ -30,7 +30,11 @@ def native(table: Any, is_read: Callable[[str], bool] = lambda _: True) -> tuple
     elif hasattr(table, "__arrow_c_stream__"):
         # A stream can be read only if Arrow knows the type of every column in it.
         if is_of(table, "polars", "DataFrame"):
+            polars = sys.modules["polars"]
             table = table[list(filter(is_read, table.columns))]
+            # Where every list is empty or missing, its items have no type, which Arrow refuses.
+            untyped = [it for it in table.columns if table.schema[it] == polars.List(polars.Null)]
+            table = table.cast(dict.fromkeys(untyped, polars.List(polars.Int64)))
         return table.__arrow_c_stream__(), None
     else:
         raise TypeError(f"give a data frame or a dict of columns, not a {type(table).__name__}")

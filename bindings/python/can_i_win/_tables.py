@@ -44,8 +44,10 @@ class Rows:
         >>> sweep(3).to_pandas().shape
         (903, 8)
         """
-        optional_module("pandas")
-        frame = optional_module("pyarrow").table(self).to_pandas()
+        pandas, pyarrow = optional_module("pandas"), optional_module("pyarrow")
+        # Truth values with gaps would become objects, of which `~` makes nonsense.
+        types = {pyarrow.bool_(): pandas.BooleanDtype()} if "error" in self._columns.names() else {}
+        frame = pyarrow.table(self).to_pandas(types_mapper=types.get)
         return frame if self._index is None else frame.set_axis(self._index)
 
     def to_polars(self) -> Any:
