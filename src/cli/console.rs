@@ -50,17 +50,18 @@ pub(super) fn alert(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// Each of some ascending numbers, or in a long list, its first runs of them.
+/// Each of some ascending numbers. A longer list has its runs as ranges, and a very long one is cut.
 pub(super) fn listed(numbers: &[u32]) -> Vec<String> {
-    const LONGEST_PLAIN_LIST: usize = 40;
+    const LONGEST_PLAIN_LIST: usize = 6;
+    const MOST_WORDS: usize = 40;
     let runs = numbers.chunk_by(|a, b| a + 1 == *b && numbers.len() > LONGEST_PLAIN_LIST);
     let words = |run: &[u32]| match run {
         [first, _, .., last] => vec![format!("{first} to {last}")],
         _ => run.iter().map(u32::to_string).collect(),
     };
     let mut words = Vec::from_iter(runs.flat_map(words));
-    if words.len() > LONGEST_PLAIN_LIST {
-        words.splice(LONGEST_PLAIN_LIST - 2..words.len() - 1, ["...".to_owned()]);
+    if words.len() > MOST_WORDS {
+        words.splice(MOST_WORDS - 2..words.len() - 1, ["...".to_owned()]);
     }
     words
 }

@@ -8,8 +8,10 @@ use std::{
 
 use super::console::{Out, counted, either, listed};
 use crate::{
-    Answer, Limits, Measure, Oracle, Outcome, Position, Source, Want, game::comma_list,
-    laws::Ruling, lookup::Form,
+    Answer, Limits, Measure, Oracle, Outcome, Position, Source, Want,
+    game::comma_list,
+    laws::Ruling,
+    lookup::{Form, Plan},
 };
 
 /// A longer line is shown by its two ends.
@@ -23,6 +25,7 @@ pub(super) fn explain(
     oracle: &Oracle,
     position: &Position,
     answer: &Answer,
+    plan: &Plan,
 ) -> io::Result<()> {
     writeln!(out, "{}", verdict(position, answer))?;
     let (game, rules) = (position.game(), position.game().rules());
@@ -53,7 +56,11 @@ pub(super) fn explain(
         }
         None if answer.source == Source::Rules => {}
         None => {
-            writeln!(out, "No law covers this position. The answer was found by solving the game.")?
+            let stored = plan.stored_source().filter(|_| answer.source == Source::Table);
+            let how = stored.map_or("was found by solving the game".to_owned(), |it| {
+                format!("comes from {it}")
+            });
+            writeln!(out, "No law covers this position. The answer {how}.")?;
         }
     }
 
@@ -205,6 +212,9 @@ fn win(answer: &Answer) -> String {
         }
         ([_], []) | ([], [_]) if answer.moves.len() > 1 => {
             format!("The {mover} player wins{length}, and only by picking {all}.")
+        }
+        (every, []) if every.len() == answer.moves.len() && every.len() > 2 => {
+            format!("The {mover} player wins{length}, with any pick.")
         }
         (_, []) => format!("The {mover} player wins{length}, by picking {all}."),
         ([], _) => format!(

@@ -7,7 +7,7 @@ use super::{
     options::{SourceArgs, within},
     progress::Bar,
 };
-use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, text};
+use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, lookup::Form, text};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -49,10 +49,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let bar = Bar::new("Solving", None);
     let report = |progress| bar.show(progress);
     let limits = Limits::default().reporting_to(&report).announcing_to(&announce);
-    let answer = oracle.ask(&position, want, &limits);
+    let plan = oracle.plan(&position, want, Form::Whole, &limits);
+    let answer = plan.and_then(|plan| Ok((oracle.follow(&position, &plan, &limits)?, plan)));
     drop(bar);
-    let answer = answer.map_err(|error| anyhow!(unsolvable(&position, want, &error)))?;
+    let (answer, plan) = answer.map_err(|error| anyhow!(unsolvable(&position, want, &error)))?;
     console::print(|out| {
-        if args.json { json_line(out, &answer) } else { explain(out, &oracle, &position, &answer) }
+        if args.json {
+            json_line(out, &answer)
+        } else {
+            explain(out, &oracle, &position, &answer, &plan)
+        }
     })
 }

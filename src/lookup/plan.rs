@@ -80,6 +80,16 @@ impl Plan {
         self.cost() == Cost::default()
     }
 
+    /// The stored values that it falls back on, in words.
+    pub(crate) fn stored_source(&self) -> Option<&'static str> {
+        self.steps.iter().find_map(|step| match step.way {
+            Way::BuiltIn => Some("the built-in table"),
+            Way::Book => Some("the built-in book"),
+            Way::GivenTable => Some("the table that you gave"),
+            _ => None,
+        })
+    }
+
     /// Its only source, if that takes a millisecond at most, and gains nothing from a group.
     pub(super) fn way_to_read(&self) -> Option<Way> {
         match self.steps[..] {

@@ -197,7 +197,13 @@ fn plain_words_name_the_law_the_replies_and_the_way_to_more() {
         ("4 9", "1 -> "),
         ("7 14", "wins in 3 picks, by picking 6 or 7. Picking 3 wins too, but takes longer."),
         ("7 14", "\"Three picks\" covers this position. The winner picks 6, then answers any"),
-        ("20 150", "No law covers this position"),
+        ("20 150", "No law covers this position. The answer was found by solving"),
+        ("40 400", "The answer comes from the built-in table."),
+        ("40 700 --picked 9", "wins, with any pick."),
+        (
+            "40 700 --picked 9",
+            "book.\n\nThe second player's moves:\n  win               1 to 8, 10 to 40\n",
+        ),
         ("36 400 --memory 1TiB", "add --measures plies"),
         ("1000 100100 --picked 5", "Picking 996 wins, and other picks may too"),
     ] {
