@@ -413,6 +413,7 @@ def test_other_threads_run_during_a_solve():
 def test_a_long_sweep_shows_its_progress_and_stops_at_ctrl_c():
     script = "import can_i_win; can_i_win.sweep(34, measures='outcome', progress=True)"
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as python:
+        assert python.stderr.readline().startswith(b"can_i_win: this will take about")
         assert python.stderr.read(8) == b"\rSolving"
         python.send_signal(signal.SIGINT)
         assert b"KeyboardInterrupt" in python.communicate(timeout=20)[1]

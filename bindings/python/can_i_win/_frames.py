@@ -32,8 +32,9 @@ def native(table: Any, is_read: Callable[[str], bool] = lambda _: True) -> tuple
         if is_of(table, "polars", "DataFrame"):
             polars = sys.modules["polars"]
             table = table[list(filter(is_read, table.columns))]
-            # Where every list is empty or missing, its items have no type, which Arrow refuses.
-            untyped = [it for it in table.columns if table.schema[it] == polars.List(polars.Null)]
+            # A column or a list that has no value has no type either, which Arrow refuses.
+            no_types = (polars.Null, polars.List(polars.Null))
+            untyped = [name for name, kind in table.schema.items() if kind in no_types]
             table = table.cast(dict.fromkeys(untyped, polars.List(polars.Int64)))
         return table.__arrow_c_stream__(), None
     else:

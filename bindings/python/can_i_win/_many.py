@@ -22,7 +22,7 @@ def solve_many(
     threads: SupportsIndex | None = None,
     progress: bool | None = None,
 ) -> Rows:
-    """Answers each row of a pandas, polars, DuckDB or Arrow table, a dict of columns or a list of pairs.
+    """Answers each row of a data frame, a DuckDB or Arrow table, a dict of columns or a list of pairs.
 
     The columns are `m`, `t` and perhaps `picked`, `rule`, `copies` and `numbers`, under any name
     that `can-i-win batch` takes. The result has the columns of that command, and a pandas frame's
