@@ -49,7 +49,7 @@ struct Question {
     /// The picks made so far, in order.
     #[schema(nullable = false, example = json!([3, 7]))]
     picked: Option<Vec<u32>>,
-    /// How the game ends. By default, as in `/v1/info`.
+    /// How the game ends: `reach` or `exact`. By default, as in `/v1/info`.
     #[schema(nullable = false)]
     rule: Option<EndRule>,
     #[schema(schema_with = copies_schema, required = false)]

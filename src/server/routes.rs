@@ -56,7 +56,7 @@ pub(super) fn router(service: Arc<Service>) -> Router {
     let private = Router::new()
         .route("/metrics", get(api::prometheus))
         .route("/healthz", get(api::health))
-        .route("/docs", fixed(HTML, manual::page(&document, &service)))
+        .route("/docs", fixed(HTML, manual::page(&document)))
         .route("/", fixed(HTML, include_str!("../explorer/page/index.html").to_owned()))
         // Relative, so that they hold behind any prefix.
         .route("/docs/", get(async || Redirect::permanent("../docs")))
