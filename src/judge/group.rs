@@ -19,7 +19,7 @@ impl Drop for Group {
     }
 }
 
-/// The group's leader, which waits for the end of its standard input.
+/// A shell that reads the group's id, and kills the group at the end of its standard input.
 #[cfg(unix)]
 struct Switch(Child);
 
@@ -33,13 +33,18 @@ impl Drop for Switch {
 
 #[cfg(unix)]
 pub(super) fn spawn(command: &mut Command) -> io::Result<Group> {
-    use std::{os::unix::process::CommandExt, process::Stdio};
+    use std::{io::Write, os::unix::process::CommandExt, process::Stdio};
 
-    let mut leader = Command::new("/bin/sh");
-    leader.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
-    leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    let switch = Switch(leader.spawn()?);
-    let child = command.process_group(switch.0.id().cast_signed()).spawn()?;
+    use process_wrap::std::{CommandWrap, CommandWrapper, ProcessSession};
+
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "read group && { read _; kill -s KILL -- -$group; }"]).process_group(0);
+    let switch =
+        Switch(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+    // Only a session of its own has no terminal, whose reading would stop the whole group.
+    ProcessSession.pre_spawn(command, &CommandWrap::with_new("", |_| ()))?;
+    let child = command.spawn()?;
+    switch.0.stdin.iter().try_for_each(|mut input| writeln!(input, "{}", child.id()))?;
     Ok(Group { child, switch: Some(switch) })
 }
 

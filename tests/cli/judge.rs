@@ -120,6 +120,17 @@ fn any_command_can_be_judged_and_none_outlives_its_game() {
     assert!(run.out.contains("M = 1, T = 0: the solution gives no answer"), "{}", run.out);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs script, which gives judge a terminal"]
+fn a_solution_has_no_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("asks.sh", "[ $1 = 4 ] || read _ </dev/tty || exit 1; echo true");
+    let run =
+        sandbox.shell("sleep 3 | timeout 20 script -qec \"$0 judge -- sh asks.sh\" /dev/null");
+    assert!(run.out.contains("M = 1, T = 0: the solution crashes"), "{}", run.out);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_solution_ends_even_if_judge_is_killed_and_only_its_owner_can_read_the_copy() {
