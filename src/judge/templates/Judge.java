@@ -36,7 +36,8 @@ class Judge {
                 Object solution = Modifier.isStatic(found.method.getModifiers()) ? null : create(found.owner);
                 Object wins = found.method.invoke(solution, Integer.valueOf(words[at]), Integer.valueOf(words[at + 1]));
                 System.out.flush();
-                results.write(Boolean.TRUE.equals(wins) ? '1' : '0');
+                boolean isFalse = wins instanceof Number ? ((Number) wins).doubleValue() == 0 : wins == null || wins.equals(false);
+                results.write(isFalse ? '0' : '1');
             }
         } catch (InvocationTargetException thrown) {
             throw thrown.getCause();

@@ -10,7 +10,10 @@ import sys
 import types
 from collections.abc import Iterator
 
-MODULES = "string re datetime collections heapq bisect copy math random itertools functools operator typing"
+MODULES = (
+    "string re datetime collections heapq bisect copy math random statistics itertools functools"
+    " operator io sys json builtins typing"
+)
 
 copy, original, results, wanted, *games = sys.argv[1:]
 
@@ -21,9 +24,8 @@ def load() -> types.ModuleType:
     for module in map(importlib.import_module, MODULES.split()):
         public = getattr(module, "__all__", [name for name in dir(module) if name[0] != "_"])
         names |= {name: getattr(module, name) for name in public} | {module.__name__: module}
-    del names["pow"]
-    names |= {"sys": sys, "__file__": original}
-    sys.path[0], sys.argv = os.path.dirname(original), [original]
+    names["__file__"] = original
+    sys.path[0], sys.argv[:] = os.path.dirname(original), [original]
     # A script may run its own tests, and then exit.
     with contextlib.suppress(SystemExit):
         exec(compile(pathlib.Path(copy).read_text(encoding="utf-8"), original, "exec"), names)  # noqa: S102
