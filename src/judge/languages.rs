@@ -23,8 +23,8 @@ pub(super) struct Language {
     pub call: Option<fn(Option<&str>, &str) -> String>,
     /// Changes the text of a solution in some folder, but moves none of its lines.
     pub adapt: fn(&str, &Path) -> String,
-    /// The command that compiles the solution. It is empty where there is nothing to compile.
-    pub build: &'static str,
+    /// The commands that may compile the solution, which are tried in turn.
+    pub build: &'static [&'static str],
     pub run: &'static str,
 }
 
@@ -34,7 +34,7 @@ pub(super) const LANGUAGES: [Language; 6] = [
         harness: ("Judge.py", include_str!("templates/Judge.py")),
         call: None,
         adapt: unchanged,
-        build: "",
+        build: &[],
         // Without UTF-8, Python on Windows would crash on printing what its code page lacks.
         run: "python3 -B -Xutf8 @/Judge.py @/Solution.py $FILE",
     },
@@ -46,7 +46,7 @@ pub(super) const LANGUAGES: [Language; 6] = [
             None => format!("{function}(m, t)"),
         }),
         adapt: unchanged,
-        build: "c++ -std=c++20 -O2 -w -pthread -iquote$HOME @/Judge.cpp -o @/Judge",
+        build: &["c++ -std=c++20 -O2 -w -pthread -iquote$HOME @/Judge.cpp -o @/Judge"],
         run: "@/Judge",
     },
     Language {
@@ -54,7 +54,7 @@ pub(super) const LANGUAGES: [Language; 6] = [
         harness: ("Judge.c", include_str!("templates/Judge.c")),
         call: Some(|class, function| format!("{}{function}(m, t)", prefix(class))),
         adapt: unchanged,
-        build: "cc -O2 -w -pthread -iquote$HOME @/Judge.c -o @/Judge -lm",
+        build: &["cc -O2 -w -pthread -iquote$HOME @/Judge.c -o @/Judge -lm"],
         run: "@/Judge",
     },
     Language {
@@ -62,15 +62,19 @@ pub(super) const LANGUAGES: [Language; 6] = [
         harness: ("Judge.java", include_str!("templates/Judge.java")),
         call: None,
         adapt: adapt_java,
-        build: "javac -encoding UTF-8 -nowarn -d @ -cp @ -sourcepath $HOME @/Solution.java @/Judge.java",
-        run: "java -Xss256m -Xmx$HEAPm -XX:+UseSerialGC -XX:-UsePerfData -cp @ Judge",
+        build: &[
+            "javac -encoding UTF-8 -nowarn -d @ -cp @ -sourcepath $HOME @/Solution.java @/Judge.java",
+            // javac also reads files beside the solution that it does not need.
+            "javac -encoding UTF-8 -nowarn -d @ -cp @ @/Solution.java @/Judge.java",
+        ],
+        run: "java -Xss256m -Xmx$HEAPm -XX:+UseSerialGC -XX:-UsePerfData -cp @ harness.Judge",
     },
     Language {
         extensions: &["js", "mjs", "cjs"],
         harness: ("Judge.cjs", include_str!("templates/Judge.cjs")),
         call: None,
         adapt: unchanged,
-        build: "",
+        build: &[],
         run: "node --max-old-space-size=$HEAP @/Judge.cjs @/Solution.js $FILE",
     },
     Language {
@@ -78,7 +82,7 @@ pub(super) const LANGUAGES: [Language; 6] = [
         harness: ("Judge.rs", include_str!("templates/Judge.rs.txt")),
         call: Some(|class, function| format!("{}{function}(m as _, t as _)", prefix(class))),
         adapt: adapt_rust,
-        build: "rustc --edition=2021 -O @/Judge.rs --out-dir @",
+        build: &["rustc --edition=2021 -O @/Judge.rs --out-dir @"],
         run: "@/Judge",
     },
 ];

@@ -107,10 +107,14 @@ impl Solution {
     fn compile(&self, call: &str, bounds: Bounds) -> anyhow::Result<Result<(), String>> {
         let (name, harness) = self.language.harness;
         self.write(name, &harness.replace("$SOURCE", &self.copy_name()).replace("$CALL", call))?;
-        match self.language.build {
-            "" => Ok(Ok(())),
-            build => self.step(&self.filled_in(build, bounds), u64::MAX, bounds),
+        let mut first_error = Ok(());
+        for build in self.language.build {
+            match self.step(&self.filled_in(build, bounds), u64::MAX, bounds)? {
+                Ok(()) => return Ok(Ok(())),
+                error => first_error = first_error.and(error),
+            }
         }
+        Ok(first_error)
     }
 
     /// Runs a command that must succeed. The inner error is what it says if it does not.

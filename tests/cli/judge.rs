@@ -62,6 +62,22 @@ fn java_solutions_get_their_verdicts() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
+fn a_broken_java_file_beside_a_solution_matters_only_if_it_is_used() {
+    let sandbox = Sandbox::new();
+    sandbox.write("List.java", "class {");
+    for name in ["Solution.java", "Pool.java"] {
+        sandbox.copy(&format!("tests/fixtures/solutions/neighbour/{name}"), name);
+    }
+    sandbox.run("judge Solution.java --max-m 2").ok();
+    sandbox.write("Pool.java", "class {");
+    sandbox.run("judge Solution.java --max-m 2").refused_with(&["Pool.java"]);
+    sandbox.write("module-info.java", "module {");
+    sandbox.write("Own.java", "boolean canIWin(int m, int t) { return List.of(t).get(0) <= m; }");
+    sandbox.run("judge Own.java --max-m 2").ok();
+}
+
+#[test]
 #[ignore = "needs Node.js"]
 fn javascript_solutions_get_their_verdicts() {
     samples_get_their_verdicts(&["js"]);

@@ -1,3 +1,6 @@
+// In a package of its own, so that no file beside the solution can hide a class that it uses.
+package harness;
+
 import java.io.File;
 import java.io.FileOutputStream;
 import java.lang.reflect.*;
