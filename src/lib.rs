@@ -79,6 +79,7 @@ pub mod internal {
         book::{has_book, supply_book},
         limits::{cores, on_this_thread},
         lookup::{Answers, Batch, Form, Plan},
+        starts::trials::{mixed_games, rising_games},
         table::{BuiltIn, Column, ColumnData, Datum},
     };
     #[cfg(feature = "explorer")]

@@ -20,9 +20,8 @@ use crate::{
 
 const SHOWN_LINES: usize = 20;
 const DEFAULT_MEMORY: u64 = 2 << 30;
-const KEPT_STATE: &str = "\
-It is right when this game is played alone, so it keeps state from earlier games, as it would on the site.
-Look for a memo that is static, global, a class attribute or a default argument, and make or clear it in each call.";
+const KEPT_STATE: &str = "Look for a memo or a pool that is static, global, a class attribute or a default argument, and make or clear it in each call.";
+const LEAK: &str = "Free the memory in each call, or raise --memory.";
 
 #[derive(clap::Args)]
 #[command(
@@ -119,20 +118,24 @@ fn describe(failure: &Failure, bounds: Bounds) -> anyhow::Result<String> {
         }
         Got::Crash => "crashes".to_owned(),
     };
-    let advice = if failure.kept_state { format!("{KEPT_STATE}\n") } else { String::new() };
+    let remedy = if failure.got == Got::Memory { LEAK } else { KEPT_STATE };
+    let advice = failure.after.map_or(String::new(), |Question { m, t, .. }| {
+        format!("It is right when this game is played alone, so it keeps state from earlier games, as it would on the site.\nThe game before was M = {m}, T = {t}. {remedy}\n")
+    });
     Ok(format!(
         "M = {m}, T = {t}: the solution {said}, but the answer is {expected}: {reason}\n{advice}"
     ))
 }
 
-fn to_json(&Failure { game, got, kept_state, .. }: &Failure) -> serde_json::Value {
+fn to_json(&Failure { game, got, after, .. }: &Failure) -> serde_json::Value {
     let got = match got {
         Got::Answer(answer) => json!(answer),
         Got::Timeout => json!("timeout"),
         Got::Memory => json!("memory"),
         Got::Crash => json!("crash"),
     };
-    json!({"m": game.m, "t": game.t, "expected": game.expected, "got": got, "kept_state": kept_state})
+    let after = after.map(|game| json!({"m": game.m, "t": game.t}));
+    json!({"m": game.m, "t": game.t, "expected": game.expected, "got": got, "kept_state": after.is_some(), "after": after})
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -8,7 +8,6 @@ mod process;
 mod solution;
 
 use std::{
-    ops::Range,
     sync::{
         Mutex, OnceLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -26,16 +25,8 @@ pub(crate) use self::{
 use crate::{
     game::Outcome,
     limits::{Progress, spare_memory, threads},
-    starts::built_in,
+    starts::{built_in, trials},
 };
-
-/// The problem's largest target.
-const FAR_TARGET: u32 = 300;
-/// The first process plays the games up to this M, so that state which one pool leaves meets others.
-const FIRST_PROCESS_MAX_M: u32 = 12;
-/// Each later process plays this many games. The count is fixed, so that the verdict does not
-/// depend on the cores.
-const GAMES_PER_PROCESS: usize = 64;
 
 /// What each process of a solution must keep to.
 #[derive(Clone, Copy)]
@@ -48,7 +39,7 @@ pub(crate) struct Bounds<'a> {
 
 /// How far a solution is right.
 pub(crate) struct Judgement {
-    /// The games, smallest first, before the first that failed or was not finished.
+    /// The different games, smallest first, before the first that failed or was not finished.
     pub right: Vec<Question>,
     pub failure: Option<Failure>,
 }
@@ -56,22 +47,32 @@ pub(crate) struct Judgement {
 pub(crate) struct Failure {
     pub game: Question,
     pub got: Got,
-    /// Whether the game is right in a process of its own.
-    pub kept_state: bool,
+    /// The game before it, if it is right alone and fails each time after the same games.
+    pub after: Option<Question>,
     /// The end of what the solution printed during the game.
     pub printed: String,
 }
 
-/// Plays each M up to `max_m`, with each T up to two past the pool's sum, and with T = 300.
+/// Plays the rising games and then the mixed ones. Each process gets a fixed share of them, so that
+/// the verdict does not depend on the cores.
 pub(crate) fn judge(
     player: &Player,
     max_m: u32,
     bounds: Bounds,
     report: &(dyn Fn(Progress) + Sync),
 ) -> anyhow::Result<Judgement> {
-    let mut games = Vec::from_iter((1..=max_m).flat_map(games_of));
+    let rising = trials::rising_games(max_m);
+    // A command plays each game in a new process, and so keeps no state.
+    let (mixed, each) = match player {
+        Player::Solution(_) => (trials::mixed_games(max_m), trials::SITE_GAMES),
+        Player::Command(_) => (Vec::new(), 1),
+    };
+    let mut games = Vec::from_iter(rising.iter().chain(&mixed).map(|&(m, t)| question(m, t)));
     let results = Vec::from_iter(games.iter().map(|_| OnceLock::new()));
-    let (turns, first_failure) = (Mutex::new(turns(player, &games)), AtomicUsize::new(games.len()));
+    let turns = (0..rising.len()).step_by(each).map(|start| start..rising.len().min(start + each));
+    let turns =
+        Mutex::new(turns.chain(Some(rising.len()..games.len()).filter(|it| !it.is_empty())));
+    let first_failure = AtomicUsize::new(games.len());
     let work = || {
         while let Some(turn) = turns.lock().ok().and_then(|mut turns| turns.next()) {
             // A game after a failure no longer matters, but one before it may fail too.
@@ -98,6 +99,7 @@ pub(crate) fn judge(
     })?;
     games.truncate(results.iter().take_while(|it| matches!(it.get(), Some(None))).count());
     let failure = results.into_iter().nth(games.len()).and_then(|it| it.into_inner()?);
+    games.truncate(rising.len());
     if let (Player::Command(_), [], Some(Failure { got: Got::Crash, printed, .. })) =
         (player, &games[..], &failure)
         && player.play(&[question(4, 6)], bounds)?.got == Some(Got::Crash)
@@ -109,26 +111,8 @@ pub(crate) fn judge(
     Ok(Judgement { right: games, failure })
 }
 
-fn games_of(m: u32) -> impl Iterator<Item = Question> {
-    let last = m * (m + 1) / 2 + 2;
-    (0..=last).chain((last < FAR_TARGET).then_some(FAR_TARGET)).map(move |t| question(m, t))
-}
-
 fn question(m: u32, t: u32) -> Question {
     Question { m, t, expected: built_in(m, t.into()) == Some(Outcome::Win) }
-}
-
-/// The games of each process.
-fn turns(player: &Player, games: &[Question]) -> impl Iterator<Item = Range<usize>> + use<> {
-    let (first, each) = match player {
-        Player::Command(_) => (1, 1),
-        Player::Solution(_) => {
-            (games.partition_point(|game| game.m <= FIRST_PROCESS_MAX_M), GAMES_PER_PROCESS)
-        }
-    };
-    let count = games.len();
-    let later = (first..count).step_by(each).map(move |start| start..count.min(start + each));
-    std::iter::once(0..first).chain(later)
 }
 
 /// How many of the games are right when one process plays them, and why the next is not.
@@ -137,30 +121,20 @@ fn play_in_turn(
     games: &[Question],
     bounds: Bounds,
 ) -> anyhow::Result<(usize, Option<Failure>)> {
-    let mut start = 0;
-    loop {
-        let Played { right, got, printed } = player.play(&games[start..], bounds)?;
-        let at = start + right;
-        let Some(got) = got else { return Ok((at, None)) };
-        // The site has only a few dozen games, so memory that piles up over more is no fault.
-        if got == Got::Memory && right > 0 {
-            start = at;
-            continue;
-        }
-        let game = games[at];
-        let alone = match games.len() {
-            1 => Played { right, got: Some(got), printed: printed.clone() },
-            _ => player.play(&[game], bounds)?,
-        };
-        if alone.right == 0 {
-            let failure = |got| Failure { game, got, kept_state: false, printed: alone.printed };
-            return Ok((at, alone.got.map(failure)));
-        }
-        // After a wrong answer the process ran on, and printed more.
-        let printed = match got {
-            Got::Answer(_) => player.play(&games[start..=at], bounds)?.printed,
-            _ => printed,
-        };
-        return Ok((at, Some(Failure { game, got, kept_state: true, printed })));
+    let failure = |Played { right, got, printed }, after| {
+        (right, got.map(|got| Failure { game: games[right], got, after, printed }))
+    };
+    let first = player.play(games, bounds)?;
+    let Some(got) = first.got.filter(|_| games.len() > 1) else { return Ok(failure(first, None)) };
+    let alone = player.play(&games[first.right..=first.right], bounds)?;
+    if alone.right == 0 {
+        return Ok(failure(Played { right: first.right, ..alone }, None));
     }
+    // A busy machine may cost a game its time, and memory is measured only now and then. After a
+    // wrong answer, the process would run on and print more.
+    let is_uncertain = matches!(got, Got::Timeout | Got::Memory);
+    let again = player.play(if is_uncertain { games } else { &games[..=first.right] }, bounds)?;
+    let is_repeated = again.got == Some(got) && (again.right == first.right || got == Got::Memory);
+    let before = again.right.checked_sub(1).filter(|_| is_repeated).map(|at| games[at]);
+    Ok(failure(if is_repeated || is_uncertain { again } else { first }, before))
 }

@@ -3,6 +3,8 @@
 //! Each file has one record of fixed width for each game, by M and then T. A record begins with a
 //! bit for each first pick, which is set if that pick wins.
 
+pub(crate) mod trials;
+
 use crate::game::Outcome;
 
 /// Every game up to this M is built in.

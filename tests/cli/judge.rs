@@ -100,6 +100,48 @@ fn a_failure_comes_with_the_prints_of_its_own_game_and_the_next_step() {
 }
 
 #[test]
+fn only_a_failure_that_comes_again_is_blamed_on_kept_state() {
+    let sandbox = Sandbox::new();
+    let judge = |name: &str, once: &str| {
+        let source = format!(
+            "fn can_i_win(m: i32, t: i32) -> bool {{
+                if (m, t) == (2, 1) && std::fs::File::create_new(\"{name}\").is_ok() {{ {once} }}
+                t <= m
+            }}"
+        );
+        sandbox.write("once.rs", source);
+        let run = sandbox.run("judge once.rs --max-m 2 --timeout 2 --json");
+        serde_json::from_str::<Value>(&run.out).expect(&run.err)
+    };
+    let slow = judge("slow", "loop { std::thread::park() }");
+    assert_eq!((&slow["games"], &slow["failure"]), (&json!(12), &Value::Null));
+    let wrong = &judge("wrong", "return false")["failure"];
+    assert_eq!((&wrong["got"], &wrong["kept_state"]), (&json!(false), &json!(false)));
+}
+
+#[test]
+fn state_that_only_grows_is_found_and_no_process_plays_more_than_64_games() {
+    let sandbox = Sandbox::new();
+    let source = "static mut SEEN: (i32, i32) = (0, 0);
+        fn wins(left: i32, gap: i32) -> bool {
+            (1..9).any(|x| left >> x & 1 == 1 && (x >= gap || !wins(left ^ 1 << x, gap - x)))
+        }
+        fn can_i_win(m: i32, t: i32) -> bool {
+            let (games, pool) = unsafe { SEEN = (SEEN.0 + 1, SEEN.1 & KEPT | (2 << m) - 2); SEEN };
+            games <= 64 && t <= m * (m + 1) / 2 && wins(pool, t)
+        }";
+    sandbox.write("right.rs", source.replace("KEPT", "0"));
+    assert_eq!(
+        sandbox.run("judge right.rs --max-m 7").ok(),
+        "112 games right, up to M = 7, T = 300\n"
+    );
+    sandbox.write("grows.rs", source.replace("KEPT", "-1"));
+    let Run { status, out, .. } = sandbox.run("judge grows.rs --max-m 7");
+    assert!(status == Some(1) && out.contains("The game before was M = "), "{out}");
+    assert!(out.ends_with("112 games right, up to M = 7, T = 300\n"), "{out}");
+}
+
+#[test]
 #[ignore = "needs c++, python3 and a JDK"]
 fn what_cannot_be_run_is_refused_in_the_users_terms() {
     let sandbox = Sandbox::new();
