@@ -100,6 +100,28 @@ def test_check_finds_the_method_as_judge_does():
         ciw.check(solution(CanIWin=right, canIwin=wrong))
 
 
+def test_check_plays_the_games_of_judge_in_their_order(run, tmp_path):
+    log, played = tmp_path / "games.txt", []
+    source = f"import can_i_win as ciw\ndef canIWin(m, t):\n  print(m, t, file=open({str(log)!r}, 'a'))\n"
+    (tmp_path / "logs.py").write_text(source + "  return ciw.can_i_win(m, t)\n")
+    report = json.loads(run("judge", tmp_path / "logs.py", "--max-m", 5, "--json"))
+    mistakes = ciw.check(lambda m, t: played.append(f"{m} {t}") or plain(m, t), max_m=5)
+    assert mistakes == [] and mistakes.games == report["games"] == len(set(played))
+    # judge's processes run side by side.
+    assert sorted(played) == sorted(log.read_text().splitlines()) and "5 300" in played
+
+
+def test_check_finds_state_that_only_grows():
+    largest = [0]
+
+    def grows(m, t):
+        largest[0] = max(largest[0], m)
+        return plain(largest[0], t)
+
+    mistakes = ciw.check(grows, max_m=6)
+    assert mistakes and "it came after" in repr(mistakes)
+
+
 def test_check_takes_what_cannot_be_copied():
     native = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_int, ctypes.c_int)(plain)
     with_a_lock = KeepsAMemo()
@@ -110,7 +132,7 @@ def test_check_takes_what_cannot_be_copied():
 def test_check_gives_each_game_a_fresh_object_and_shows_a_repeated_error_once():
     assert ciw.check(KeepsAMemo().canIWin, max_m=6) == ciw.check(KeepsAMemo, max_m=6) == []
     lines = repr(ciw.check(lambda m, t: {}["cache"], max_m=3)).splitlines()
-    assert lines[0] == "<19 wrong of 19 games, up to M = 3" and "18 more games" in lines[1]
+    assert lines[0] == "<22 wrong of 22 games, up to M = 3" and "21 more games" in lines[1]
     assert len(lines) == 2
 
 

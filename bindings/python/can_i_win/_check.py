@@ -8,7 +8,7 @@ import types
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, SupportsIndex
 
-from ._native import can_i_win
+from ._native import can_i_win, trials
 from ._options import whole
 
 SHOWN_LINES = 10
@@ -31,6 +31,8 @@ class Mistakes(list[Mistake]):
         super().__init__(mistakes)
         self.games = games
         self.max_m = max_m
+        #: For a game that was right at first and wrong later: the game before it.
+        self.after: dict[tuple[int, int], tuple[int, int]] = {}
 
     def __repr__(self) -> str:
         def error(mistake: Mistake) -> object:
@@ -39,37 +41,42 @@ class Mistakes(list[Mistake]):
         lines = []
         for _, (first, *others) in itertools.groupby(self, error):
             again = f", and the same error in {len(others)} more games" if others else ""
-            lines.append(f"\n  {first}{again}")
+            before = self.after.get(first[:2])
+            state = f", by state kept from earlier games: it came after {before}" if before else ""
+            lines.append(f"\n  {first}{state}{again}")
         more = "\n  ..." if len(lines) > SHOWN_LINES else ""
         tally = f"{len(self)} wrong of {self.games} games, up to M = {self.max_m}"
         return f"<{tally}{''.join(lines[:SHOWN_LINES])}{more}>"
 
 
 def check(solution: Callable[..., object], max_m: SupportsIndex = 12) -> Mistakes:
-    """The games that `solution(m, t)` gets wrong or raises on, by M and then T.
+    """The games that `solution(m, t)` gets wrong or raises on.
 
-    It tries every T from 0 to two past the pool's sum. A result counts by its truth, so None is
-    False. The solution may also be a method, or a class with the method `canIWin`. Each game then
-    gets a new object, as on LeetCode, and a memo that is global or in the class lives on, as there.
+    It plays the games of `can-i-win judge`: by M and then T, and then a mix in which both also
+    fall. A result counts by its truth, so None is False. The solution may also be a method, or a
+    class with the method `canIWin`. Each game then gets a new object, as on LeetCode, and a memo
+    that is global or in the class lives on, as there.
 
     >>> check(lambda m, t: t % (m + 1) != 0 or t == 0)[0]
     Mistake(m=1, t=3, expected=False, got=True)
     >>> check(can_i_win)
-    <0 wrong of 400 games, up to M = 12>
+    <0 wrong of 412 games, up to M = 12>
     """
-    fresh, size = maker(solution), whole("max_m", max_m, 1, 1000)
-    mistakes = Mistakes([], 0, size)
-    for m in range(1, size + 1):
-        for t in range(m * (m + 1) // 2 + 3):
-            expected, solve = can_i_win(m, t), fresh()
-            try:
-                got = solve(m, t)
-                is_right = bool(got) == expected
-            except Exception as error:  # noqa: BLE001
-                got, is_right = error, False
-            mistakes.games += 1
-            if not is_right:
-                mistakes.append(Mistake(m, t, expected, got))
+    fresh, size = maker(solution), whole("max_m", max_m, 1, 40)
+    rising, mixed = trials(size)
+    games, mistakes, wrong = rising + mixed, Mistakes([], len(rising), size), set()
+    for at, (m, t) in enumerate(games):
+        expected, solve = can_i_win(m, t), fresh()
+        try:
+            got = solve(m, t)
+            is_right = bool(got) == expected
+        except Exception as error:  # noqa: BLE001
+            got, is_right = error, False
+        if not is_right and (m, t) not in wrong:
+            wrong.add((m, t))
+            mistakes.append(Mistake(m, t, expected, got))
+            if at >= len(rising):
+                mistakes.after[m, t] = games[at - 1]
     return mistakes
 
 

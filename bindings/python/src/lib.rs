@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use can_i_win::{
     Answer, Game, Limits, Oracle, Outcome, Position, Rules, Want,
-    internal::{Form, write_output},
+    internal::{Form, mixed_games, rising_games, write_output},
 };
 use pyo3::prelude::*;
 
@@ -42,6 +42,12 @@ fn ask(py: Python, position: &Position, want: Want, call: &Call) -> PyResult<Ans
         are_brief(oracle, [position], (want, Form::Whole), limits)
     };
     call.run(py, is_brief, |oracle, limits| oracle.ask(position, want, limits), unsolvable_game)
+}
+
+/// The games that a solution is tested on: the rising ones, and then the mixed ones.
+#[pyfunction]
+fn trials(max_m: u32) -> [Vec<(u32, u32)>; 2] {
+    [rising_games(max_m), mixed_games(max_m)]
 }
 
 /// Writes a file as the command line does: whole or not at all, and never over `source`.
@@ -79,7 +85,7 @@ mod _native {
         solve,
         table::{Columns, Table},
         tablebase::Tablebase,
-        write,
+        trials, write,
     };
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
