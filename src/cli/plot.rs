@@ -5,7 +5,7 @@ use anyhow::{Context, anyhow};
 use super::{console, options::TableArg};
 use crate::{
     Grid, Limits, Measure, Outputs, Sweep, Table, files,
-    plot::{self, ImageFormat, Parity, PlotError, Quantity, Size, Span, View, XAxis},
+    plot::{self, ImageFormat, Parity, PlotError, Quantity, Scale, Size, Span, View, XAxis},
 };
 
 #[derive(clap::Args)]
@@ -41,6 +41,14 @@ pub(super) struct Args {
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     slack: Option<Span>,
 
+    /// The two ends of the colour scale, so that figures can be compared [default: those of the values drawn]
+    #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
+    scale: Option<Scale>,
+
+    /// Write each value in its cell
+    #[arg(long)]
+    labels: bool,
+
     /// The picture's size in pixels [default: one in which every cell has the same whole number of pixels]
     #[arg(long, value_name = "1200x700")]
     size: Option<Size>,
@@ -70,12 +78,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         size: args.size,
         title: args.title.clone(),
         bare: args.bare,
+        scale: args.scale,
+        labels: args.labels,
     };
     let table = args.table.open()?;
     let figure = plot::heatmap(&table, &view).map_err(|error| match error {
         PlotError::MissingColumn(value) => anyhow!("{error}{}", sweep_with(value, &table)),
         PlotError::NotUnderTheseRules { .. } => anyhow!("{error}; choose another --value"),
         PlotError::NothingToDraw(_) => anyhow!("{error}; widen --m, --t, --slack or --rows"),
+        PlotError::TooManyLabels(_) => anyhow!("{error}, as with --m 1..12 --t 1..40"),
         _ => error.into(),
     })?;
     files::write_output(&args.out, &figure.encode(format)?, Some(&args.table.0))?;

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use crate::{
     game::Outcome,
-    plot::{Quantity, View, palette::paint},
+    plot::{Quantity, Values, View},
     table::{Row, Table},
 };
 
@@ -41,10 +41,11 @@ struct Reading<'a> {
 
 pub(super) fn cells(table: &Table) -> String {
     let values = Quantity::VARIANTS.iter().filter(|value| value.check(table).is_ok());
+    let rows = View::default().select(table.rules(), table.rows(), |row| (row.m, row.t));
     let atlas = Atlas {
         values: values.map(ToString::to_string).collect(),
         sums: (0..=*table.m_range().end()).map(|m| table.rules().sum(m)).collect(),
-        cells: View::default().select(table).into_iter().map(read).collect(),
+        cells: rows.into_iter().flatten().map(read).collect(),
     };
     serde_json::to_string(&atlas).expect("cells are plain data")
 }
@@ -59,7 +60,7 @@ fn read(row: &Row) -> Reading<'_> {
 
 /// The legend of one view, and its colours in the order of the cells.
 pub(super) fn view(table: &Table, value: Quantity) -> Option<String> {
-    value.check(table).ok()?;
-    let (colours, legend) = paint(value, table.rules(), &View::default().select(table));
+    let view = View { value, ..View::default() };
+    let (colours, legend) = Values::of(table, &view).and_then(|it| it.paint(&view)).ok()?;
     Some(json!({"legend": legend, "colours": colours}).to_string())
 }

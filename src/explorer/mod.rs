@@ -16,7 +16,6 @@ use crate::{
     laws::Ruling,
     limits::Limits,
     lookup::{Defaults, Oracle, Variant},
-    plot::Quantity,
     table::{BuiltIn, Table},
 };
 
@@ -59,10 +58,7 @@ impl Explorer {
             }
             ["playable"] => json!({"m": self.playable_m(limits)}).to_string(),
             ["cells", table] => atlas::cells(self.table(table)?),
-            ["views", table, value] => {
-                let value = Quantity::VARIANTS.iter().find(|it| it.to_string() == value)?;
-                atlas::view(self.table(table)?, *value)?
-            }
+            ["views", table, value] => atlas::view(self.table(table)?, value.parse().ok()?)?,
             ["games", m, t] => {
                 let (start, _) = self.defaults.question([("m", m), ("t", t)]).ok()?;
                 let board = start.lawful_board();

@@ -9,6 +9,8 @@ use plotters_backend::{
     text_anchor::{HPos, Pos, VPos},
 };
 
+use super::palette::{INK, Rgb};
+
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
     FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid")
 });
@@ -25,11 +27,12 @@ pub(super) struct Label {
     pub size: f32,
     pub align: HPos,
     pub upright: bool,
+    pub colour: Rgb,
 }
 
 impl Label {
     pub const fn new(size: f32, align: HPos) -> Self {
-        Self { size, align, upright: true }
+        Self { size, align, upright: true, colour: INK }
     }
 
     /// This label, made smaller if it must be so that `text` takes at most `width`.
@@ -64,7 +67,7 @@ impl BackendTextStyle for Label {
     type FontError = Infallible;
 
     fn color(&self) -> BackendColor {
-        BackendColor { alpha: 1.0, rgb: (0x22, 0x22, 0x22) }
+        BackendColor { alpha: 1.0, rgb: (self.colour.0, self.colour.1, self.colour.2) }
     }
 
     fn size(&self) -> f64 {

@@ -22,20 +22,24 @@ mod heatmap;
 mod label;
 #[cfg(feature = "plot")]
 mod legend;
-pub(crate) mod palette;
+mod palette;
+mod quantity;
 #[cfg(feature = "plot")]
 mod scene;
+mod values;
 mod view;
 
-#[cfg(feature = "plot")]
 #[doc(hidden)]
-pub use scene::Scene;
-pub use view::{Parity, Quantity, Size, Span, View, XAxis};
+pub use values::Values;
+pub use view::{Parity, Quantity, Scale, Size, Span, View, XAxis};
 #[cfg(feature = "plot")]
 pub use {
     figure::{Figure, ImageFormat},
     heatmap::heatmap,
 };
+#[cfg(feature = "plot")]
+#[doc(hidden)]
+pub use {heatmap::draw, scene::Scene};
 
 use crate::game::Rules;
 
@@ -51,9 +55,15 @@ pub enum PlotError {
     #[error("the ranges leave no cell to draw; the table holds {0}")]
     NothingToDraw(String),
     #[error(
-        "the built-in font has no {0:?}; change the title, or write an SVG, whose viewer brings its own fonts"
+        "the built-in font has no {0:?}; change the text, or write an SVG, whose viewer brings its own fonts"
     )]
     MissingGlyph(char),
+    #[error("a scale is for numbers, and this value has none; leave the scale out")]
+    NoScale,
+    #[error(
+        "{0} cells are too many for their labels to be read; leave the labels out, or draw fewer M and T"
+    )]
+    TooManyLabels(usize),
     #[error("cannot draw the plot: {0}")]
     Drawing(String),
 }

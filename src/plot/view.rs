@@ -5,14 +5,22 @@ use std::{ops::Range, str::FromStr};
 use super::PlotError;
 use crate::{
     game::Rules,
-    table::{Column, Row, Table},
+    table::{Column, Table, describe_extent},
 };
 
 /// What the colours show.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
 #[strum(serialize_all = "snake_case")]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
-#[cfg_attr(feature = "full", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Quantity {
     /// Win, loss or out of reach
@@ -141,6 +149,21 @@ impl FromStr for Size {
     }
 }
 
+/// The two ends of a colour scale. It parses from `0..1` or `-2.5..10`.
+#[derive(Debug, Clone, Copy)]
+pub struct Scale(pub(super) [f64; 2]);
+
+impl FromStr for Scale {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let end = |text: &str| text.trim().parse::<f64>().ok().filter(|end| end.is_finite());
+        let ends = text.split_once("..").and_then(|(from, to)| end(from).zip(end(to)));
+        let ends = ends.filter(|(from, to)| from < to).map(|(from, to)| Self([from, to]));
+        ends.ok_or("write two numbers such as 0..1 or -2.5..10, with the smaller first")
+    }
+}
+
 /// What to draw. Start from the default, and set its fields.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -164,39 +187,50 @@ pub struct View {
     pub title: Option<String>,
     /// Leaves out the title and the subtitle, for a figure that gets a caption of its own.
     pub bare: bool,
+    /// The two ends of the colour scale. By default they follow the values that are drawn.
+    pub scale: Option<Scale>,
+    /// Writes each value in its cell.
+    pub labels: bool,
 }
 
 impl View {
     /// The cells to draw. Unless T is given an end, most of the expanse of draws is left out.
-    pub(crate) fn select<'a>(&self, table: &'a Table) -> Vec<&'a Row> {
-        let rules = table.rules();
-        let in_view = |row: &&Row| {
-            self.rows != [Parity::Odd, Parity::Even][row.m as usize % 2]
-                && self.m.contains(row.m.into())
-                && self.t.contains(row.t.into())
-                && self.slack.contains(slack(rules, row))
+    ///
+    /// `all` is sorted by `game`, which gives M and T, and is not empty.
+    pub(crate) fn select<'a, T>(
+        &self,
+        rules: &Rules,
+        all: &'a [T],
+        game: impl Fn(&T) -> (u32, u32),
+    ) -> Result<Vec<&'a T>, PlotError> {
+        let in_view = |(m, t): (u32, u32)| {
+            self.rows != [Parity::Odd, Parity::Even][m as usize % 2]
+                && self.m.contains(m.into())
+                && self.t.contains(t.into())
+                && self.slack.contains(slack(rules, (m, t)))
         };
-        let mut rows: Vec<&Row> = table.rows().iter().filter(in_view).collect();
-        let start = |row: &Row| self.x.edges(rules, row).start;
-        let playable = rows.iter().filter(|row| row.is_playable());
-        let reach = playable.map(|row| self.x.edges(rules, row).end).reduce(f64::max);
+        let mut cells = Vec::from_iter(all.iter().filter(|cell| in_view(game(cell))));
+        let playable =
+            cells.iter().map(|cell| game(cell)).filter(|&it| it.1 > 0 && slack(rules, it) >= 0);
+        let reach = playable.map(|game| self.x.edges(rules, game).end).reduce(f64::max);
         if let (Some(reach), None) = (reach, self.t.to) {
-            rows.retain(|row| match self.x {
-                XAxis::Slack => start(row) >= -reach / 50.0 - 1.5,
-                _ => start(row) <= reach * 1.05,
+            cells.retain(|cell| match (self.x, self.x.edges(rules, game(cell)).start) {
+                (XAxis::Slack, start) => start >= -reach / 50.0 - 1.5,
+                (_, start) => start <= reach * 1.05,
             });
         }
-        rows
+        let nothing = || PlotError::NothingToDraw(describe_extent(all.iter().map(&game)));
+        Some(cells).filter(|cells| !cells.is_empty()).ok_or_else(nothing)
     }
 }
 
 impl XAxis {
-    /// Where a cell starts and ends. Neighbours get the very same float, so no gap opens.
-    pub(super) fn edges(self, rules: &Rules, row: &Row) -> Range<f64> {
+    /// Where a game's cell starts and ends. Neighbours get the very same float, so no gap opens.
+    pub(super) fn edges(self, rules: &Rules, (m, t): (u32, u32)) -> Range<f64> {
         let (centre, cells_per_unit) = match self {
-            Self::T => (f64::from(row.t), 1.0),
-            Self::Rounds => (f64::from(row.t), f64::from(row.m + 1)),
-            Self::Slack => (slack(rules, row) as f64, 1.0),
+            Self::T => (f64::from(t), 1.0),
+            Self::Rounds => (f64::from(t), f64::from(m + 1)),
+            Self::Slack => (slack(rules, (m, t)) as f64, 1.0),
         };
         (centre - 0.5) / cells_per_unit..(centre + 0.5) / cells_per_unit
     }
@@ -210,6 +244,6 @@ impl XAxis {
     }
 }
 
-fn slack(rules: &Rules, row: &Row) -> i64 {
-    i64::from(rules.sum(row.m)) - i64::from(row.t)
+pub(super) fn slack(rules: &Rules, (m, t): (u32, u32)) -> i64 {
+    i64::from(rules.sum(m)) - i64::from(t)
 }

@@ -12,7 +12,10 @@ use std::ops::RangeInclusive;
 pub use built_in::BuiltIn;
 pub use column::{Column, ColumnData, Datum};
 
-use crate::game::{Game, MAX_T, Outcome, Rules};
+use crate::{
+    game::{Game, MAX_T, Outcome, Rules},
+    laws::{Law, Ruling},
+};
 
 /// The start of one game. Every value is from the first player's view.
 #[derive(Debug, Clone, PartialEq)]
@@ -59,6 +62,13 @@ impl Row {
             plies: None,
             grundy: None,
         }
+    }
+
+    /// A law that covers its game, under the rules of its table.
+    pub(crate) fn law(&self, rules: &Rules) -> Option<&'static Law> {
+        let start =
+            (rules.has_laws() && self.is_playable()).then(|| rules.start(self.m, self.t))?;
+        Some(Ruling::of(&start)?.law)
     }
 
     /// Whether there is a game to play: the target is positive and in reach.
@@ -143,14 +153,14 @@ impl Table {
 
     /// How many cells it has, and its ranges of M and T, in words.
     pub fn describe_extent(&self) -> String {
-        let (m, t) = (self.m_range(), self.t_range());
-        let cells = self.rows.len();
-        format!(
-            "{cells} cells, with M from {} to {} and T from {} to {}",
-            m.start(),
-            m.end(),
-            t.start(),
-            t.end()
-        )
+        describe_extent(self.rows.iter().map(|row| (row.m, row.t)))
     }
+}
+
+/// The same for any games, by their M and T.
+pub(crate) fn describe_extent(games: impl Iterator<Item = (u32, u32)> + Clone) -> String {
+    let ends = |all: Vec<u32>| [all.iter().min(), all.iter().max()].map(|it| *it.unwrap_or(&0));
+    let (cells, (ms, ts)) = (games.clone().count(), games.unzip());
+    let ([least_m, most_m], [least_t, most_t]) = (ends(ms), ends(ts));
+    format!("{cells} cells, with M from {least_m} to {most_m} and T from {least_t} to {most_t}")
 }

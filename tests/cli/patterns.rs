@@ -41,7 +41,7 @@ fn every_view_colours_two_cells_alike_exactly_when_their_values_are() {
         Vec::from_iter(table.rows().iter().filter(|row| row.m == 6 && (1..=22).contains(&row.t)));
     type Class = fn(&Row) -> String;
     let classes: [(&str, Class); 5] = [
-        ("outcome", |row| format!("{} {}", row.outcome, row.winning_moves.len() == 1)),
+        ("outcome", |row| row.outcome.to_string()),
         ("advantage", |row| format!("{} {}", row.outcome, row.advantage)),
         ("plies", |row| format!("{:?}", row.plies)),
         ("grundy", |row| format!("{:?}", row.grundy)),
@@ -94,7 +94,7 @@ fn a_figure_has_the_size_and_title_given_and_only_the_keys_that_it_uses() {
     );
     let colour =
         |value: &str| drawn(&sandbox, &format!("--value {value} --m 4 --t 6")).0.remove(0).2;
-    assert_eq!(colour("outcome"), colour("advantage"));
+    assert_ne!(colour("outcome"), colour("advantage"));
 }
 
 #[test]
@@ -108,6 +108,39 @@ fn a_small_svg_keeps_every_run_of_losses_and_leaves_no_notch() {
     let (cells, svg) = drawn(&sandbox, "--value outcome --x slack");
     let left_edges = cells.chunk_by(|a, b| a.1 == b.1).map(|row| row.iter().map(|it| it.0).min());
     assert_eq!(HashSet::<_>::from_iter(left_edges).len(), 1, "{}", &svg[..500]);
+}
+
+#[test]
+fn a_scale_gives_a_value_one_colour_in_every_view() {
+    let sandbox = with_small_grid();
+    // (4, 5) is lost in two picks, and (4, 9) in four.
+    let colour = |options: &str| {
+        let cells = drawn(&sandbox, &format!("--value plies --t 9..78 {options}")).0;
+        cells[0].2.clone()
+    };
+    assert_ne!(colour("--m 4"), colour("--m 4..12"));
+    assert_eq!(colour("--m 4 --scale 1..12"), colour("--m 4..12 --scale 1..12"));
+    assert!(drawn(&sandbox, "--value plies --scale 1..5").1.contains("cut to the scale"));
+    let plot = |options| sandbox.run(&format!("plot grid.csv --out a.svg {options}"));
+    plot("--scale 3..1").refused_with(&["smaller first"]);
+    plot("--scale 0..1 --value outcome").refused_with(&["for numbers"]);
+}
+
+#[test]
+fn labels_stand_in_their_cells_in_a_colour_that_reads() {
+    let sandbox = with_small_grid();
+    let (cells, svg) = drawn(&sandbox, "--value plies --m 4 --t 5..7 --labels --bare");
+    let texts = Vec::from_iter(svg.split("<text").skip(1).take(3));
+    for ((text, cell), (value, ink)) in
+        texts.iter().zip(cells).zip([(2, "FFFFFF"), (3, "222222"), (3, "222222")])
+    {
+        let x: i32 = text.split('"').nth(1).unwrap().parse().unwrap();
+        assert!((cell.0..cell.0 + 160).contains(&x), "{text}");
+        assert!(text.contains(&format!(">\n{value}\n<")) && text.contains(ink), "{text}");
+    }
+    for options in ["@frontier", "@frontier --m 20", "grid.csv --size 300x200"] {
+        sandbox.run(&format!("plot {options} --labels --out a.png")).refused_with(&["--m 1..12"]);
+    }
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn parsed<T: FromStr<Err = &'static str>>(
 impl Options {
     fn view(self) -> PyResult<View> {
         let mut view = View::default();
-        view.value = named("value", &self.value)?;
+        view.value = self.value.parse().map_err(bad_input)?;
         view.x = named("x", &self.x)?;
         view.rows = named("rows", &self.rows)?;
         view.m = parsed("m", self.m)?.unwrap_or_default();
@@ -59,7 +59,10 @@ fn undrawable(error: PlotError) -> PyErr {
 /// The cells, colours and legend of a view, as JSON.
 #[pyfunction]
 pub fn scene(table: &Table, options: Options) -> PyResult<String> {
-    let scene = Scene::new(&table.table, &options.view()?).map_err(undrawable)?;
+    let view = options.view()?;
+    let scene = plot::Values::of(&table.table, &view)
+        .and_then(|it| Scene::new(&it, &view))
+        .map_err(undrawable)?;
     Ok(serde_json::to_string(&scene).expect("a scene is plain data"))
 }
 
