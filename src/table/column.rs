@@ -53,6 +53,8 @@ pub enum ColumnData<'a> {
 }
 
 impl Column {
+    /// The columns that a file must have to be a table.
+    pub(crate) const NEEDED: [Self; 4] = [Self::M, Self::T, Self::Outcome, Self::WinningMoves];
     /// The columns that a table may lack.
     pub(crate) const EXTRAS: [Self; 3] = [Self::RandomWin, Self::Plies, Self::Grundy];
     /// The columns that spell out other rules in every row. Unlike metadata, they survive a rewrite
@@ -81,6 +83,7 @@ impl Column {
         self.is_of_tables() && !(Self::RULES.contains(&self) && rules.is_standard())
     }
 
+    #[inline]
     pub(crate) fn of_row<'a>(self, rules: &'a Rules, row: &'a Row) -> Datum<'a> {
         match self {
             Self::M => Some(row.m).into(),
@@ -142,10 +145,18 @@ impl Datum<'_> {
     /// taking its column for integers.
     pub fn write_to(self, text: &mut String) -> &str {
         text.clear();
+        self.append_to(text);
+        text
+    }
+
+    #[inline]
+    pub(crate) fn append_to(self, text: &mut String) {
         let mut digits = itoa::Buffer::new();
         match self {
             Self::Empty => {}
             Self::Integer(number) => *text += digits.format(number),
+            // Most cells of a wide table are draws.
+            Self::Float(number) if number.to_bits() == 0 => *text += "0.0",
             // `Debug` prints the shortest digits that read back exactly, and always as a float.
             Self::Float(number) => write!(text, "{number:?}").expect("a string takes any text"),
             Self::Truth(truth) => *text += if truth { "true" } else { "false" },
@@ -159,7 +170,6 @@ impl Datum<'_> {
                 text.push(']');
             }
         }
-        text
     }
 }
 

@@ -1,33 +1,31 @@
 //! A table as CSV.
 
-use super::{Row, Table};
+use super::{Datum, Row, Table};
 
 impl Table {
     /// The table as a CSV file.
     pub fn to_csv(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        write(self, self.rows(), &mut bytes);
-        bytes
+        text_of(self, self.rows()).into_bytes()
     }
 }
 
-/// Appends some rows, under the header if they are the table's first.
-pub(super) fn write(table: &Table, rows: &[Row], bytes: &mut Vec<u8>) {
-    let columns = table.columns();
-    let write = || -> csv::Result<()> {
-        let mut writer = csv::Writer::from_writer(bytes);
-        if rows.as_ptr() == table.rows().as_ptr() {
-            writer.write_record(columns.iter().map(ToString::to_string))?;
+/// Some rows, under the header if they are the table's first. No value is a user's text, and only a
+/// list ever needs quotation marks.
+pub(super) fn text_of(table: &Table, rows: &[Row]) -> String {
+    let (columns, mut text) = (table.columns(), String::new());
+    if rows.as_ptr() == table.rows().as_ptr() {
+        text = Vec::from_iter(columns.iter().map(ToString::to_string)).join(",") + "\n";
+    }
+    for row in rows {
+        for column in &columns {
+            let datum = column.of_row(table.rules(), row);
+            let has_commas = matches!(datum, Datum::List([_, _, ..]));
+            text.extend(has_commas.then_some('"'));
+            datum.append_to(&mut text);
+            text += if has_commas { "\"," } else { "," };
         }
-        let (mut cell, mut record) = (String::new(), csv::ByteRecord::new());
-        for row in rows {
-            record.clear();
-            for column in &columns {
-                record.push_field(column.of_row(table.rules(), row).write_to(&mut cell).as_bytes());
-            }
-            writer.write_byte_record(&record)?;
-        }
-        Ok(writer.flush()?)
-    };
-    write().expect("memory takes any record");
+        text.pop();
+        text.push('\n');
+    }
+    text
 }

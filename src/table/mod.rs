@@ -48,19 +48,15 @@ impl Row {
         outcome: Outcome,
         winning_moves: Vec<u32>,
     ) -> Self {
-        let advantage = match winning_moves.len() {
-            0 => f64::from(outcome == Outcome::Win),
-            winning => winning as f64 / rules.first_picks(m, t).count() as f64,
-        };
-        Self {
-            m,
-            t,
-            outcome,
-            winning_moves,
-            advantage,
-            random_win: None,
-            plies: None,
-            grundy: None,
+        let (random_win, plies, grundy) = (None, None, None);
+        let row = Self { m, t, outcome, winning_moves, advantage: 0.0, random_win, plies, grundy };
+        Self { advantage: row.share_of_winning_picks(rules), ..row }
+    }
+
+    fn share_of_winning_picks(&self, rules: &Rules) -> f64 {
+        match self.winning_moves.len() {
+            0 => f64::from(self.outcome == Outcome::Win),
+            winning => winning as f64 / rules.first_picks(self.m, self.t).count() as f64,
         }
     }
 

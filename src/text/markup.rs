@@ -24,7 +24,7 @@ pub(crate) fn without_markup(text: &str) -> Cow<'_, str> {
 pub(crate) fn line_counter(text: &str) -> impl FnMut(usize) -> usize {
     let (mut counted, mut line) = (0, 0);
     move |offset| {
-        line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count();
         counted = offset;
         line
     }

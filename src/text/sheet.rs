@@ -25,6 +25,7 @@ impl LineError {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Sheet<'a> {
     /// The text above the header.
     pub title: &'a str,
@@ -78,6 +79,27 @@ impl<'a> Sheet<'a> {
         Self { header_line: self.header_line + lines, ..self }
     }
 
+    /// The same rows, in sheets of about `bytes` each that end outside any quotation marks.
+    pub fn parts(&self, bytes: usize) -> Vec<Self> {
+        let (mut parts, mut rest) = (Vec::new(), self.clone());
+        loop {
+            let first = rest.body.ceil_char_boundary(bytes);
+            let mut quotes = count(&rest.body[..first], b'"');
+            let mut lines = rest.body[first..].split_inclusive('\n');
+            let mut end = first;
+            lines.any(|line| {
+                (quotes, end) = (quotes + count(line, b'"'), end + line.len());
+                quotes.is_multiple_of(2)
+            });
+            let (body, after) = rest.body.split_at(end);
+            parts.push(Self { body, ..rest.clone() });
+            if after.is_empty() {
+                return parts;
+            }
+            rest = Self { body: after, ..rest.below(count(body, b'\n')) };
+        }
+    }
+
     /// Calls `visit` with the place of each row, and its cells: trimmed, and one for each name.
     ///
     /// Blank rows, comments, ruled lines and repeats of the header are passed over.
@@ -93,20 +115,28 @@ impl<'a> Sheet<'a> {
         }
         let body = with_plain_separators(self.body, self.separator);
         let mut rows = reader(&body, self.separator);
-        let mut start = 0;
+        let (mut start, mut spare) = (0, Vec::new());
         while rows.read_record(&mut record).map_err(|error| LineError::new(line, error))? {
             // The reader's own line numbers go wrong after blank lines.
             let source = &body[start..rows.position().byte() as usize];
             let row = source.trim_start_matches('\n');
             let row_line = line + source.len() - row.len();
             start += source.len();
-            line = row_line + row.bytes().filter(|&byte| byte == b'\n').count();
+            line = row_line + count(row, b'\n');
             let last_line = line - usize::from(row.ends_with('\n'));
-            let mut cells = cells(&record, self.separator);
+            let mut cells = reused::<&str, _>(std::mem::take(&mut spare));
+            cells.extend(self::cells(&record, self.separator));
             let place = RowPlace { line: row_line, last_line, width: cells.len() };
             if last_line > row_line && self.swallows_rows(row, &record) {
                 let problem = "a quotation mark here swallows the rows below it; remove it";
                 visit(place, Err(problem.to_owned()))?;
+                continue;
+            }
+            if start == body.len() && !row.ends_with('\n') && is_open(row, self.separator) {
+                visit(
+                    place,
+                    Err("the file ends inside a quoted cell, as if it were cut short".to_owned()),
+                )?;
                 continue;
             }
             if row.len() > MAX_VALUE_BYTES {
@@ -122,6 +152,7 @@ impl<'a> Sheet<'a> {
             });
             cells.resize(self.names.len(), "");
             visit(place, problem.map_or(Ok(&cells), Err))?;
+            spare = reused(cells);
         }
         Ok(())
     }
@@ -183,7 +214,7 @@ fn splits(line: &str, body: &str) -> Vec<(char, Vec<String>)> {
         let name = |cell: &str| {
             if cell.trim_end().ends_with('=') { String::new() } else { cell.to_owned() }
         };
-        Some((separator, cells(&record, separator).into_iter().map(name).collect()))
+        Some((separator, cells(&record, separator).map(name).collect()))
     };
     let mut splits: Vec<_> = ",;\t|，；｜".chars().filter_map(split).collect();
     // Any sentence splits at spaces, so that takes a row of values as well.
@@ -227,8 +258,30 @@ fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
     reader
 }
 
-fn cells(record: &StringRecord, separator: char) -> Vec<&str> {
+fn cells(record: &StringRecord, separator: char) -> impl Iterator<Item = &str> {
     // After `, ` the reader takes a quotation mark for part of the cell.
-    let cells = record.iter().map(|cell| cell.trim().trim_matches('"'));
-    cells.filter(|cell| separator != ' ' || !cell.is_empty()).collect()
+    let is_bare = |byte: Option<u8>| byte.is_none_or(|byte| matches!(byte, b'#'..=b'~'));
+    let cells = record.iter().map(move |cell| {
+        match is_bare(cell.bytes().next()) && is_bare(cell.bytes().last()) {
+            true => cell,
+            false => cell.trim().trim_matches('"'),
+        }
+    });
+    cells.filter(move |cell| separator != ' ' || !cell.is_empty())
+}
+
+/// Whether a row's last quotation mark opens a cell.
+fn is_open(row: &str, separator: char) -> bool {
+    let before = row.rsplit_once('"').map(|(before, _)| before);
+    count(row, b'"') % 2 == 1 && before.is_some_and(|it| it.ends_with(narrow(separator)))
+}
+
+fn count(text: &str, wanted: u8) -> usize {
+    memchr::memchr_iter(wanted, text.as_bytes()).count()
+}
+
+/// An empty list in the memory of an old one, whose items may have borrowed from something else.
+pub(crate) fn reused<Old, New>(mut old: Vec<Old>) -> Vec<New> {
+    old.clear();
+    old.into_iter().filter_map(|_| None).collect()
 }

@@ -65,6 +65,59 @@ fn a_table_that_cannot_be_trusted_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_table_that_is_cut_in_its_last_row_never_opens_with_a_wrong_value() {
+    let sandbox = Sandbox::new();
+    let whole = Table::frontier();
+    let row = whole
+        .rows()
+        .iter()
+        .find(|it| it.m == 14 && it.winning_moves.len() == 3 && it.plies > Some(9))
+        .unwrap();
+    let (m, t) = (row.m, row.t);
+    let picks = Vec::from_iter(row.winning_moves.iter().map(u32::to_string)).join(",");
+    let values = [
+        ("winning_moves", format!("\"{picks}\"")),
+        ("advantage", format!("{:?}", row.advantage)),
+        ("random_win", format!("{:?}", row.random_win.unwrap())),
+        ("plies", row.plies.unwrap().to_string()),
+    ];
+    for last in 0..values.len() {
+        let mut values = values.clone();
+        values.swap(last, 3);
+        let (names, cells): (Vec<_>, Vec<_>) = values.into_iter().unzip();
+        let text = format!("m,t,outcome,{}\n{m},{t},win,{}", names.join(","), cells.join(","));
+        for cut in 0..cells[3].len() {
+            sandbox.write("cut.csv", &text[..text.len() - cut]);
+            let opened = Table::open(sandbox.path("cut.csv")).ok();
+            let is_right = |it: &Table| {
+                it.rows()[0].random_win == row.random_win
+                    && it.rows()[0].advantage == row.advantage
+                    && it.rows()[0].plies == row.plies
+            };
+            assert!(opened.as_ref().map_or(cut > 0, is_right), "{}", &text[..text.len() - cut]);
+        }
+    }
+}
+
+#[test]
+fn a_large_table_is_read_in_parts_with_its_own_line_numbers_and_one_set_of_rules() {
+    let sandbox = Sandbox::new();
+    let row = |t| format!("4,{t},draw,\"\",reach,\"two\nlines\"\n");
+    let text = "m,t,outcome,winning_moves,rule,note\n".to_owned()
+        + &String::from_iter((11..=100_000).map(row));
+    sandbox.write("a.csv", &text);
+    assert_eq!(Table::open(sandbox.path("a.csv")).unwrap().rows().len(), 99_990);
+    let (front, back) = text.split_at(text.find("4,20000,").unwrap());
+    for (back, words) in [
+        (back.replace("4,90000,", "4,x,"), "line 179980"),
+        (back.replace("reach", "exact"), "under rule exact"),
+    ] {
+        sandbox.write("a.csv", front.to_owned() + &back);
+        sandbox.run("export a.csv --out b.csv").refused_with(&[words]);
+    }
+}
+
+#[test]
 fn a_list_as_numpy_prints_it_is_read() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", "m,t,outcome,winning_moves\n4,7,win,\"[np.int32(1), np.int32(2)]\"\n");

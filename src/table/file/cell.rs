@@ -8,7 +8,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub(super) enum Cell<'a> {
+pub(crate) enum Cell<'a> {
     Text(&'a str),
     Number(f64),
     Truth(bool),
@@ -19,6 +19,7 @@ impl<'a> Cell<'a> {
     pub const EMPTY: Self = Self::Text("");
 
     /// Whether the value is missing, in our spelling or in another program's.
+    #[inline]
     pub fn is_empty(self) -> bool {
         match self {
             Self::Text(text) if text.starts_with(['n', 'N', '<']) => {
@@ -33,6 +34,7 @@ impl<'a> Cell<'a> {
     }
 
     /// The cell's text, as CSV would have it.
+    #[inline]
     pub fn text(self) -> Cow<'a, str> {
         match self {
             _ if self.is_empty() => "".into(),
@@ -44,6 +46,7 @@ impl<'a> Cell<'a> {
     }
 
     /// Reads the cell as a decimal, for a column in which `3.000` cannot be three thousand.
+    #[inline]
     pub fn as_decimal(self) -> Self {
         match self {
             Self::Text(text) if text.len() > 4 => text::decimal(text).map_or(self, Self::Number),
@@ -51,13 +54,16 @@ impl<'a> Cell<'a> {
         }
     }
 
+    #[inline]
     pub fn whole(self) -> Result<u32, String> {
         match self {
             Self::Number(number) if f64::from(number as u32) == number => Ok(number as u32),
+            Self::Text(text) if let Ok(number) = text.parse() => Ok(number),
             _ => text::whole_u32(&self.text()),
         }
     }
 
+    #[inline]
     pub fn decimal(self) -> Result<f64, String> {
         match self {
             Self::Number(number) if number.is_finite() => Ok(number),
@@ -65,10 +71,12 @@ impl<'a> Cell<'a> {
         }
     }
 
+    #[inline]
     pub fn boolean(self) -> Result<bool, String> {
         if let Self::Truth(truth) = self { Ok(truth) } else { text::boolean(&self.text()) }
     }
 
+    #[inline]
     pub fn list(self) -> Result<Vec<u32>, String> {
         match self {
             Self::List(numbers) => {
@@ -78,6 +86,7 @@ impl<'a> Cell<'a> {
         }
     }
 
+    #[inline]
     pub fn outcome(self) -> Result<Outcome, String> {
         let text = self.text();
         text.parse().map_err(|_| format!("{} is not win, loss or draw", quote(&text)))

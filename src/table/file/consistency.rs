@@ -1,5 +1,7 @@
 //! What can be checked about a row without solving its game.
 
+use rayon::prelude::*;
+
 use super::{Column, Row, Table};
 use crate::{
     game::{self, Outcome},
@@ -13,9 +15,9 @@ pub(super) fn at(row: &Row, problem: &str) -> String {
     format!("at M = {}, T = {}, {problem}", row.m, row.t)
 }
 
-pub(super) fn contradictions(table: &Table) -> Vec<String> {
-    let mut found = Vec::new();
-    for rows in table.by_m() {
+/// `unsure` is the game whose last value may have been cut short, if any is.
+pub(super) fn contradictions(table: &Table, unsure: Option<(u32, u32)>) -> Vec<String> {
+    let check_pool = |rows: &[Row]| {
         let (mut pool, max_t) = (table.rules().pool(rows[0].m), rows[rows.len() - 1].t);
         pool.sort_unstable();
         let countable = table.has(Column::RandomWin) && pool.len() <= game::MAX_CHANCE_NUMBERS;
@@ -23,29 +25,41 @@ pub(super) fn contradictions(table: &Table) -> Vec<String> {
         // A pool size may lack its plies or its Grundy values, but then in all of its games.
         let has_plies = rows.iter().any(|row| row.is_playable() && row.plies.is_some());
         let has_grundy = rows.iter().any(|row| row.grundy.is_some());
+        let (sum, mut found, mut errors) = (pool.iter().sum(), Vec::new(), [0.0f64; 2]);
         for row in rows {
-            let check = Check { table, pool: &pool, row };
+            let check = Check { table, pool: &pool, sum, row };
+            let error = &mut errors[usize::from(unsure == Some((row.m, row.t)))];
             let problem = (check.outcome().or_else(|| check.moves()))
-                .or_else(|| check.shares(chances.get(row.t as usize).copied()))
+                .or_else(|| check.shares(chances.get(row.t as usize).copied(), error))
                 .or_else(|| check.plies(has_plies))
                 .or_else(|| check.grundy(has_grundy));
             found.extend(problem.map(|problem| at(row, &problem)));
         }
-    }
-    found
+        (found, errors)
+    };
+    let pools = Vec::from_iter(table.by_m()).into_par_iter().map(check_pool);
+    let (found, errors): (Vec<_>, Vec<_>) = pools.unzip();
+    // A share that is cut short looks like a rounded one, but then the others would be rounded too.
+    let [others, own] = [0, 1].map(|at| errors.iter().map(|it| it[at]).fold(0.0, f64::max));
+    let cut = unsure.and_then(|(m, t)| table.get(m, t)).filter(|_| own > 4.0 * others);
+    let cut = cut.map(|row| {
+        at(row, "the file's last share has fewer digits than the others, as if it were cut short")
+    });
+    found.into_iter().flatten().chain(cut).collect()
 }
 
 struct Check<'a> {
     table: &'a Table,
     /// The numbers, in ascending order.
     pool: &'a [u32],
+    sum: u32,
     row: &'a Row,
 }
 
 impl Check<'_> {
     fn outcome(&self) -> Option<String> {
         let Row { t, outcome, ref winning_moves, .. } = *self.row;
-        let sum: u32 = self.pool.iter().sum();
+        let sum = self.sum;
         if (t > sum) != (outcome == Outcome::Draw) {
             return Some(format!("outcome is {outcome}, but the pool adds up to {sum}"));
         }
@@ -70,7 +84,9 @@ impl Check<'_> {
         {
             return Some(format!("winning_moves has {pick}, which is not a legal pick"));
         }
-        self.legal().find_map(|pick| {
+        // No first pick of a longer game ends it within three.
+        let is_short = t <= 3 * self.pool[self.pool.len() - 1];
+        self.legal().take_while(|_| is_short).find_map(|pick| {
             match (self.plies_by_the_rules(pick)?, winning_moves.binary_search(&pick).is_ok()) {
                 (1, false) => Some(format!("winning_moves lacks {pick}, which reaches the target")),
                 (2, true) => Some(format!(
@@ -105,9 +121,11 @@ impl Check<'_> {
         }
     }
 
-    fn shares(&self, true_chance: Option<f64>) -> Option<String> {
-        let Row { m, t, outcome, advantage, ref winning_moves, .. } = *self.row;
-        let share = Row::new(self.table.rules(), m, t, outcome, winning_moves.clone()).advantage;
+    /// It also raises `error` to how far the shares are off.
+    fn shares(&self, true_chance: Option<f64>, error: &mut f64) -> Option<String> {
+        let advantage = self.row.advantage;
+        let share = self.row.share_of_winning_picks(self.table.rules());
+        *error = error.max((advantage - share).abs());
         if (advantage - share).abs() > ROUNDING {
             return Some(format!("advantage is {advantage}, but winning_moves makes it {share}"));
         }
@@ -118,6 +136,7 @@ impl Check<'_> {
             );
         }
         let right = true_chance.unwrap_or(chance.clamp(0.0, 1.0));
+        *error = error.max((chance - right).abs());
         ((chance - right).abs() > ROUNDING)
             .then(|| format!("random_win is {chance}, but the pool makes it {right}"))
     }

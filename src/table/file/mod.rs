@@ -2,18 +2,18 @@
 
 mod cell;
 mod consistency;
-mod csv_file;
 mod error;
 #[cfg(feature = "full")]
 mod parquet_file;
 mod parse;
+mod records;
 mod stamp;
 
 use std::path::Path;
 
 pub use self::error::TableError;
+pub(crate) use self::{cell::Cell, records::Records};
 use self::{
-    cell::Cell,
     error::{RESTORE, damaged},
     parse::Parser,
 };
@@ -33,11 +33,18 @@ impl Inspection {
     /// Inspects a table that came from no file.
     #[cfg(feature = "full")]
     pub fn of(table: Table) -> Self {
-        let contradictions = consistency::contradictions(&table);
+        let contradictions = consistency::contradictions(&table, None);
         Self { table, hash_matches: None, contradictions }
     }
 
-    fn trusted(self) -> Result<Table, String> {
+    pub fn read(records: &Records) -> Result<Self, String> {
+        let hash = stamp::stored_hash(|key| records.metadata(key))?;
+        let parser = Parser::new(&records.names()?)?;
+        let parts = records.read(&parser.places(), parser, Parser::add).map_err(damaged)?;
+        Parser::finish(parts, hash, records.may_be_cut())
+    }
+
+    pub fn trusted(self) -> Result<Table, String> {
         match (self.hash_matches, self.contradictions.first()) {
             (Some(false), _) => Err(format!(
                 "it does not match its content hash. If it is damaged, {RESTORE}. If it was changed on purpose, it must drop its hash: in pyarrow, write `table.replace_schema_metadata()`"
@@ -67,29 +74,30 @@ impl Table {
         metadata: impl Fn(&str) -> Option<String>,
     ) -> Result<Self, String> {
         let hash = stamp::stored_hash(metadata)?;
-        let mut parser = Parser::new(columns.iter().copied().map(Some))?;
+        let mut parser = Parser::new(&Vec::from_iter(columns.iter().map(Column::to_string)))?;
         for (index, row) in rows.enumerate() {
             let cells = Vec::from_iter(row.into_iter().map(Cell::Text));
             parser.add(&cells).map_err(|problem| damaged(format!("row {index}: {problem}")))?;
         }
-        parser.finish(hash)?.trusted()
+        Parser::finish(vec![parser], hash, false)?.trusted()
     }
 
     pub(crate) fn inspect(path: &Path) -> Result<Inspection, TableError> {
-        let is_url = path.to_string_lossy().contains("://") && !path.exists();
-        if is_url || path.is_dir() {
-            let what = if is_url { "a URL" } else { "a folder" };
-            let form =
-                "a table is one CSV or Parquet file on this machine, such as output/grid.parquet";
-            return Err(TableError::at(path)(format!("it is {what}, but {form}")));
-        }
-        let bytes = files::read(path)?;
-        #[cfg(feature = "full")]
-        if bytes.starts_with(b"PAR1") || bytes.ends_with(b"PAR1") {
-            return parquet_file::read(&bytes).map_err(TableError::at(path));
-        }
-        csv_file::read(&bytes).map_err(TableError::at(path))
+        let bytes = bytes_of(path)?;
+        Records::open(&bytes).and_then(|it| Inspection::read(&it)).map_err(TableError::at(path))
     }
+}
+
+/// The contents of a file that should be a table.
+pub(crate) fn bytes_of(path: &Path) -> Result<Vec<u8>, TableError> {
+    let is_url = path.to_string_lossy().contains("://") && !path.exists();
+    if is_url || path.is_dir() {
+        let what = if is_url { "a URL" } else { "a folder" };
+        let form =
+            "a table is one CSV or Parquet file on this machine, such as output/grid.parquet";
+        return Err(TableError::at(path)(format!("it is {what}, but {form}")));
+    }
+    Ok(files::read(path)?)
 }
 
 #[cfg(feature = "full")]

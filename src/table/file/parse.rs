@@ -16,56 +16,63 @@ impl Column {
     }
 }
 
+/// The rows of one part of a file.
+#[derive(Clone)]
 pub(super) struct Parser {
     /// Where each column is among the cells.
     places: [Option<usize>; Column::VARIANTS.len()],
-    /// The first row's rules, and the cells that spell them.
-    rules: Option<(Rules, [String; 3])>,
+    rules: RulesReader,
     rows: Vec<Row>,
     contradictions: Vec<String>,
 }
 
 impl Parser {
-    /// Takes the file's columns in order, with `None` for those that are not ours.
-    pub fn new(header: impl Iterator<Item = Option<Column>>) -> Result<Self, String> {
+    /// Takes the names of the file's columns, in order.
+    pub fn new(names: &[String]) -> Result<Self, String> {
         let mut places = [None; Column::VARIANTS.len()];
-        for (place, column) in header.enumerate() {
+        for (place, column) in names.iter().map(|name| Column::named(name)).enumerate() {
             if let Some(column) = column
                 && places[column as usize].replace(place).is_some()
             {
                 return Err(format!("it has the column {column} twice"));
             }
         }
-        let needed = [Column::M, Column::T, Column::Outcome, Column::WinningMoves];
-        if let Some(column) = needed.into_iter().find(|&column| places[column as usize].is_none()) {
+        if let Some(column) =
+            Column::NEEDED.into_iter().find(|&column| places[column as usize].is_none())
+        {
             return Err(format!(
                 "it lacks the column {column}; a table needs m, t, outcome and winning_moves. If pandas has made it the index, call reset_index() before saving"
             ));
         }
-        Ok(Self { places, rules: None, rows: Vec::new(), contradictions: Vec::new() })
+        Ok(Self {
+            places,
+            rules: RulesReader::default(),
+            rows: Vec::new(),
+            contradictions: Vec::new(),
+        })
+    }
+
+    /// The places of the columns that it reads.
+    pub fn places(&self) -> Vec<usize> {
+        self.places.into_iter().flatten().collect()
     }
 
     pub fn add(&mut self, cells: &[Cell]) -> Result<(), String> {
         let cells = Cells { cells, places: &self.places };
-        let spelling = Column::RULES.map(|column| cells.get(column).text());
-        let spelling = spelling.each_ref().map(|text| &**text);
-        let (rules, first_spelling) = match &self.rules {
-            Some(known) => known,
-            None => self
-                .rules
-                .insert((text::rules(&Rules::default(), spelling)?, spelling.map(str::to_owned))),
-        };
-        if rules.has_unlimited_copies() {
-            return Err("copies is unlimited, which no table can have".to_owned());
-        }
+        let (rules, other) = self.rules.read([
+            cells.get(Column::Rule),
+            cells.get(Column::Copies),
+            cells.get(Column::Numbers),
+        ])?;
         let (m, t) = (cells.needed(Column::M, Cell::whole)?, cells.needed(Column::T, Cell::whole)?);
         let m = rules.check_size(m.into()).map_err(|error| error.to_string())?;
         if t > MAX_T {
             return Err(format!("t is {t}, and a table holds at most {MAX_T}"));
         }
         let outcome = cells.needed(Column::Outcome, Cell::outcome)?;
-        let mut row =
-            Row::new(rules, m, t, outcome, cells.needed(Column::WinningMoves, Cell::list)?);
+        // polars writes an empty list as an empty text.
+        let winning_moves = cells.optional(Column::WinningMoves, Cell::list)?.unwrap_or_default();
+        let mut row = Row::new(rules, m, t, outcome, winning_moves);
         row.advantage = cells.filled(Column::Advantage, Cell::decimal)?.unwrap_or(row.advantage);
         row.random_win = cells.filled(Column::RandomWin, Cell::decimal)?;
         row.plies = cells.optional(Column::Plies, Cell::whole)?;
@@ -78,20 +85,29 @@ impl Parser {
         {
             contradict(format!("can_win is {can_win}, but outcome is {outcome}"));
         }
-        if spelling != *first_spelling {
-            let own = text::rules(&Rules::default(), spelling)?;
-            if own != *rules {
-                contradict(format!("the row is under {own}, but the first row is under {rules}"));
-            }
-        }
+        other.into_iter().for_each(|own| contradict(other_rules(&own, rules)));
         self.rows.push(row);
         Ok(())
     }
 
-    /// Makes the table of the rows so far, and compares it with the `hash` that the file claims.
-    pub fn finish(self, hash: Option<String>) -> Result<Inspection, String> {
-        let Self { places, rules, mut rows, mut contradictions } = self;
-        let (rules, _) = rules.ok_or("it has no rows")?;
+    /// Makes the table of all the parts, and compares it with the `hash` that the file claims.
+    pub fn finish(
+        parts: Vec<Self>,
+        hash: Option<String>,
+        may_be_cut: bool,
+    ) -> Result<Inspection, String> {
+        let first = parts.iter().find_map(|part| Some((part.places, part.rules.first()?.clone())));
+        let (places, rules) = first.ok_or("it has no rows")?;
+        let mut rows = Vec::with_capacity(parts.iter().map(|part| part.rows.len()).sum());
+        let mut contradictions = Vec::new();
+        for mut part in parts {
+            let other = part.rules.first().filter(|&own| *own != rules);
+            contradictions
+                .extend(other.map(|own| consistency::at(&part.rows[0], &other_rules(own, &rules))));
+            contradictions.append(&mut part.contradictions);
+            rows.append(&mut part.rows);
+        }
+        let unsure = rows.last().filter(|_| may_be_cut).map(|row| (row.m, row.t));
         rows.sort_unstable_by_key(|row| (row.m, row.t));
         rows.dedup_by(|later, first| {
             let same_game = (later.m, later.t) == (first.m, first.t);
@@ -102,9 +118,44 @@ impl Parser {
         });
         let extras = Column::EXTRAS.into_iter().filter(|&column| places[column as usize].is_some());
         let table = Table::new(rules, extras.collect(), rows);
-        contradictions.extend(consistency::contradictions(&table));
+        contradictions.extend(consistency::contradictions(&table, unsure));
         let hash_matches = hash.map(|hash| hash == content_hash(&table));
         Ok(Inspection { table, hash_matches, contradictions })
+    }
+}
+
+fn other_rules(own: &Rules, first: &Rules) -> String {
+    format!("the row is under {own}, but the first row is under {first}")
+}
+
+/// The rules of the first row, and the cells that spell them. Later rows nearly always repeat those.
+#[derive(Clone, Default)]
+pub(crate) struct RulesReader(Option<(Rules, [String; 3])>);
+
+impl RulesReader {
+    pub fn first(&self) -> Option<&Rules> {
+        self.0.as_ref().map(|(rules, _)| rules)
+    }
+
+    /// The first row's rules, and this row's own if they are others.
+    #[inline]
+    pub fn read(&mut self, cells: [Cell; 3]) -> Result<(&Rules, Option<Rules>), String> {
+        let spelling = [cells[0].text(), cells[1].text(), cells[2].text()];
+        let parse = || match text::rules(&Rules::default(), spelling.each_ref().map(|it| &**it))? {
+            rules if rules.has_unlimited_copies() => {
+                Err("copies is unlimited, which no table can have".to_owned())
+            }
+            rules => Ok(rules),
+        };
+        let (rules, first) = match &mut self.0 {
+            Some(known) => known,
+            none => none.insert((parse()?, spelling.clone().map(Into::into))),
+        };
+        // Comparing the texts as wholes calls `memcmp`, which is slow on empty ones with AVX-512.
+        let is_repeated =
+            spelling.iter().zip(first).all(|(own, first)| own.bytes().eq(first.bytes()));
+        let own = (!is_repeated).then(parse).transpose()?;
+        Ok((rules, own.filter(|own| own != rules)))
     }
 }
 
@@ -117,6 +168,7 @@ type Read<'a, T> = fn(Cell<'a>) -> Result<T, String>;
 
 impl<'a> Cells<'a> {
     /// The cell of a column, which is empty if the column is missing.
+    #[inline(always)]
     fn get(&self, column: Column) -> Cell<'a> {
         let cell = |column: Column| {
             self.places[column as usize].map_or(Cell::EMPTY, |place| self.cells[place])
@@ -142,17 +194,20 @@ impl<'a> Cells<'a> {
         }
     }
 
+    #[inline(always)]
     fn optional<T>(&self, column: Column, read: Read<'a, T>) -> Result<Option<T>, String> {
         let cell = Some(self.get(column)).filter(|cell| !cell.is_empty());
         cell.map(read).transpose().map_err(|problem| format!("{column}: {problem}"))
     }
 
+    #[inline(always)]
     fn needed<T>(&self, column: Column, read: Read<'a, T>) -> Result<T, String> {
         self.optional(column, read)?
             .ok_or_else(|| format!("{column} is empty, as if the row were cut short"))
     }
 
     /// The value of a column that may be missing. If the column is there, its cell must be filled.
+    #[inline(always)]
     fn filled<T>(&self, column: Column, read: Read<'a, T>) -> Result<Option<T>, String> {
         self.places[column as usize].map(|_| self.needed(column, read)).transpose()
     }

@@ -40,13 +40,8 @@ pub(super) fn content_hash(table: &Table) -> String {
     const ROWS_FOR_A_THREAD: usize = 1 << 13;
     let mut hash = xxhash_rust::xxh3::Xxh3::new();
     for rows in table.rows().chunks(8 * ROWS_FOR_A_THREAD) {
-        let csv = |rows| {
-            let mut bytes = Vec::new();
-            csv_text::write(table, rows, &mut bytes);
-            bytes
-        };
-        let parts: Vec<Vec<u8>> = rows.par_chunks(ROWS_FOR_A_THREAD).map(csv).collect();
-        parts.iter().for_each(|bytes| hash.update(bytes));
+        let parts = rows.par_chunks(ROWS_FOR_A_THREAD).map(|rows| csv_text::text_of(table, rows));
+        parts.collect::<Vec<_>>().iter().for_each(|text| hash.update(text.as_bytes()));
     }
     format!("xxh3-128:{:032x}", hash.digest128())
 }

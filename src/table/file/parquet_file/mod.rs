@@ -4,5 +4,5 @@ mod arrays;
 mod read;
 mod write;
 
-pub(super) use read::read;
+pub(super) use read::ParquetFile;
 pub(super) use write::write;

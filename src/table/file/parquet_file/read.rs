@@ -12,24 +12,74 @@ use polars_parquet::read::{
 use rayon::prelude::*;
 
 use super::arrays::Decoded;
-use crate::table::file::{Column, Inspection, cell::Cell, error::damaged, parse::Parser, stamp};
+use crate::{
+    table::file::{cell::Cell, error::damaged},
+    text::quote,
+};
 
 /// The most rows that are read, which is more than any sweep writes. A damaged footer can claim
 /// billions.
 const MAX_ROWS: usize = 10_000_000;
 
-pub(in crate::table) fn read(bytes: &[u8]) -> Result<Inspection, String> {
-    if !bytes.ends_with(b"PAR1") {
-        return Err(damaged("it is truncated, for the Parquet footer is missing"));
+pub(crate) struct ParquetFile<'a> {
+    bytes: &'a [u8],
+    metadata: Box<FileMetadata>,
+}
+
+impl<'a> ParquetFile<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, String> {
+        if !bytes.ends_with(b"PAR1") {
+            return Err(damaged("it is truncated, for the Parquet footer is missing"));
+        }
+        let metadata = guarded(|| metadata(bytes)).map_err(|problem| match problem.contains("LogicalType") {
+            true => "it has a column of a type that cannot be read here, such as VARIANT; drop that column".to_owned(),
+            false => damaged(problem),
+        })?;
+        Ok(Self { bytes, metadata: Box::new(metadata) })
     }
-    let metadata = guarded(|| metadata(bytes)).map_err(|problem| match problem.contains("LogicalType") {
-        true => "it has a column of a type that cannot be read here, such as VARIANT; drop that column".to_owned(),
-        false => damaged(problem),
-    })?;
-    let hash = stamp::stored_hash(|key| {
-        metadata.key_value_metadata.iter().flatten().find(|pair| pair.key == key)?.value.clone()
-    })?;
-    parse(bytes, &metadata)?.finish(hash)
+
+    pub fn names(&self) -> Vec<String> {
+        self.metadata.schema().fields().iter().map(|field| field.name().to_owned()).collect()
+    }
+
+    pub fn metadata(&self, key: &str) -> Option<String> {
+        self.metadata
+            .key_value_metadata
+            .iter()
+            .flatten()
+            .find(|pair| pair.key == key)?
+            .value
+            .clone()
+    }
+
+    /// Reads each group of rows. It decodes only the `wanted` columns, since other programs add
+    /// columns of any type.
+    pub fn read<T: Clone + Send + Sync>(
+        &self,
+        wanted: &[usize],
+        empty: T,
+        add: impl Fn(&mut T, &[Cell]) -> Result<(), String> + Sync,
+    ) -> Vec<Result<T, String>> {
+        let (fields, groups) = (self.metadata.schema().fields(), &self.metadata.row_groups);
+        let read = |(at, group): (usize, &RowGroupMetadata)| {
+            let decode = |&place: &usize| {
+                let cells = guarded(|| column(self.bytes, group, &fields[place]));
+                cells.map_err(|problem| {
+                    format!("the column {}: {problem}", quote(fields[place].name()))
+                })
+            };
+            let columns: Vec<Decoded> = wanted.iter().map(decode).collect::<Result<_, _>>()?;
+            let (mut all, mut cells) = (empty.clone(), vec![Cell::EMPTY; fields.len()]);
+            let above: usize = groups[..at].iter().map(RowGroupMetadata::num_rows).sum();
+            for row in 0..group.num_rows() {
+                wanted.iter().zip(&columns).for_each(|(&place, it)| cells[place] = it.get(row));
+                add(&mut all, &cells)
+                    .map_err(|problem| format!("row {}: {problem}", above + row + 1))?;
+            }
+            Ok(all)
+        };
+        groups.par_iter().enumerate().map(read).collect()
+    }
 }
 
 /// Turns a panic into an error, since polars panics on some damaged files and on some column types.
@@ -50,34 +100,6 @@ fn metadata(bytes: &[u8]) -> PolarsResult<FileMetadata> {
         return Err(PolarsError::ComputeError(format!("its footer claims {rows} rows").into()));
     }
     Ok(metadata)
-}
-
-/// Decodes our columns alone, a group of rows at a time: other programs add columns of any type.
-fn parse(bytes: &[u8], metadata: &FileMetadata) -> Result<Parser, String> {
-    let fields = metadata.schema().fields();
-    let ours = |field: &ParquetType| Column::named(field.name());
-    let (mut parser, mut line) = (Parser::new(fields.iter().map(ours))?, 0);
-    for group in &metadata.row_groups {
-        let decode = |field| {
-            let cells = ours(field).map(|name| {
-                guarded(|| column(bytes, group, field))
-                    .map_err(|problem| damaged(format!("the column {name}: {problem}")))
-            });
-            cells.transpose()
-        };
-        let columns: Vec<Option<Decoded>> =
-            fields.par_iter().map(decode).collect::<Result<_, _>>()?;
-        let mut cells = Vec::new();
-        for row in 0..group.num_rows() {
-            cells.clear();
-            cells.extend(
-                columns.iter().map(|column| column.as_ref().map_or(Cell::EMPTY, |it| it.get(row))),
-            );
-            line += 1;
-            parser.add(&cells).map_err(|problem| damaged(format!("row {line}: {problem}")))?;
-        }
-    }
-    Ok(parser)
 }
 
 fn column(bytes: &[u8], group: &RowGroupMetadata, field: &ParquetType) -> PolarsResult<Decoded> {
