@@ -74,7 +74,7 @@ pub mod internal {
     #[cfg(feature = "files")]
     pub use crate::files::{FileError, write_output};
     #[cfg(feature = "csv")]
-    pub use crate::text::{Field, Fields};
+    pub use crate::text::{Field, Fields, plain_name};
     pub use crate::{
         book::{has_book, supply_book},
         limits::{cores, on_this_thread},

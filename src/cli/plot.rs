@@ -5,21 +5,27 @@ use anyhow::{Context, anyhow};
 use super::{console, options::TableArg};
 use crate::{
     Grid, Limits, Measure, Outputs, Sweep, Table, files,
-    plot::{self, ImageFormat, Parity, PlotError, Quantity, Scale, Size, Span, View, XAxis},
+    plot::{
+        self, ImageFormat, Parity, PlotError, Quantity, Scale, Size, Span, Values, View, XAxis,
+    },
+    table::file::bytes_of,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
+    /// A CSV or Parquet file with the columns m and t, or a built-in table: @frontier or @wide
+    #[arg(value_name = "FILE")]
     table: TableArg,
 
     /// The picture to write
     #[arg(long, value_name = "FILE.png|FILE.svg")]
     out: PathBuf,
 
-    /// What the colours show
-    #[arg(long, default_value = "advantage")]
-    value: Quantity,
+    /// What the colours show: any column of the file, or a built-in value of a table
+    ///
+    /// The built-in values are outcome (win, loss or out of reach), advantage (the share of first picks that win), plies (the length of the game), random_win (the chance under random play), grundy, reuse (where the outcome changes if numbers may be reused) and laws (which games are proved).
+    #[arg(long, value_name = "COLUMN", default_value = "advantage")]
+    value: String,
 
     /// What runs along the horizontal axis
     #[arg(long, default_value = "t")]
@@ -69,7 +75,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     })?;
     let [m, t, slack] = [args.m, args.t, args.slack].map(Option::unwrap_or_default);
     let view = View {
-        value: args.value,
+        value: args.value.parse().unwrap_or_default(),
         x: args.x,
         rows: args.rows,
         m,
@@ -81,14 +87,25 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         scale: args.scale,
         labels: args.labels,
     };
-    let table = args.table.open()?;
-    let figure = plot::heatmap(&table, &view).map_err(|error| match error {
-        PlotError::MissingColumn(value) => anyhow!("{error}{}", sweep_with(value, &table)),
-        PlotError::NotUnderTheseRules { .. } => anyhow!("{error}; choose another --value"),
-        PlotError::NothingToDraw(_) => anyhow!("{error}; widen --m, --t, --slack or --rows"),
-        PlotError::TooManyLabels(_) => anyhow!("{error}, as with --m 1..12 --t 1..40"),
-        _ => error.into(),
-    })?;
+    let values = match args.table.built_in() {
+        Some(table) if args.value.parse::<Quantity>().is_ok() => Values::of(&table, &view),
+        Some(table) => Values::read(&table.to_csv(), &args.value, &view),
+        None => Values::read(&bytes_of(&args.table.0)?, &args.value, &view),
+    };
+    let figure =
+        values.and_then(|values| plot::draw(&values, &view)).map_err(|error| match error {
+            PlotError::Unreadable(_) => anyhow!("{}: {error}", files::shown(&args.table.0)),
+            PlotError::MissingColumn(value) => {
+                anyhow!(
+                    "{error}{}",
+                    args.table.open().map(|it| sweep_with(value, &it)).unwrap_or_default()
+                )
+            }
+            PlotError::NotUnderTheseRules { .. } => anyhow!("{error}; choose another --value"),
+            PlotError::NothingToDraw(_) => anyhow!("{error}; widen --m, --t, --slack or --rows"),
+            PlotError::TooManyLabels(_) => anyhow!("{error}, as with --m 1..12 --t 1..40"),
+            _ => error.into(),
+        })?;
     files::write_output(&args.out, &figure.encode(format)?, Some(&args.table.0))?;
     console::print(|out| writeln!(out, "{}", args.out.display()))
 }

@@ -14,6 +14,8 @@
 mod axes;
 #[cfg(feature = "plot")]
 mod cells;
+#[cfg(feature = "files")]
+mod column;
 #[cfg(feature = "plot")]
 mod figure;
 #[cfg(feature = "plot")]
@@ -58,6 +60,12 @@ pub enum PlotError {
         "the built-in font has no {0:?}; change the text, or write an SVG, whose viewer brings its own fonts"
     )]
     MissingGlyph(char),
+    #[error("{0}")]
+    Unreadable(String),
+    #[error(
+        "the column {name:?} has {count} different texts, such as {example}, and a plot tells 10 apart; group them, or make them numbers"
+    )]
+    TooManyTexts { name: String, count: usize, example: String },
     #[error("a scale is for numbers, and this value has none; leave the scale out")]
     NoScale,
     #[error(

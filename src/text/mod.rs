@@ -18,4 +18,5 @@ pub(crate) use fields::MAX_VALUE_BYTES;
 pub(crate) use markup::{line_counter, without_markup};
 pub(crate) use names::Columns;
 pub use names::Field;
+pub use scalar::plain_name;
 pub(crate) use scalar::*;

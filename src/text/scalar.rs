@@ -18,7 +18,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// A name without its letter case and word style: `Desired Total` becomes `desiredtotal`.
-pub(crate) fn plain_name(name: &str) -> String {
+pub fn plain_name(name: &str) -> String {
     plain_letters(name).collect()
 }
 

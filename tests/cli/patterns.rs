@@ -144,6 +144,55 @@ fn labels_stand_in_their_cells_in_a_colour_that_reads() {
 }
 
 #[test]
+fn any_column_is_drawn_by_its_kind() {
+    let sandbox = Sandbox::new();
+    let rows = "m,t,size,gain,flag,<b>,plies\n4,6,1,-2,TRUE,none,9\n4,7,5,0,false,a&b,9\n4,8,inf,1,,,9\n\
+                4,9,5,NaN,true,none,9\n7,6,3,2,true,c,9\n";
+    sandbox.write("grid.csv", rows);
+    let row_4 = |value: &str, texts: &[&str]| {
+        let (cells, svg) = drawn(&sandbox, &format!("--value {value}"));
+        for text in ["No value", "No cell"].iter().chain(texts) {
+            assert!(svg.contains(&format!(">\n{text}\n<")), "{value}: {text}");
+        }
+        let [a, b, c, d] = [0, 1, 2, 3].map(|at| cells[at].2.clone());
+        [a == b, a == d, b == d, c == "#e6e6e6", d == "#e6e6e6"]
+    };
+    assert_eq!(row_4("size", &[]), [false, false, true, true, false]);
+    assert_eq!(row_4("gain", &["-2", "0", "2"]), [false, false, false, false, true]);
+    assert_eq!(row_4("flag", &["true", "false"]), [false, true, false, true, false]);
+    assert_eq!(row_4("<b>", &["&lt;b&gt;", "a&amp;b", "none"]), [false, true, false, true, false]);
+    // 0 has the middle colour, whatever the ends are.
+    let zero =
+        |scale: &str| drawn(&sandbox, &format!("--value gain --scale {scale}")).0[1].2.clone();
+    assert_eq!([zero("-1..9"), zero("-9..1")], ["#8f8888"; 2]);
+    // The file is no table, so this is its own column.
+    assert!(drawn(&sandbox, "--value plies --labels").1.contains(">\n9\n<"));
+
+    sandbox.run("export @frontier --out grid.parquet").ok();
+    for source in ["@frontier", "grid.parquet"] {
+        sandbox.run(&format!("plot {source} --value can_win --out {source}.svg")).ok();
+    }
+    assert!(sandbox.read("@frontier.svg") == sandbox.read("grid.parquet.svg"));
+}
+
+#[test]
+fn a_column_that_cannot_be_drawn_is_refused_with_the_remedy() {
+    let sandbox = Sandbox::new();
+    let texts = String::from_iter((0..11).map(|t| format!("4,{t},text {t}\n")));
+    for (rows, value, words) in [
+        ("4,6,1\n4,6,2\n", "own", &["M = 4, T = 6 twice"][..]),
+        (&texts, "own", &["11 different texts", "group them"]),
+        ("4,6,1\n", "other", &["no column \"other\"", "\"m\", \"own\", \"t\""]),
+        ("4,6,1\n4,x,1\n", "own", &["line 3: t:"]),
+        ("4,6,\"1,250\"\n", "own", &["thousands"]),
+        ("", "own", &["no rows"]),
+    ] {
+        sandbox.write("a.csv", format!("m,t,own\n{rows}"));
+        sandbox.run(&format!("plot a.csv --value {value} --out a.png")).refused_with(words);
+    }
+}
+
+#[test]
 fn plot_names_what_would_make_it_work() {
     let sandbox = Sandbox::new();
     sandbox.run("sweep --max-m 5 --no-plots").ok();

@@ -1,7 +1,10 @@
 """Tables go to pandas, polars, pyarrow and DuckDB with default options, and come back."""
 
 import json
+import re
+import shlex
 import subprocess
+from pathlib import Path
 
 import duckdb
 import pandas as pd
@@ -160,3 +163,22 @@ def test_a_good_table_is_read_or_else_its_true_fault_is_named(binary, run, tmp_p
     row = pd.read_parquet(source).query("m == 4").drop(columns="t")
     row.set_axis(pd.RangeIndex(len(row), name="t")).to_parquet(changed)
     assert "reset_index" in refusal()
+
+
+def test_the_worked_example_leads_from_a_question_to_its_figure(run, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/patterns.md").read_text()
+    section = page.split("## Plot your own finding")[1].split("\n## ")[0]
+    monkeypatch.chdir(tmp_path)
+    for kind, block in re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL):
+        if kind == "sql":
+            result = duckdb.connect().execute(block).fetchall()
+        else:
+            for line in block.splitlines():
+                run(*shlex.split(line)[1:])
+    assert [row[:2] for row in result] == [("exact", 1), ("reach", 2), (None, None)]
+    changes = pl.read_csv("changes.csv")
+    # With 1 and 2, the target 2 is won at once under any rule.
+    assert changes.filter(m=2, t=2)["changed_by"].item() == "neither"
+    # In (3, 4) every pick has a reply that ends the game, but for 2 under the exact rule.
+    assert changes.filter(m=3, t=4)["changed_by"].item() == "the exact rule"
+    assert (tmp_path / "changes.png").read_bytes().startswith(b"\x89PNG")

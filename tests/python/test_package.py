@@ -456,3 +456,18 @@ def test_costly_work_is_logged_before_it_is_done(caplog):
                 work()
     finally:
         logger.removeHandler(handler)
+
+
+@pytest.mark.parametrize("kind", [dict, pd.DataFrame, pl.DataFrame, pa.table])
+def test_plot_draws_a_column_of_any_frame_as_the_command_does(kind, run, tmp_path):
+    columns = {"m": [4, 4, 5], "t": [6, 7, 6], "$x$": [-1.0, None, 2.5], "note": ["a", "b", "c"]}
+    pl.DataFrame(columns).write_csv(tmp_path / "own.csv")
+    options = ["--value", "$x$", "--scale", "-3..3", "--labels"]
+    run("plot", tmp_path / "own.csv", *options, "--out", tmp_path / "command.svg")
+    figure = ciw.plot(kind(columns), "$x$", scale=(-3, 3), labels=True)
+    pickle.loads(pickle.dumps(figure)).save(tmp_path / "python.svg")
+    assert (tmp_path / "python.svg").read_text() == (tmp_path / "command.svg").read_text()
+    ax = ciw.plot(kind(columns), "$x$", labels=True, ax=matplotlib.figure.Figure().subplots())
+    assert [(it.get_text(), it.get_position()) for it in ax.texts] == [("-1", (6, 4)), ("2.5", (6, 5))]
+    with pytest.raises(ValueError, match='"note"'):
+        ciw.plot(kind(columns), "absent")

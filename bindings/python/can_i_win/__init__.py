@@ -25,7 +25,7 @@ from ._many import solve_many
 from ._native import VERSION as __version__
 from ._native import can_i_win
 from ._tablebase import Tablebase
-from ._tables import Rows, Table, frontier, read_table, sweep, wide
+from ._tables import Rows, Table, frontier, plot, read_table, sweep, wide
 
 __all__ = [
     "Answer",
@@ -40,6 +40,7 @@ __all__ = [
     "can_i_win",
     "check",
     "frontier",
+    "plot",
     "read_table",
     "solve",
     "solve_many",

@@ -11,19 +11,22 @@ from ._options import optional_module
 
 #: The patches that stand for a ramp in a matplotlib legend.
 RAMP_STEPS = 12
+LEAST_LABEL_POINTS = 3
 
 
 class Figure:
     """A heatmap. It shows itself in a notebook."""
 
-    def __init__(self, table: _native.Table, options: dict[str, object]) -> None:
-        self._recipe = table, options
-        self._figure = _native.Figure(table, options)
+    def __init__(
+        self, source: _native.Table | bytes, options: dict[str, object], file: str | PathLike[str] | None
+    ) -> None:
+        self._recipe = source, options, file
+        self._figure = _native.Figure(source, options)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a PNG or an SVG, as the extension says. The old file stays if that fails."""
         contents = self._figure.encode(path)
-        _native.write(os.path.expanduser(path), contents, self._recipe[0].source)
+        _native.write(os.path.expanduser(path), contents, self._recipe[2])
 
     def _repr_png_(self) -> bytes:
         return self._figure.encode("figure.png")
@@ -35,10 +38,11 @@ class Figure:
         return repr(self._figure)
 
 
-def draw(ax: Any, table: _native.Table, options: dict[str, object]) -> Any:
+def draw(ax: Any, source: _native.Table | bytes, options: dict[str, object]) -> Any:
     """Draws the cells of a view in the units of its axes, and gives `ax`."""
-    scene = json.loads(_native.scene(table, options))
-    half = 0.5 if options["rows"] == "all" else 1.0
+    scene = json.loads(_native.scene(source, options))
+    ms = scene["ms"]
+    half = (ms[1] - ms[0]) / 2 if len(ms) > 1 else 0.5
     boxes, colours = [], []
     # A run of one colour is one shape, which keeps a PDF small.
     for (m, colour), run in itertools.groupby(scene["cells"], lambda cell: (cell[0], cell[2])):
@@ -48,13 +52,26 @@ def draw(ax: Any, table: _native.Table, options: dict[str, object]) -> Any:
     shapes = optional_module("matplotlib.collections").PolyCollection
     ax.add_collection(shapes(boxes, facecolors=colours, linewidths=0, antialiased=False))
     ax.set_xlim(scene["extent"]["start"], scene["extent"]["end"])
-    ax.set_ylim(scene["ms"][0] - half, scene["ms"][-1] + half)
+    ax.set_ylim(ms[0] - half, ms[-1] + half)
     ax.set(xlabel=scene["x_label"], ylabel="Pool size M")
     ax.yaxis.get_major_locator().set_params(integer=True)
     if not options["bare"]:
         ax.set_title(scene["title"], parse_math=False)
     add_legend(ax, scene["legend"])
+    add_labels(ax, scene["labels"], 2 * half)
     return ax
+
+
+def add_labels(ax: Any, labels: list[tuple[int, dict[str, float], str, str]], row: float) -> None:
+    """In the largest type, up to the usual size, at which each fits its cell."""
+    (left, bottom), (right, top) = ax.transData.transform([(0, 0), (1, row)]) * 72 / ax.figure.dpi
+    widths = [(x["end"] - x["start"]) * (right - left) / (0.65 * len(text) + 0.3) for _, x, _, text in labels]
+    size = min([9, 0.8 * (top - bottom), *widths])
+    if labels and size < LEAST_LABEL_POINTS:
+        raise ValueError("the cells are too small for their labels; draw fewer M and T, or enlarge the figure")
+    for m, x, colour, text in labels:
+        middle = (x["start"] + x["end"]) / 2
+        ax.text(middle, m, text, color=colour, size=size, ha="center", va="center", parse_math=False)
 
 
 def joined(stretches: list[tuple[float, float]]) -> list[tuple[float, float]]:
@@ -90,6 +107,8 @@ def add_legend(ax: Any, keys: list[dict[str, Any]]) -> None:
         fontsize="small",
         frameon=False,
     )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
     ax.add_artist(legend).set_clip_on(False)
     make_room(ax, legend)
 

@@ -80,41 +80,61 @@ class Table(Rows):
                 raise ValueError(f"{path}: a table's file must end in .csv or .parquet")
         _native.write(os.path.expanduser(path), contents, self._table.source)
 
-    def plot(
-        self,
-        value: Literal[
-            "outcome", "advantage", "plies", "random_win", "grundy", "reuse", "laws"
-        ] = "advantage",
-        *,
-        x: Literal["t", "rounds", "slack"] = "t",
-        rows: Literal["all", "odd", "even"] = "all",
-        m: Span | None = None,
-        t: Span | None = None,
-        slack: Span | None = None,
-        size: tuple[int, int] | str | None = None,
-        title: str | None = None,
-        bare: bool = False,
-        ax: Any = None,
-    ) -> Any:
-        """Draws a heatmap, with the options of `can-i-win plot`, and gives a `Figure`.
-
-        Given matplotlib axes as `ax`, it draws on those, in the units of their labels, and gives them.
+    def plot(self, value: str = "advantage", **options: Any) -> Any:
+        """Draws a heatmap, as `can_i_win.plot` does, and with its options.
 
         >>> frontier().plot("outcome", x="rounds", rows="even", m=(10, 30), size=(900, 500))
         <Figure of 900 x 500 pixels>
         """
-        spans = {"m": span("m", m), "t": span("t", t), "slack": span("slack", slack)}
-        pixels = size if size is None or isinstance(size, str) else "x".join(map(str, size))
-        looks = {"value": value, "x": x, "rows": rows, "size": pixels, "title": title, "bare": bare}
-        options: dict[str, object] = {**spans, **looks}
-        if ax is None:
-            return Figure(self._table, options)
-        if size is not None:
-            raise ValueError("size does not apply to matplotlib axes; set their figure's size")
-        return _figures.draw(ax, self._table, options)
+        return plot(self, value, **options)
 
     def __repr__(self) -> str:
         return f"<Table of {self._table.describe()}: {', '.join(self._columns.names())}>"
+
+
+def plot(
+    frame: Any,
+    value: str = "advantage",
+    *,
+    x: Literal["t", "rounds", "slack"] = "t",
+    rows: Literal["all", "odd", "even"] = "all",
+    m: Span | None = None,
+    t: Span | None = None,
+    slack: Span | None = None,
+    scale: tuple[float, float] | str | None = None,
+    labels: bool = False,
+    size: tuple[int, int] | str | None = None,
+    title: str | None = None,
+    bare: bool = False,
+    ax: Any = None,
+) -> Any:
+    """Draws one column of a data frame that has `m` and `t`, with the options of `can-i-win plot`.
+
+    For a table, `value` may also be "outcome", "advantage", "plies", "random_win", "grundy", "reuse"
+    or "laws". It gives a `Figure`. Given matplotlib axes as `ax`, it draws on those, in the units of
+    their labels, and gives them.
+
+    >>> plot({"m": [4, 4, 5], "t": [6, 7, 6], "gain": [-1, 0, 2.5]}, "gain", size=(600, 400))
+    <Figure of 600 x 400 pixels>
+    """
+    spans = {"m": span("m", m), "t": span("t", t), "slack": span("slack", slack)}
+    pixels = size if size is None or isinstance(size, str) else "x".join(map(str, size))
+    ends = scale if scale is None or isinstance(scale, str) else "..".join(map(str, scale))
+    looks = {"x": x, "rows": rows, "size": pixels, "scale": ends, "labels": labels}
+    options: dict[str, object] = {"value": value, "title": title, "bare": bare, **spans, **looks}
+    source = frame._table if isinstance(frame, Table) else as_csv(frame, value)
+    if ax is None:
+        return Figure(source, options, None if isinstance(source, bytes) else source.source)
+    if size is not None:
+        raise ValueError("size does not apply to matplotlib axes; set their figure's size")
+    return _figures.draw(ax, source, options)
+
+
+def as_csv(frame: Any, value: str) -> bytes:
+    source, _ = _frames.native(frame, lambda name: _native.is_plotted(name, value))
+    # Of a polars frame, the columns that are not read have been left out already.
+    names = frame.columns if _frames.is_of(frame, "polars", "DataFrame") else []
+    return _native.csv_for_plot(source, value, [it for it in names if not _native.is_plotted(it, value)])
 
 
 def span(name: str, ends: Span | None) -> str | None:

@@ -79,7 +79,7 @@ fn json(answer: &Answer) -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        figure::{Figure, scene},
+        figure::{Figure, csv_for_plot, is_plotted, scene},
         first_player_wins,
         many::{is_part_of_a_question, solve_many},
         solve,

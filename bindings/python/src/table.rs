@@ -123,8 +123,8 @@ impl Table {
     }
 
     #[staticmethod]
-    fn open_csv(path: PathBuf) -> PyResult<Self> {
-        match can_i_win::Table::open(&path) {
+    fn open_csv(py: Python, path: PathBuf) -> PyResult<Self> {
+        match Call::default().on_threads(py, |_| can_i_win::Table::open(&path))? {
             Ok(table) => Ok(Self { table, source: Some(path.canonicalize()?) }),
             Err(TableError::File(error)) => Err(file_error(error)),
             Err(error) => Err(bad_input(error)),

@@ -12,7 +12,7 @@ mod stamp;
 use std::path::Path;
 
 pub use self::error::TableError;
-pub(crate) use self::{cell::Cell, records::Records};
+pub(crate) use self::{cell::Cell, parse::RulesReader, records::Records};
 use self::{
     error::{RESTORE, damaged},
     parse::Parser,
