@@ -109,7 +109,8 @@ pub(super) fn search(table: &Table, coverage: &Coverage, top: usize) -> Conjectu
     let found_up_to_m = min_m + (max_m - min_m) * 2 / 3;
 
     let (mut families_tried, mut families_found, mut confirmed) = (0, 0, Vec::new());
-    for family in Family::all() {
+    // The families are shapes in M, which says little about a pool of chosen numbers.
+    for family in Family::all().into_iter().filter(|_| rules.numbers().is_none()) {
         let has_cells =
             |pool: &&Pool| family.has_pool(pool.m) && pool.cells(family).next().is_some();
         let pools: Vec<&Pool> = all_pools.iter().filter(has_cells).collect();

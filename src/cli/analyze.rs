@@ -72,7 +72,9 @@ fn print_report(out: &mut Out, report: &Report, table: &Table) -> io::Result<()>
             )?;
         }
     }
-    print_conjectures(out, &report.conjectures)?;
+    if table.rules().numbers().is_none() {
+        print_conjectures(out, &report.conjectures)?;
+    }
     print_laws(out, report, table.rules())?;
 
     if let Some(values) = &report.statistics.grundy_values {

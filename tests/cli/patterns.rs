@@ -252,16 +252,15 @@ fn every_law_marked_as_proved_has_its_proof() {
 
 /// The best conjecture for a table that loses where `loses` says, under rules that have no laws.
 fn best_conjecture(loses: impl Fn(u32, u32) -> bool) -> String {
-    let numbers = Vec::from_iter((1..=30).map(|number| number.to_string())).join(" ");
-    let mut csv = "m,t,outcome,winning_moves,numbers\n".to_owned();
+    let mut csv = "m,t,outcome,winning_moves,copies\n".to_owned();
     for m in 12..=30 {
-        for t in 2 * m + 1..=m * (m + 1) / 2 {
+        for t in 2 * m + 3..=m * (m + 1) {
             let value = if loses(m, t) {
                 "loss,[]".to_owned()
             } else {
                 format!("win,[{}]", 1 + ((t + 999 * m).wrapping_mul(2_654_435_761) >> 9) % m)
             };
-            csv += &format!("{m},{t},{value},[{numbers}]\n");
+            csv += &format!("{m},{t},{value},2\n");
         }
     }
     let sandbox = Sandbox::new();
@@ -271,7 +270,7 @@ fn best_conjecture(loses: impl Fn(u32, u32) -> bool) -> String {
 
 #[test]
 fn a_planted_line_residue_class_or_wedge_is_found_from_its_least_m() {
-    let slack = |m: u32, t: u32| m * (m + 1) / 2 - t;
+    let slack = |m: u32, t: u32| m * (m + 1) - t;
     assert_eq!(
         best_conjecture(|m, t| t == 4 * m + 7 && m >= 14),
         r#""T = 4M+7 loses for M >= 14""#
@@ -298,6 +297,17 @@ fn a_short_game_conjecture_that_the_search_refutes_is_not_reported() {
     let search = sandbox.run("analyze grid.csv --json").json()["conjectures"].take();
     assert!(search["families_confirmed"].as_u64().unwrap() > 0);
     assert!(!search["best"].to_string().contains("2M+11 loses for M"), "{search}");
+}
+
+#[test]
+fn a_pool_of_chosen_numbers_gets_no_conjectures() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep --numbers 2,4,6,8,10,12,14,16,18,20,22,24,26,28 --no-plots").ok();
+    assert_eq!(
+        sandbox.run("analyze output/grid.csv --json").json()["conjectures"]["best"],
+        json!([])
+    );
+    assert!(!sandbox.run("analyze output/grid.csv").ok().contains("Observed"));
 }
 
 #[test]
