@@ -111,10 +111,13 @@ mod text;
 #[cfg(feature = "full")]
 pub mod verify;
 
-#[cfg(feature = "full")]
-pub use sweep::disk::{Format, Notice, Outputs, Share, Sweep, Written};
 #[cfg(feature = "files")]
 pub use table::file::TableError;
+#[cfg(feature = "full")]
+pub use {
+    sweep::disk::{Notice, Outputs, Share, Sweep, Written},
+    table::file::Format,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

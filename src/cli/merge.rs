@@ -4,7 +4,10 @@ use super::{
     console::note,
     sweep::{print_files, tally},
 };
-use crate::sweep::disk::{Format, Outputs, merge, publish};
+use crate::{
+    Format,
+    sweep::disk::{Outputs, merge, publish},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -313,7 +313,7 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
             |is: fn(&Position) -> bool| self.rows.iter().any(|(position, _)| is(position.borrow()));
         let is_needed = |column: &Column| match column {
             Column::M | Column::T | Column::CanWin | Column::Outcome | Column::WinningMoves => true,
-            Column::Advantage | Column::RandomWin => false,
+            Column::Advantage | Column::RandomWin | Column::Law => false,
             Column::Plies => want.needs_plies(),
             Column::Grundy => want.needs_grundy(),
             Column::Picked => any(|position| !position.picked().is_empty()),

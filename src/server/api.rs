@@ -23,7 +23,7 @@ use super::{
 use crate::{
     game::{EndRule, Measure},
     lookup::{Answer, copies_schema},
-    table::BuiltIn,
+    table::{BuiltIn, file::Format},
 };
 
 pub(super) type Shared = State<Arc<Service>>;
@@ -95,7 +95,7 @@ impl Download {
         refuse_parameters(&request)?;
         let make = move |service: &Service| {
             let table = self.0.map_or(&*service.grid, |it| it.table());
-            let bytes = if self.1 == CSV { table.to_csv() } else { table.to_parquet() };
+            let bytes = table.encode(if self.1 == CSV { Format::Csv } else { Format::Parquet });
             Ok(Cached::file(self.1, bytes))
         };
         let mut response = service.file(&self.path(), make).await?.reply_to(&request)?;

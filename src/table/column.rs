@@ -26,6 +26,7 @@ pub enum Column {
     Copies,
     Numbers,
     Complete,
+    Law,
 }
 
 /// One value of a column.
@@ -70,14 +71,14 @@ impl Column {
         !matches!(self, Self::M | Self::T | Self::Picked) && !Self::RULES.contains(&self)
     }
 
-    /// Whether a table may have it, and not only a batch.
+    /// Whether a table's file is read for it. The others are those of a batch, or only written.
     pub(crate) fn is_of_tables(self) -> bool {
-        !matches!(self, Self::Picked | Self::Complete)
+        !matches!(self, Self::Picked | Self::Complete | Self::Law)
     }
 
     /// Whether a table under `rules` has it, given which of the extras that table has.
     pub(crate) fn is_of_table(self, rules: &Rules, extras: &[Self]) -> bool {
-        if Self::EXTRAS.contains(&self) {
+        if Self::EXTRAS.contains(&self) || self == Self::Law {
             return extras.contains(&self);
         }
         self.is_of_tables() && !(Self::RULES.contains(&self) && rules.is_standard())
@@ -95,6 +96,7 @@ impl Column {
             Self::RandomWin => row.random_win.map_or(Datum::Empty, Datum::Float),
             Self::Plies => row.plies.into(),
             Self::Grundy => row.grundy.into(),
+            Self::Law => row.law(rules).map_or(Datum::Empty, |law| Datum::Word(law.name)),
             _ => self.of_rules(rules),
         }
     }
@@ -126,7 +128,7 @@ impl Column {
             }
             Self::Advantage | Self::RandomWin => each!(Floats, Datum::Float(it) => Some(it)),
             Self::CanWin | Self::Complete => each!(Truths, Datum::Truth(it) => it),
-            Self::Outcome | Self::Rule => each!(Words, Datum::Word(it) => it),
+            Self::Outcome | Self::Rule | Self::Law => each!(Words, Datum::Word(it) => it),
             Self::WinningMoves | Self::Picked | Self::Numbers => {
                 each!(Lists, Datum::List(it) => it)
             }

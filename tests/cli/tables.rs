@@ -224,6 +224,32 @@ fn export_writes_through_a_link_or_a_pipe_and_keeps_the_mode() {
 }
 
 #[test]
+fn export_prints_a_table_and_adds_the_law_of_each_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("grid.csv", fixture("grid-m12.csv"));
+    for out in ["-", "/dev/stdout", "- --format csv"] {
+        assert_eq!(
+            sandbox.run(&format!("export grid.csv --out {out}")).ok(),
+            fixture("grid-m12.csv")
+        );
+    }
+    let with_laws = sandbox.run("export grid.csv --out - --with-laws").ok();
+    let answers = sandbox.run("batch grid.csv --json").ok();
+    assert_eq!(with_laws.lines().count(), 1 + answers.lines().count());
+    for (row, answer) in with_laws.lines().skip(1).zip(answers.lines()) {
+        let answer: serde_json::Value = serde_json::from_str(answer).unwrap();
+        let law = answer["law"].as_str().unwrap_or_default();
+        assert!(
+            row.ends_with(&format!(",{law}")) || row.ends_with(&format!(",\"{law}\"")),
+            "{row}"
+        );
+    }
+    sandbox.run("export grid.csv --out laws --format parquet --with-laws").ok();
+    assert_eq!(sandbox.run("export laws --out -").ok(), fixture("grid-m12.csv"));
+    sandbox.run("export grid.csv --out a.csv --format parquet").refused_with(&["differ"]);
+}
+
+#[test]
 fn verify_takes_32_bit_floats_and_says_what_a_table_is() {
     let sandbox = Sandbox::new();
     sandbox

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, Outputs, Share, part::Part};
+use super::{Outputs, Share, part::Part};
+use crate::table::file::Format;
 use crate::{
     files,
     sweep::{Grid, SweepError, games::Games},

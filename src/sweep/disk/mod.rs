@@ -22,7 +22,7 @@ use self::{
     part::{Part, StoredRun},
 };
 pub(crate) use self::{merge::merge, publish::publish};
-pub use self::{notice::Notice, output::Format, publish::Outputs, share::Share};
+pub use self::{notice::Notice, publish::Outputs, share::Share};
 use super::{Grid, SweepError, games::Games, run::Schedule};
 use crate::{
     limits::{Cost, Limits, Progress},

@@ -1,10 +1,8 @@
 //! The files that a sweep may write, each with its name and its contents.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     plot::{self, ImageFormat, Quantity, View},
-    table::Table,
+    table::{Table, file::Format},
 };
 
 pub(super) const FORMATS: [Format; 2] = [Format::Csv, Format::Parquet];
@@ -19,16 +17,6 @@ const PLOTS: [Quantity; 5] = [
 
 /// A file's name and contents.
 pub(super) type NewFile = (String, Vec<u8>);
-
-/// A file format of the table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Format {
-    Csv,
-    Parquet,
-}
 
 /// One of the files that a sweep may write.
 #[derive(Clone, Copy)]
@@ -55,8 +43,7 @@ impl Output {
     /// The file's contents, or `None` for a plot of something that the table lacks.
     pub fn encode(self, table: &Table) -> Option<Vec<u8>> {
         match self {
-            Self::Table(Format::Csv) => Some(table.to_csv()),
-            Self::Table(Format::Parquet) => Some(table.to_parquet()),
+            Self::Table(format) => Some(table.encode(format)),
             Self::Plot(value, format) => {
                 let figure = plot::heatmap(table, &View { value, ..View::default() }).ok()?;
                 Some(figure.encode(format).expect("the font has every letter of our own titles"))

@@ -12,8 +12,9 @@ use super::{
     Notice, Notify, Share,
     folder::Folder,
     in_the_way,
-    output::{FORMATS, Format, NewFile, Output},
+    output::{FORMATS, NewFile, Output},
 };
+use crate::table::file::Format;
 use crate::{
     limits::Cost,
     sweep::{Grid, SweepError},

@@ -20,6 +20,27 @@ use self::{
 use super::{Column, Row, Table};
 use crate::{files, game::MAX_T};
 
+/// A file format of the table.
+#[cfg(feature = "full")]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Format {
+    Csv,
+    Parquet,
+}
+
+#[cfg(feature = "full")]
+impl Format {
+    /// The format that a file's extension names, in any letter case.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
+    }
+}
+
 /// A table as found in a file, whether or not it can be trusted.
 pub(crate) struct Inspection {
     pub table: Table,
@@ -116,32 +137,30 @@ impl Table {
         other.rows.iter().all(has)
     }
 
-    /// The table as a Parquet file, with its format version and content hash.
-    pub(crate) fn to_parquet(&self) -> Vec<u8> {
-        parquet_file::write(self).expect("polars encodes any table in memory")
-    }
-
     /// Writes a CSV or Parquet file, as the extension says. The old file stays if that fails.
     ///
     /// # Errors
     ///
     /// For any other extension, or if the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), TableError> {
-        self.export(path.as_ref(), None)
+        let path = path.as_ref();
+        let problem = || TableError::at(path)("a table's file must end in .csv or .parquet".into());
+        Ok(files::write_output(path, &self.encode(Format::of(path).ok_or_else(problem)?), None)?)
     }
 
-    /// Like [`Table::save`], but never over the file `input`.
-    pub(crate) fn export(&self, path: &Path, input: Option<&Path>) -> Result<(), TableError> {
-        let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("csv") => self.to_csv(),
-            Some("parquet") => self.to_parquet(),
-            _ => {
-                return Err(TableError::at(path)(
-                    "a table's file must end in .csv or .parquet".to_owned(),
-                ));
+    pub(crate) fn encode(&self, format: Format) -> Vec<u8> {
+        match format {
+            Format::Csv => self.to_csv(),
+            Format::Parquet => {
+                parquet_file::write(self).expect("polars encodes any table in memory")
             }
-        };
-        Ok(files::write_output(path, &bytes, input)?)
+        }
+    }
+
+    /// The same table, to be written with the column `law`.
+    pub(crate) fn with_laws(mut self) -> Self {
+        self.extras.push(Column::Law);
+        self
     }
 
     /// An upper bound on the memory that it takes, and that reading it has left behind.

@@ -38,9 +38,11 @@ pub(super) fn stored_hash(
 /// The hash of the table's CSV form, so that it does not depend on how Parquet was encoded.
 pub(super) fn content_hash(table: &Table) -> String {
     const ROWS_FOR_A_THREAD: usize = 1 << 13;
+    let columns = Vec::from_iter(table.columns().into_iter().filter(|it| it.is_of_tables()));
     let mut hash = xxhash_rust::xxh3::Xxh3::new();
     for rows in table.rows().chunks(8 * ROWS_FOR_A_THREAD) {
-        let parts = rows.par_chunks(ROWS_FOR_A_THREAD).map(|rows| csv_text::text_of(table, rows));
+        let parts =
+            rows.par_chunks(ROWS_FOR_A_THREAD).map(|rows| csv_text::text_of(table, &columns, rows));
         parts.collect::<Vec<_>>().iter().for_each(|text| hash.update(text.as_bytes()));
     }
     format!("xxh3-128:{:032x}", hash.digest128())

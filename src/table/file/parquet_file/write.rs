@@ -28,7 +28,10 @@ fn frame_column((name, data): (&str, ColumnData)) -> FrameColumn {
         ColumnData::Integers(values) => FrameColumn::new(name.into(), values),
         ColumnData::Floats(values) => FrameColumn::new(name.into(), values),
         ColumnData::Truths(values) => FrameColumn::new(name.into(), values),
-        ColumnData::Words(values) => FrameColumn::new(name.into(), values),
+        ColumnData::Words(words) => {
+            let words = words.into_iter().map(|word| Some(word).filter(|word| !word.is_empty()));
+            FrameColumn::new(name.into(), Vec::from_iter(words))
+        }
         ColumnData::Lists(lists) => {
             let count = lists.len();
             let mut builder = ListPrimitiveChunkedBuilder::<Int32Type>::new(
