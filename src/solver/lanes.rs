@@ -4,14 +4,18 @@
 //! play is 0, or is not stored at all. A *summary* is the codes of a position's children, folded
 //! together; in every measure, a summary of all ones finishes as 0.
 
-use fearless_simd::{prelude::*, u8x32, u16x16};
+use fearless_simd::prelude::*;
 
 use super::tile::ROW_BYTES;
 use crate::game::{Measure, Value};
 
 /// A chunk has as many vectors as fit the registers.
 pub(super) const CHUNK_VECTORS: usize = 8;
-pub(super) type Chunk<S> = [u8x32<S>; CHUNK_VECTORS];
+
+/// Bytes side by side: one vector of a tile, or the same vector of two chunks.
+pub(super) trait Codes<S: Simd>: SimdInt<S, Element = u8, ByteVector = Self> {}
+
+impl<S: Simd, V: SimdInt<S, Element = u8, ByteVector = V>> Codes<S> for V {}
 
 impl Measure {
     /// The size of a code.
@@ -49,7 +53,7 @@ pub(super) trait Lanes {
     }
 
     /// Turns the summaries of the children outside a chunk into codes.
-    fn finish<S: Simd>(chunk: &mut Chunk<S>);
+    fn finish<S: Simd, V: Codes<S>>(chunk: &mut [V; CHUNK_VECTORS]);
 }
 
 /// Solves a chunk whose vectors are the subsets of three numbers.
@@ -72,7 +76,7 @@ pub(super) struct Losses;
 
 impl Lanes for Losses {
     #[inline(always)]
-    fn finish<S: Simd>(chunk: &mut Chunk<S>) {
+    fn finish<S: Simd, V: Codes<S>>(chunk: &mut [V; CHUNK_VECTORS]) {
         finish_subsets!(chunk, finish_losses);
     }
 }
@@ -80,17 +84,16 @@ impl Lanes for Losses {
 /// A byte is the subsets of three numbers. A table solves the four without the third number, and
 /// then the four with it, which have those as children.
 #[inline(always)]
-fn finish_losses<S: Simd>(summary: u8x32<S>) -> u8x32<S> {
-    let low_table = u8x32::load_array_ref(summary.simd, &const { nibble_table(0) });
-    let high_table = u8x32::load_array_ref(summary.simd, &const { nibble_table(4) });
+fn finish_losses<S: Simd, V: Codes<S>>(summary: V) -> V {
+    let low_table = V::from_slice(summary.token(), &const { nibble_table(0) }[..V::LEN]);
+    let high_table = V::from_slice(summary.token(), &const { nibble_table(4) }[..V::LEN]);
     let low = low_table.swizzle_dyn_within_blocks(summary & 15);
-    let high_summary: u8x32<S> = (summary.bitcast::<u16x16<S>>() >> 4).bitcast();
-    low | high_table.swizzle_dyn_within_blocks((high_summary | low) & 15)
+    low | high_table.swizzle_dyn_within_blocks(summary >> 4 | low)
 }
 
 /// The losses among the four subsets of two numbers, by the summaries of their other children.
-const fn nibble_table(shift: u32) -> [u8; 32] {
-    let mut table = [0; 32];
+const fn nibble_table(shift: u32) -> [u8; 64] {
+    let mut table = [0; 64];
     let mut index = 0;
     while index < table.len() {
         let summary = index as u8;
@@ -121,14 +124,14 @@ impl Lanes for Plies {
     }
 
     #[inline(always)]
-    fn finish<S: Simd>(chunk: &mut Chunk<S>) {
+    fn finish<S: Simd, V: Codes<S>>(chunk: &mut [V; CHUNK_VECTORS]) {
         finish_subsets!(chunk, finish_plies);
     }
 }
 
 /// Turns `k` into `254 - k`, and `254 - k` into `k + 1`.
 #[inline(always)]
-fn finish_plies<S: Simd>(summary: u8x32<S>) -> u8x32<S> {
+fn finish_plies<S: Simd, V: Codes<S>>(summary: V) -> V {
     let flipped = !summary;
     flipped - (flipped >> 7)
 }
@@ -138,20 +141,19 @@ pub(super) struct Grundy;
 
 impl Lanes for Grundy {
     #[inline(always)]
-    fn finish<S: Simd>(chunk: &mut Chunk<S>) {
-        let (without, with) = chunk.split_at_mut(CHUNK_VECTORS / 2);
-        lowest_clear_bit(without);
-        for (summary, &child) in with.iter_mut().zip(&*without) {
-            *summary |= child;
+    fn finish<S: Simd, V: Codes<S>>(chunk: &mut [V; CHUNK_VECTORS]) {
+        // The bytes of one position are every other vector. The second has the first as its child.
+        let mut carries = [V::splat(chunk[0].token(), 1); 2];
+        for [without, with] in chunk.as_chunks_mut().0 {
+            lowest_clear_bit(without, &mut carries[0]);
+            *with |= *without;
+            lowest_clear_bit(with, &mut carries[1]);
         }
-        lowest_clear_bit(with);
     }
 }
 
+/// One byte of finding the lowest clear bit. `carry` is 1 for as long as all lower bits were set.
 #[inline(always)]
-fn lowest_clear_bit<S: Simd>(bytes: &mut [u8x32<S>]) {
-    let mut carry = u8x32::splat(bytes[0].simd, 1);
-    for byte in bytes {
-        (*byte, carry) = (!*byte & (*byte + carry), carry & byte.saturating_sub(254));
-    }
+fn lowest_clear_bit<S: Simd, V: Codes<S>>(byte: &mut V, carry: &mut V) {
+    (*byte, *carry) = (!*byte & (*byte + *carry), *carry & byte.saturating_sub(254));
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::{
     sets::{Size, first_numbers, members},
-    tile::LANES,
+    tile::{LANES, ROW_BYTES},
 };
 
 /// The place of a set that is out of play.
@@ -159,12 +159,18 @@ pub(super) struct Group {
     pub children: Vec<Children>,
 }
 
-/// One child of each name of a group, as places in the tier below.
+/// One child of each name of a group, in the tier below.
 #[derive(Clone)]
 pub(super) struct Children {
+    /// The least of their places.
     pub first: u32,
-    pub places: [u32; LANES],
+    /// Where the row of each lies in a [`Column`](super::passes::Column), in units of `OFFSET_BYTES`.
+    /// A name with no such child has 0, which is that of the empty row.
+    pub offsets: [u32; LANES],
 }
+
+/// x86 and Arm can scale an index by this much within a load.
+pub(super) const OFFSET_BYTES: usize = 8;
 
 /// The names, in tiers by popcount. Each tier reads only the one below.
 pub(super) struct Names {
@@ -206,15 +212,20 @@ impl Names {
             let children = &mut tier[place / LANES].children;
             if children.len() < places.len() {
                 children.reserve_exact(places.len() - children.len());
-                children
-                    .resize(places.len(), Children { first: NOWHERE, places: [NOWHERE; LANES] });
+                children.resize(places.len(), Children { first: NOWHERE, offsets: [0; LANES] });
             }
             for (children, &child) in children.iter_mut().zip(places) {
-                children.places[place % LANES] = child;
+                let offset = (child as usize + 1) * (ROW_BYTES / OFFSET_BYTES);
+                children.offsets[place % LANES] = offset.try_into().expect("no memory holds more");
                 children.first = children.first.min(child);
             }
         });
         Self { family, tiers }
+    }
+
+    /// The most groups that one tier has.
+    pub fn widest_tier(&self) -> usize {
+        self.tiers.iter().map(Vec::len).max().unwrap_or(0)
     }
 
     /// A name's place in its tier.

@@ -2,11 +2,11 @@
 //!
 //! Everything here is inlined into the caller's choice of vector instructions.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x32, u8x64};
 
 use super::{
-    lanes::{CHUNK_VECTORS, Chunk, Grundy, Lanes, Losses, Plies},
-    order::{Columns, Group},
+    lanes::{CHUNK_VECTORS, Grundy, Lanes, Losses, Plies},
+    order::{Children, Columns, Group, Names, OFFSET_BYTES},
     seeds::Seeds,
     tile::{
         CodeRow, LANES, ROW_BYTES, Tile, Vector, prefetch, rows_to_tile, tile_to_rows, unrolled,
@@ -25,7 +25,8 @@ pub(super) struct Passes<'a> {
     pub measure: Measure,
     pub columns: &'a Columns,
     pub seeds: &'a [Seeds],
-    pub groups: &'a [Group],
+    pub names: &'a Names,
+    pub tier: usize,
     /// How many columns are in play in each block of the tier below, falling.
     pub old_widths: &'a [usize],
     /// How many columns are in play in each block of this tier, falling.
@@ -36,6 +37,15 @@ pub(super) struct Passes<'a> {
 pub(super) struct Stripe<'a> {
     pub first_column: usize,
     pub blocks: Vec<&'a mut [Tile]>,
+}
+
+/// One column of the tier below, as rows: an empty one, and then one for each name. A name that is
+/// out of play has an empty row too.
+#[derive(Default)]
+pub(super) struct Column {
+    rows: Vec<CodeRow>,
+    /// How many groups of names have rows that may not be empty.
+    filled: usize,
 }
 
 /// Calls a method that is generic over the instructions and the measure.
@@ -54,9 +64,10 @@ macro_rules! specialised {
 
 impl Passes<'_> {
     /// The moves that change a name: replaces each tile of the tier below with the summaries of a
-    /// tile of this tier. `scratch` holds a row for each name below, and one more.
-    pub fn column_pass(&self, stripe: &mut Stripe, scratch: &mut [CodeRow]) {
-        specialised!(self.gather_columns(stripe, scratch));
+    /// tile of this tier.
+    pub fn column_pass(&self, stripe: &mut Stripe, below: &mut Column) {
+        below.rows.resize(1 + LANES * self.names.widest_tier(), CodeRow::EMPTY);
+        specialised!(self.gather_columns(stripe, below));
     }
 
     /// The moves that keep a name: turns the summaries of a block's tiles in play into codes.
@@ -65,24 +76,20 @@ impl Passes<'_> {
     }
 
     #[inline(always)]
-    fn gather_columns<S: Simd, L: Lanes>(
-        &self,
-        simd: S,
-        stripe: &mut Stripe,
-        scratch: &mut [CodeRow],
-    ) {
+    fn gather_columns<S: Simd, L: Lanes>(&self, simd: S, stripe: &mut Stripe, below: &mut Column) {
         let mut summaries = [CodeRow::EMPTY; LANES];
         for at in 0..stripe.blocks[0].len() {
             let column = stripe.first_column + at;
             let in_play = |widths: &[usize]| widths.partition_point(|&width| width > column);
             let (old_count, count) = (in_play(self.old_widths), in_play(self.widths));
-            let below = &mut scratch[..=old_count * LANES];
-            below[old_count * LANES] = CodeRow::EMPTY;
-            for (rows, block) in below.as_chunks_mut().0.iter_mut().zip(&stripe.blocks) {
+            let groups_below = below.rows[1..].as_chunks_mut().0;
+            for (rows, block) in groups_below[..old_count].iter_mut().zip(&stripe.blocks) {
                 tile_to_rows(simd, &block[at], rows);
             }
+            groups_below[old_count..below.filled.max(old_count)].fill([CodeRow::EMPTY; LANES]);
+            below.filled = old_count;
             for (index, block) in stripe.blocks[..count.max(old_count)].iter_mut().enumerate() {
-                let Some(group) = self.groups[..count].get(index) else {
+                let Some(group) = self.names.tiers[self.tier][..count].get(index) else {
                     prefetch(block.get(at + 1).map_or(&[], |next| next));
                     continue;
                 };
@@ -99,18 +106,21 @@ impl Passes<'_> {
         }
     }
 
-    /// The last row of `below` is empty, and stands for every child that is out of play.
     #[inline(always)]
+    #[allow(
+        unsafe_code,
+        reason = "a check of each child's place would take longer than reading it"
+    )]
     fn summarise<S: Simd, L: Lanes, const ROWS_AT_ONCE: usize>(
         &self,
         simd: S,
         (group, column): (&Group, usize),
-        below: &[CodeRow],
+        below: &Column,
         next: &Tile,
         summaries: &mut [CodeRow; LANES],
     ) {
-        let Some(last) = below.len().checked_sub(1) else { return };
-        let in_play = group.children.iter().take_while(|it| (it.first as usize) < last).count();
+        let is_in_play = |children: &&Children| (children.first as usize) < LANES * below.filled;
+        let in_play = group.children.iter().take_while(is_in_play).count();
         let column = self.columns.sizes[column];
         // Most tiles lie wholly in play, and start from one blank.
         let is_at_edge = self.seeds.iter().any(|seeds| seeds.may_mark(group.least_sum, column));
@@ -126,9 +136,13 @@ impl Passes<'_> {
                 }
             }
             for children in &group.children[..in_play] {
-                let places = &children.places.as_chunks::<ROWS_AT_ONCE>().0[batch];
-                for (sum, &place) in sums.iter_mut().zip(places) {
-                    *sum = L::combine(*sum, load(&below[last.min(place as usize)]));
+                let offsets = &children.offsets.as_chunks::<ROWS_AT_ONCE>().0[batch];
+                for (sum, &offset) in sums.iter_mut().zip(offsets) {
+                    // SAFETY: `Names::new` gives each child the offset of row 0, or of one past its
+                    // place in a tier, and `column_pass` has made as many rows as any tier has places.
+                    let row =
+                        unsafe { &*below.rows.as_ptr().byte_add(offset as usize * OFFSET_BYTES) };
+                    *sum = L::combine(*sum, load(row));
                 }
             }
             for (sum, row) in sums.iter().zip(rows) {
@@ -145,47 +159,79 @@ impl Passes<'_> {
             let in_play = children.iter().take_while(|&&it| (it as usize) < block.len()).count();
             let (next, next_children) = columns.peek().copied().unwrap_or((place, &[]));
             let far_children = &next_children[next_children.len().saturating_sub(far_count)..];
-            // In order of popcount, so that neighbouring chunks need not wait for each other.
-            unrolled!(at in [0 1 2 4 3 5 6 7] => {
-                prefetch(chunk(&block[next], at));
-                for tile in far_children.iter().filter_map(|&child| block.get(child as usize)) {
-                    prefetch(chunk(tile, at));
-                }
-                finish_chunk::<S, L>(simd, block, (place, at), &children[..in_play]);
-            });
+            let tile = Unfinished { place, children: &children[..in_play], next, far_children };
+            // The chunks of a pair do not wait for each other, since neither is the other's child.
+            tile.finish_one::<S, L>(simd, block, 0);
+            unrolled!(pair in [0 1 2] => tile.finish_two::<S, L>(simd, block, [[1, 2], [4, 3], [5, 6]][pair]));
+            tile.finish_one::<S, L>(simd, block, 7);
         }
     }
 }
 
-/// Turns the summaries of one chunk of the tile at `place` into codes.
-#[inline(always)]
-fn finish_chunk<S: Simd, L: Lanes>(
-    simd: S,
-    block: &mut [Tile],
-    (place, at): (usize, usize),
-    children: &[u32],
-) {
-    let mut pairs = [u8x64::splat(simd, 0); CHUNK_VECTORS / 2];
-    // Sixteen narrow registers cannot hold a chunk beside its children, so each half has its own loop.
-    let at_once = if S::u8s::LEN < 32 { 2 } else { pairs.len() };
-    unrolled!(first in [0 2] => if first.is_multiple_of(at_once) {
-        let part = &mut pairs[first..first + at_once];
-        combine::<S, L>(part, &chunk(&block[place], at)[2 * first..]);
-        for &child in children {
-            combine::<S, L>(part, &chunk(&block[child as usize], at)[2 * first..]);
-        }
-    });
-    unrolled!(bit in [1 2 4] => if at & bit != 0 {
-        combine::<S, L>(&mut pairs, chunk(&block[place], at ^ bit));
-    });
-    let [p, q, r, s] = pairs;
-    let [(a, b), (c, d), (e, f), (g, h)] = [p.split(), q.split(), r.split(), s.split()];
-    let mut summary: Chunk<S> = [a, b, c, d, e, f, g, h];
-    L::finish(&mut summary);
-    let codes = &mut block[place].as_chunks_mut::<CHUNK_VECTORS>().0[at];
-    for (register, vector) in summary.iter().zip(codes) {
-        register.store_array(vector);
+/// A tile that holds summaries, and the tiles to fetch while it is finished: all as places in a block.
+struct Unfinished<'a> {
+    place: usize,
+    children: &'a [u32],
+    next: usize,
+    far_children: &'a [u32],
+}
+
+impl Unfinished<'_> {
+    #[inline(always)]
+    fn finish_one<S: Simd, L: Lanes>(&self, simd: S, block: &mut [Tile], at: usize) {
+        let mut codes = self.summary::<S, L>(simd, block, at);
+        L::finish(&mut codes);
+        store(&mut block[self.place], at, codes);
     }
+
+    /// Finishes two chunks, side by side if a register is wide enough.
+    #[inline(always)]
+    fn finish_two<S: Simd, L: Lanes>(&self, simd: S, block: &mut [Tile], [a, b]: [usize; 2]) {
+        if S::u8s::LEN < 2 * LANES {
+            self.finish_one::<S, L>(simd, block, a);
+            return self.finish_one::<S, L>(simd, block, b);
+        }
+        let (left, right) =
+            (self.summary::<S, L>(simd, block, a), self.summary::<S, L>(simd, block, b));
+        let mut both = unrolled!(at in [0 1 2 3 4 5 6 7] => left[at].combine(right[at]));
+        L::finish(&mut both);
+        store(&mut block[self.place], a, unrolled!(at in [0 1 2 3 4 5 6 7] => both[at].split().0));
+        store(&mut block[self.place], b, unrolled!(at in [0 1 2 3 4 5 6 7] => both[at].split().1));
+    }
+
+    /// One chunk, with every child outside that chunk folded in.
+    #[inline(always)]
+    fn summary<S: Simd, L: Lanes>(&self, simd: S, block: &[Tile], at: usize) -> Chunk<S> {
+        prefetch(chunk(&block[self.next], at));
+        for tile in self.far_children.iter().filter_map(|&child| block.get(child as usize)) {
+            prefetch(chunk(tile, at));
+        }
+        let mut pairs = [u8x64::splat(simd, 0); CHUNK_VECTORS / 2];
+        // Sixteen narrow registers cannot hold a chunk beside its children, so each half has its own loop.
+        let at_once = if S::u8s::LEN < 32 { 2 } else { pairs.len() };
+        unrolled!(first in [0 2] => if first.is_multiple_of(at_once) {
+            let part = &mut pairs[first..first + at_once];
+            combine::<S, L>(part, &chunk(&block[self.place], at)[2 * first..]);
+            for &child in self.children {
+                combine::<S, L>(part, &chunk(&block[child as usize], at)[2 * first..]);
+            }
+        });
+        unrolled!(bit in [1 2 4] => if at & bit != 0 {
+            combine::<S, L>(&mut pairs, chunk(&block[self.place], at ^ bit));
+        });
+        let [p, q, r, s] = pairs;
+        let [(a, b), (c, d), (e, f), (g, h)] = [p.split(), q.split(), r.split(), s.split()];
+        [a, b, c, d, e, f, g, h]
+    }
+}
+
+type Chunk<S> = [u8x32<S>; CHUNK_VECTORS];
+
+/// Stores a chunk as wide as it will be loaded, which spares the next chunk a stall.
+#[inline(always)]
+fn store<S: Simd>(tile: &mut Tile, at: usize, codes: Chunk<S>) {
+    let pairs = tile.as_chunks_mut::<CHUNK_VECTORS>().0[at].as_flattened_mut().as_chunks_mut().0;
+    unrolled!(at in [0 1 2 3] => codes[2 * at].combine(codes[2 * at + 1]).store_array(&mut pairs[at]));
 }
 
 #[inline(always)]

@@ -19,8 +19,14 @@ impl CodeRow {
 
 pub(super) type Vector = [u8; LANES];
 
-/// The rows of a group's names in one column, transposed: vector `i` is byte `i` of each.
+/// The rows of a group's names in one column, transposed: a vector is the same byte of each.
 pub(super) type Tile = [Vector; ROW_BYTES];
+
+/// Which vector of a tile has this byte of its rows. The bytes `i` and `i + 16` lie side by side,
+/// since the transposition then reads and writes whole registers of any width.
+pub(super) fn vector_of(byte: usize) -> usize {
+    byte & 32 | (byte & 15) << 1 | byte >> 4 & 1
+}
 
 /// Evaluates an expression for each index, into an array. The compiler keeps the values of a loop
 /// in memory, and those of spelt-out expressions in registers.
@@ -40,40 +46,45 @@ pub(super) use unrolled;
 /// Sixteen of the processor's widest registers. They hold one, two or four squares side by side.
 type Squares<S> = [<S as Simd>::u8s; SQUARE];
 
+/// Four *lines* of 16 bytes: a row, or two vectors of a tile.
+type Lines = [u8; ROW_BYTES];
+
 #[inline(always)]
 pub(super) fn tile_to_rows<S: Simd>(simd: S, tile: &Tile, rows: &mut [CodeRow; LANES]) {
-    let width = S::u8s::LEN;
-    for (half, rows) in rows.as_chunks_mut::<SQUARE>().0.iter_mut().enumerate() {
-        for (part, vectors) in tile.chunks_exact(width).enumerate() {
-            let squares = transpose::<S>(unrolled!(at in 0..16 => {
-                // A narrower register leaves the last of these unused.
-                let [a, b, c, d] = unrolled!(square in [0 1 2 3] => {
-                    let vector = &vectors[(SQUARE * square + at) % width];
-                    u8x16::load_array_ref(simd, &vector.as_chunks().0[half])
-                });
-                S::u8s::from_slice(simd, &a.combine(b).combine(c.combine(d)).as_slice()[..width])
-            }));
-            unrolled!(at in 0..16 => squares[at].store_slice(&mut rows[at].0[part * width..][..width]));
-        }
-    }
+    let (width, pairs) = (S::u8s::LEN, tile.as_flattened().as_chunks().0);
+    unrolled!(half in [0 1] => unrolled!(first in [0 1 2 3] => if first.is_multiple_of(width / SQUARE) {
+        let lines = [half, half + 2, half + 4, half + 6];
+        let squares = transpose::<S>(unrolled!(at in 0..16 => gather(simd, [&pairs[at], &pairs[SQUARE + at]], lines, first)));
+        unrolled!(at in 0..16 => squares[at].store_slice(&mut rows[SQUARE * half + at].0[SQUARE * first..][..width]));
+    }));
 }
 
 #[inline(always)]
 pub(super) fn rows_to_tile<S: Simd>(simd: S, rows: &[CodeRow; LANES], tile: &mut Tile) {
-    let width = S::u8s::LEN;
-    for (half, rows) in rows.as_chunks::<SQUARE>().0.iter().enumerate() {
-        for (part, vectors) in tile.chunks_exact_mut(width).enumerate() {
-            let squares = transpose::<S>(
-                unrolled!(at in 0..16 => S::u8s::from_slice(simd, &rows[at].0[part * width..][..width])),
-            );
-            unrolled!(at in 0..16 => unrolled!(square in [0 1 2 3] => {
-                if let Some(line) = squares[at].as_slice().as_chunks().0.get(square) {
-                    let place = &mut vectors[SQUARE * square + at].as_chunks_mut().0[half];
-                    u8x16::load_array_ref(simd, line).store_array(place);
-                }
-            }));
-        }
+    let (width, pairs) = (S::u8s::LEN, tile.as_flattened_mut().as_chunks_mut::<ROW_BYTES>().0);
+    unrolled!(half in [0 1] => unrolled!(first in [0 1 2 3] => if first.is_multiple_of(width / SQUARE) {
+        let lines = [2 * half, 2 * half + 4, 2 * half + 1, 2 * half + 5];
+        let squares = transpose::<S>(unrolled!(at in 0..16 => gather(simd, [&rows[at].0, &rows[SQUARE + at].0], lines, first)));
+        unrolled!(at in 0..16 => squares[at].store_slice(&mut pairs[SQUARE * half + at][SQUARE * first..][..width]));
+    }));
+}
+
+/// Fills a register with some of the eight lines of `sources`: those of `lines`, from `first` on.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, sources: [&Lines; 2], lines: [usize; 4], first: usize) -> S::u8s {
+    if S::u8s::LEN == ROW_BYTES {
+        let places = std::array::from_fn::<u8, ROW_BYTES, _>(|at| {
+            (SQUARE * lines[at / SQUARE] + at % SQUARE) as u8
+        });
+        let [a, b, places] = unrolled!(at in [0 1 2] => S::u8s::from_slice(simd, [sources[0], sources[1], &places][at]));
+        return a.concat_swizzle_dyn(b, places);
     }
+    // A narrower register leaves the last of these unused.
+    let [a, b, c, d] = unrolled!(at in [0 1 2 3] => {
+        let line = lines[(first + at) % 4];
+        u8x16::load_array_ref(simd, &sources[line / 4].as_chunks().0[line % 4])
+    });
+    S::u8s::from_slice(simd, &a.combine(b).combine(c.combine(d)).as_slice()[..S::u8s::LEN])
 }
 
 #[inline(always)]

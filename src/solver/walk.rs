@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use super::{
     arena::Arena,
     order::{Columns, Group, Names},
-    passes::{Passes, Stripe},
+    passes::{Column, Passes, Stripe},
     reduction::ReducedPool,
     seeds::Seeds,
     sets::first_numbers,
-    tile::{CodeRow, LANES, Tile, tile_to_rows},
+    tile::{CodeRow, LANES, Tile, tile_to_rows, vector_of},
 };
 use crate::{
     game::{Measure, Value},
@@ -109,7 +109,7 @@ pub(super) struct Walker {
     order: Option<Order>,
     arena: Option<Arena>,
     /// Room for the rows of one column, for each thread that has been in a column pass.
-    scratches: Mutex<Vec<Vec<CodeRow>>>,
+    scratches: Mutex<Vec<Column>>,
 }
 
 impl Walker {
@@ -154,22 +154,27 @@ impl Walker {
 
         let seeds = Seeds::layers(shape.measure, &shape.numbers, floor, shape.has_final_picks);
         let mut old_widths: &[usize] = &[];
-        for (tier, (groups, widths)) in order.names.tiers.iter().zip(&widths).enumerate() {
+        for (tier, widths) in widths.iter().enumerate() {
             if widths.is_empty() {
                 debug_assert!(old_widths.is_empty(), "a parent is never lighter than its child");
                 continue;
             }
             let (level, measure, columns) = (self.level, shape.measure, &order.columns);
-            let passes =
-                Passes { level, measure, columns, seeds: &seeds, groups, old_widths, widths };
+            let passes = Passes {
+                level,
+                measure,
+                columns,
+                seeds: &seeds,
+                names: &order.names,
+                tier,
+                old_widths,
+                widths,
+            };
             let stripes =
                 stripes(&mut blocks[..widths.len().max(old_widths.len())], widths[0], self.threads);
             share(stripes, self.threads, &self.cancel, |mut stripe| {
                 let scratches = || self.scratches.lock().unwrap_or_else(PoisonError::into_inner);
                 let mut scratch = scratches().pop().unwrap_or_default();
-                if scratch.len() <= rooms.len() * LANES {
-                    scratch = vec![CodeRow::EMPTY; rooms.len() * LANES + 1];
-                }
                 passes.column_pass(&mut stripe, &mut scratch);
                 scratches().push(scratch);
             })?;
@@ -234,9 +239,9 @@ impl SolvedTier<'_, '_> {
         let column = columns.place(set >> row_numbers & first_numbers(shape.column_numbers));
         let name = names.place(set >> shape.name_shift());
         let tile = &self.blocks[name / LANES][..self.widths[name / LANES]][column];
-        shape
-            .measure
-            .decode((set & first_numbers(row_numbers)) as usize, |at| tile[at][name % LANES])
+        shape.measure.decode((set & first_numbers(row_numbers)) as usize, |at| {
+            tile[vector_of(at)][name % LANES]
+        })
     }
 
     /// Gives each row that was solved, with its smallest set.
