@@ -21,11 +21,11 @@ use crate::{
     table::Table,
 };
 
-// Upper bounds on resident memory, and nanoseconds on an AMD Zen 3.
+// Upper bounds on resident memory, and rough nanoseconds.
 const PARQUET_BYTES: u64 = 30 << 20;
 const PLOT_BYTES: u64 = 20 << 20;
-const CSV_CELL_TIME: u64 = 750;
-const PARQUET_CELL_TIME: u64 = 3_000;
+const CSV_CELL_TIME: u64 = 200;
+const PARQUET_CELL_TIME: u64 = 400;
 const PLOTS_TIME: u64 = 30_000_000;
 
 /// The files that a sweep is to leave.

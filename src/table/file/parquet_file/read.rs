@@ -4,7 +4,7 @@ use std::{
     slice,
 };
 
-use polars_core::prelude::{PolarsError, PolarsResult};
+use polars_error::{PolarsError, PolarsResult};
 use polars_parquet::read::{
     BasicDecompressor, FileMetadata, PageReader, ParquetType, RowGroupMetadata,
     column_iter_to_arrays, read_metadata, schema::parquet_to_arrow_schema,

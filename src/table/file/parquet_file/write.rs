@@ -1,47 +1,85 @@
-use polars_core::prelude::{
-    Column as FrameColumn, CompatLevel, DataFrame, DataType, Int32Type, IntoSeries,
-    ListBuilderTrait, ListPrimitiveChunkedBuilder, PolarsResult, SchemaExt,
+use polars_arrow::{
+    array::{Array, BooleanArray, Float64Array, Int32Array, ListArray, Utf8Array},
+    datatypes::{ArrowSchema, Field},
+    offset::Offsets,
 };
-use polars_io::parquet::write::{KeyValueMetadata, ParquetWriter};
-use polars_parquet::write::schema_to_metadata_key;
+use polars_error::PolarsResult;
+use polars_parquet::write::{
+    CompressedPage, CompressionOptions, Compressor, DynIter, DynStreamingIterator, Encoding,
+    FileWriter, KeyValue, ParquetType, StatisticsOptions, Version, WriteOptions, array_to_columns,
+    fallible_streaming_iterator, schema_to_metadata_key,
+};
+use rayon::prelude::*;
 
-use crate::table::{ColumnData, Table};
+use crate::table::{Column, ColumnData, Row, Table};
+
+/// Threads encode one group of rows at a time, and only those groups are ever held as columns.
+const GROUP_ROWS: usize = 1 << 14;
 
 pub(in crate::table) fn write(table: &Table) -> PolarsResult<Vec<u8>> {
-    let columns = table.to_columns().into_iter().map(frame_column);
-    let mut frame = DataFrame::new(table.rows().len(), columns.collect())?;
-    // polars would label strings `string_view`, which pyarrow can neither filter nor sort.
-    let schema = schema_to_metadata_key(&frame.schema().to_arrow(CompatLevel::oldest()));
-    let mut metadata = vec![(schema.key, schema.value.unwrap_or_default())];
-    metadata.extend(table.stamp().map(|(key, value)| (key.to_owned(), value)));
-    let metadata = KeyValueMetadata::from_static(metadata);
-    let mut bytes = Vec::new();
-    ParquetWriter::new(&mut bytes)
-        .set_parallel(false)
-        .with_key_value_metadata(Some(metadata))
-        .finish(&mut frame)?;
-    Ok(bytes)
+    let columns = table.columns();
+    let values = |column: Column, rows: &[Row]| {
+        array(column.collect(rows.iter().map(|row| column.of_row(table.rules(), row))))
+    };
+    let field =
+        |&it: &Column| Field::new(it.to_string().into(), values(it, &[]).dtype().clone(), true);
+    let options = WriteOptions {
+        statistics: StatisticsOptions::default(),
+        compression: CompressionOptions::Zstd(None),
+        version: Version::V1,
+        data_page_size: None,
+    };
+    let schema = ArrowSchema::from_iter(columns.iter().map(field));
+    let mut file = FileWriter::try_new(Vec::new(), schema, options)?;
+
+    let types = file.parquet_schema().fields().to_vec();
+    let encode = |rows| {
+        let typed = columns.iter().zip(&types);
+        typed.map(|(&column, kind)| pages(values(column, rows), kind, options)).collect()
+    };
+    let groups: Vec<Vec<_>> =
+        table.rows().par_chunks(GROUP_ROWS).map(encode).collect::<PolarsResult<_>>()?;
+    for (rows, group) in table.rows().chunks(GROUP_ROWS).zip(&groups) {
+        let columns = group.iter().map(|pages: &Vec<CompressedPage>| {
+            Ok(DynStreamingIterator::new(fallible_streaming_iterator::convert(
+                pages.iter().map(Ok),
+            )))
+        });
+        file.write(rows.len() as u64, DynIter::new(columns))?;
+    }
+    let stamp = table.stamp().map(|(key, value)| KeyValue::new(key.to_owned(), value));
+    file.end(Some([schema_to_metadata_key(file.schema())].into_iter().chain(stamp).collect()))?;
+    Ok(file.into_inner())
 }
 
-fn frame_column((name, data): (&str, ColumnData)) -> FrameColumn {
+/// Plain values compress about as well as a dictionary would, which is slow to build.
+fn pages(
+    array: Box<dyn Array>,
+    kind: &ParquetType,
+    options: WriteOptions,
+) -> PolarsResult<Vec<CompressedPage>> {
+    let pages = array_to_columns(array, kind.clone(), options, &[Encoding::Plain])?;
+    let pages: Vec<_> = pages.into_iter().flatten().collect::<PolarsResult<_>>()?;
+    let compressor = Compressor::new(pages.into_iter().map(Ok), options.compression, Vec::new());
+    Ok(compressor.collect::<Result<_, _>>()?)
+}
+
+fn array(data: ColumnData) -> Box<dyn Array> {
     match data {
-        ColumnData::Integers(values) => FrameColumn::new(name.into(), values),
-        ColumnData::Floats(values) => FrameColumn::new(name.into(), values),
-        ColumnData::Truths(values) => FrameColumn::new(name.into(), values),
+        ColumnData::Integers(values) => Int32Array::from(values).boxed(),
+        ColumnData::Floats(values) => Float64Array::from(values).boxed(),
+        ColumnData::Truths(values) => BooleanArray::from_slice(values).boxed(),
+        // Not `string_view`, which pyarrow can neither filter nor sort.
         ColumnData::Words(words) => {
             let words = words.into_iter().map(|word| Some(word).filter(|word| !word.is_empty()));
-            FrameColumn::new(name.into(), Vec::from_iter(words))
+            Utf8Array::<i64>::from_iter(words).boxed()
         }
         ColumnData::Lists(lists) => {
-            let count = lists.len();
-            let mut builder = ListPrimitiveChunkedBuilder::<Int32Type>::new(
-                name.into(),
-                count,
-                count,
-                DataType::Int32,
-            );
-            lists.into_iter().for_each(|list| builder.append_slice(bytemuck::cast_slice(list)));
-            builder.finish().into_series().into()
+            let offsets = Offsets::<i64>::try_from_lengths(lists.iter().map(|list| list.len()));
+            let offsets = offsets.expect("the lists are in memory").into();
+            let numbers = Int32Array::from_vec(bytemuck::cast_vec(lists.concat()));
+            let kind = ListArray::<i64>::default_datatype(numbers.dtype().clone());
+            ListArray::new(kind, offsets, numbers.boxed(), None).boxed()
         }
     }
 }
