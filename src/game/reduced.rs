@@ -43,6 +43,13 @@ impl Reduction {
         board.gap - dropped - i64::from(self.end == EndRule::Reach)
     }
 
+    /// The room after a pick, without a copy of the board.
+    pub fn room_after(self, board: &Board, pick: u32) -> i64 {
+        let is_largest = self.drops_largest && i64::from(pick) == board.largest();
+        let second_largest = || board.numbers.iter().nth_back(1).copied().unwrap_or(0);
+        self.room(board) - i64::from(if is_largest { second_largest() } else { pick })
+    }
+
     /// A position's value, from that of its reduced game.
     #[inline]
     pub fn value(self, reduced: Value) -> Value {

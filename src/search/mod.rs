@@ -14,10 +14,7 @@ mod set;
 mod tests;
 
 use std::{
-    sync::{
-        OnceLock,
-        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -39,6 +36,8 @@ const MAX_STEPS: f64 = 5e9;
 const MAX_ROOM: u32 = 4095;
 /// The length of a game bounds its plies, its Grundy value and the depth of the search.
 const MAX_PICKS: usize = 120;
+/// No value is this large, since no game is so long.
+const UNSOLVED: u8 = u8::MAX;
 /// The widths of a key that the search is compiled for. The last holds any pool.
 const WORDS: [usize; 5] = [1, 2, 4, 8, 32];
 /// Plies take a search for each horizon, and so about this many times the work of outcomes.
@@ -133,7 +132,7 @@ impl<'a> Search<'a> {
     ) -> Result<Vec<Value>, SolveError> {
         let memo = Memo::<WORDS>::new(most.bytes.saturating_sub(self.searchers_bytes()));
         let max_steps = (most.time.as_secs_f64() / self.seconds_per_step()) as u64;
-        let values: Vec<OnceLock<Value>> = vec![OnceLock::new(); picks.len()];
+        let values = Vec::from_iter(picks.iter().map(|_| AtomicU8::new(UNSOLVED)));
         let (next, steps) = (AtomicUsize::new(0), AtomicU64::new(0));
         let work = |report: &dyn Fn(Progress)| {
             let check_in = |more| {
@@ -145,7 +144,10 @@ impl<'a> Search<'a> {
             let mut searcher = Searcher::new(&self.pool, &memo, &check_in);
             std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
                 .take_while(|&at| at < picks.len())
-                .try_for_each(|at| values[at].set(self.value(&mut searcher, picks[at])?).ok());
+                .try_for_each(|at| {
+                    let value = self.value(&mut searcher, picks[at]);
+                    value.map(|value| values[at].store(value.number(), Relaxed))
+                });
         };
         match self.threads() {
             1 => work(report),
@@ -155,8 +157,9 @@ impl<'a> Search<'a> {
             }),
         }
         cancel.check()?;
-        let values: Option<Vec<Value>> = values.into_iter().map(OnceLock::into_inner).collect();
-        values.ok_or(SolveError::TooLarge)
+        let value = |number| (number != UNSOLVED).then(|| self.measure.value(number));
+        let values = values.into_iter().map(|number| value(number.into_inner()));
+        values.collect::<Option<_>>().ok_or(SolveError::TooLarge)
     }
 
     fn value<const WORDS: usize>(
@@ -164,12 +167,12 @@ impl<'a> Search<'a> {
         searcher: &mut Searcher<WORDS>,
         pick: u32,
     ) -> Option<Value> {
-        let after = self.board.after(pick);
-        let reduction = Reduction::new(after.end, self.measure);
-        let Ok(room) = u32::try_from(reduction.room(&after)) else {
+        let reduction = Reduction::new(self.board.end, self.measure);
+        let Ok(room) = u32::try_from(reduction.room_after(self.board, pick)) else {
             // The game is over, or its largest number ends it.
-            return Some(self.measure.value((after.gap > 0).into()));
+            return Some(self.measure.value((self.board.gap > pick.into()).into()));
         };
+        let after = self.board.after(pick);
         let node = searcher.enter(reduction.numbers(&after.numbers), room);
         Some(reduction.value(match self.measure {
             Measure::Outcome => Value::Outcome { wins: searcher.wins(node)? },
