@@ -25,6 +25,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import dask.config
 from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 from distributed.core import Status
 
@@ -104,17 +105,31 @@ def with_part_of_this_machine(sweep: list[str], workers: int) -> list[str]:
 @contextlib.contextmanager
 def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
     with contextlib.ExitStack() as stack:
-        cluster = scheduler or stack.enter_context(
-            LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address="127.0.0.1:0",
-                worker_dashboard_address="127.0.0.1:0",
-                silence_logs=logging.CRITICAL,
-            )
-        )
+        cluster = scheduler or stack.enter_context(private_cluster(workers))
         yield stack.enter_context(Client(cluster, timeout=30))
+
+
+@contextlib.contextmanager
+def private_cluster(workers: int) -> Iterator[LocalCluster]:
+    """Lives inside this process, since anyone who can reach a scheduler's port can run code.
+
+    Dask always opens ports for its web pages, so those get no pages to serve.
+    """
+    with (
+        dask.config.set({f"distributed.{it}.http.routes": [] for it in ("scheduler", "worker")}),
+        LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            processes=False,
+            protocol="inproc://",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            dashboard=False,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+    ):
+        yield cluster
 
 
 def note(message: str) -> None:

@@ -1,6 +1,7 @@
 """The Dask driver, on real worker processes on loopback."""
 
 import contextlib
+import http.client
 import os
 import signal
 import subprocess
@@ -152,3 +153,27 @@ def test_a_cluster_without_workers_is_not_waited_for_in_silence(binary, tmp_path
         started([*driver, "--binary", binary], stderr=subprocess.PIPE, text=True) as sweep,
     ):
         assert "no workers" in sweep.stderr.readline()
+
+
+def test_a_local_cluster_serves_nothing_to_other_users(binary, tmp_path):
+    options = [
+        "--binary",
+        binary,
+        "--out",
+        tmp_path,
+        "--",
+        "--max-m",
+        "33",
+        "--measures",
+        "outcome",
+    ]
+    with started([*DRIVER, *options]) as driver:
+        wait_until(lambda: is_sweeping(driver.pid))
+        sockets = psutil.Process(driver.pid).net_connections()
+        for address in [it.laddr for it in sockets if it.status == psutil.CONN_LISTEN]:
+            assert address.ip == "127.0.0.1"
+            for page in ["/health", "/status", "/info/main/workers.html"]:
+                # A port that took tasks would not answer in HTTP.
+                connection = http.client.HTTPConnection(*address, timeout=30)
+                connection.request("GET", page)
+                assert connection.getresponse().status == 404

@@ -468,6 +468,9 @@ def test_plot_draws_a_column_of_any_frame_as_the_command_does(kind, run, tmp_pat
     pickle.loads(pickle.dumps(figure)).save(tmp_path / "python.svg")
     assert (tmp_path / "python.svg").read_text() == (tmp_path / "command.svg").read_text()
     ax = ciw.plot(kind(columns), "$x$", labels=True, ax=matplotlib.figure.Figure().subplots())
-    assert [(it.get_text(), it.get_position()) for it in ax.texts] == [("-1", (6, 4)), ("2.5", (6, 5))]
+    assert [(it.get_text(), it.get_position()) for it in ax.texts] == [
+        ("-1", (6, 4)),
+        ("2.5", (6, 5)),
+    ]
     with pytest.raises(ValueError, match='"note"'):
         ciw.plot(kind(columns), "absent")
