@@ -36,7 +36,7 @@ fn each_command_stays_within_a_limit_that_it_would_otherwise_pass() {
     sandbox.write("games.csv", format!("m,t,picked\n{rows}"));
     for (command, limit) in [
         ("batch games.csv", 50),
-        ("query 30 200 --picked 1 --json", 50),
+        ("query 30 200 --picked 1 --json", 40),
         ("sweep --max-m 27 --format csv --no-plots --threads 2", 50),
     ] {
         let peak = |megabytes: u64| peak_of(&sandbox, &format!("{command} --memory {megabytes}M"));
