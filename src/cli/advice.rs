@@ -1,10 +1,13 @@
 //! What to tell a user about work that is costly or has failed, in terms of the flags.
 
+use strum::VariantArray;
+
 use super::console::note;
 use crate::{
-    Grid, Measure, SweepError, Want,
+    Grid, Measure, Rules, SweepError, Want,
     game::Position,
     limits::{Cost, SolveError, machine_could_spare},
+    table::BuiltIn,
 };
 
 /// Says what a costly solve will take.
@@ -23,6 +26,18 @@ pub(super) fn unsolvable(position: &Position, want: Want, error: &SolveError) ->
     let less = if wants_more { ", or try --measures outcome" } else { "" };
     let game = position.game();
     format!("cannot solve M = {}, T = {}: {error}; {remedy}{less}", game.m(), game.t())
+}
+
+/// The name of a built-in table that has every cell of a grid, in each of its measures.
+pub(super) fn built_in_table(grid: &Grid) -> Option<String> {
+    let holds = |table: &&BuiltIn| table.holds(grid.max_m, grid.max_t, grid.measures());
+    let table = BuiltIn::VARIANTS.iter().find(holds).filter(|_| grid.rules == Rules::default())?;
+    Some(format!("@{}", <&str>::from(table)))
+}
+
+pub(super) fn built_in_remedy(grid: &Grid) -> Option<String> {
+    let command = format!("can-i-win export {} --out grid.csv", built_in_table(grid)?);
+    Some(format!("a built-in table has all these cells, and `{command}` writes it at once"))
 }
 
 /// What would let a refused sweep run, from the change that gives up the least.

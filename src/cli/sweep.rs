@@ -1,11 +1,14 @@
-use std::{io::Write, path::PathBuf, time::Instant};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use anyhow::anyhow;
 use bytesize::ByteSize;
-use serde_json::json;
 
 use super::{
-    advice::{announce, smaller_sweeps},
+    advice::{announce, built_in_remedy, built_in_table, smaller_sweeps},
     console::{self, counted, duration, json_line},
     options::{ResourceArgs, RuleArgs, within},
     progress::Bar,
@@ -49,7 +52,7 @@ pub(super) struct Args {
     #[arg(long = "shard", value_name = "I/N")]
     share: Option<Share>,
 
-    /// Print the memory and a rough time, and solve nothing
+    /// Print the memory and a rough time for the work that is left, and solve nothing
     #[arg(long)]
     dry_run: bool,
 
@@ -81,28 +84,38 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let outputs = Outputs { formats: args.format.clone(), plots: !args.no_plots };
     let bar = Bar::new("Solving", Some("The same command goes on from its checkpoints."));
     let report = |progress| bar.show(progress);
+    let built_in = built_in_remedy(&grid);
+    let announce = |cost| {
+        announce(cost);
+        built_in.iter().for_each(|remedy| console::note(format!("note: {remedy}")));
+    };
     let limits =
         Limits::default().with_memory(memory).reporting_to(&report).announcing_to(&announce);
     let plan = |grid: &Grid| Sweep::plan(grid, args.share, outputs.clone(), &limits);
-    let sweep = plan(&grid).map_err(|error| {
-        anyhow!("{error}; {}", smaller_sweeps(&grid, &error, |it| plan(it).is_ok()))
+    let mut sweep = plan(&grid).map_err(|error| {
+        let smaller = smaller_sweeps(&grid, &error, |it| plan(it).is_ok());
+        let built_in = built_in.as_ref().map(|remedy| format!("\nnote: {remedy}"));
+        anyhow!("{error}; {smaller}{}", built_in.unwrap_or_default())
     })?;
-    if args.json {
-        let Cost { time, bytes } = sweep.cost();
-        let plan = json!({
-            "sweep": options(&grid, args.share),
-            "cells": grid.cells(),
-            "memory_bytes": bytes,
-            "memory_limit_bytes": memory,
-            "seconds": time.as_secs_f64(),
-            "threads": rayon::current_num_threads(),
-        });
-        return console::print(|out| json_line(out, &plan));
-    }
     if args.dry_run {
-        return print_plan(&grid, args.share, &sweep, memory);
+        let checkpoints = sweep.resume(&args.out, &|_| ())?.paths.len();
+        let Cost { time, bytes } = sweep.cost();
+        let plan = Plan {
+            sweep: options(&grid, args.share),
+            cells: grid.cells(),
+            pieces: sweep.pieces(),
+            checkpoints,
+            memory_bytes: bytes,
+            memory_limit_bytes: memory,
+            seconds: time.as_secs_f64(),
+            threads: rayon::current_num_threads(),
+            built_in: built_in_table(&grid),
+        };
+        return console::print(|out| match args.json {
+            true => json_line(out, &plan),
+            false => plan.write(out, built_in.as_deref()),
+        });
     }
-    limits.announce(sweep.cost());
     let written = sweep.run(&args.out, &|notice| bar.note(notice))?;
     drop(bar);
     if args.quiet {
@@ -130,19 +143,37 @@ fn options(grid: &Grid, share: Option<Share>) -> String {
     format!("{grid}{}", share.map(|share| format!(" --shard {share}")).unwrap_or_default())
 }
 
-fn print_plan(grid: &Grid, share: Option<Share>, sweep: &Sweep, limit: u64) -> anyhow::Result<()> {
-    let cost = sweep.cost();
-    let threads = counted(rayon::current_num_threads(), "thread");
-    console::print(|out| {
-        writeln!(out, "Sweep:   {}", options(grid, share))?;
-        writeln!(out, "Cells:   {}", grid.cells())?;
-        writeln!(out, "Pieces:  {}", sweep.pieces())?;
-        writeln!(
-            out,
-            "Memory:  at most {}, of a limit of {}",
-            ByteSize(cost.bytes),
-            ByteSize(limit)
-        )?;
-        writeln!(out, "Time:    roughly {} on {threads}", duration(cost.time))
-    })
+/// What a dry run prints. The pieces, the memory and the time are those of the work that is left.
+#[derive(serde::Serialize)]
+struct Plan {
+    sweep: String,
+    cells: u64,
+    pieces: usize,
+    checkpoints: usize,
+    memory_bytes: u64,
+    memory_limit_bytes: u64,
+    seconds: f64,
+    threads: usize,
+    built_in: Option<String>,
+}
+
+impl Plan {
+    fn write(&self, out: &mut dyn Write, remedy: Option<&str>) -> io::Result<()> {
+        writeln!(out, "Sweep:   {}", self.sweep)?;
+        writeln!(out, "Cells:   {}", self.cells)?;
+        match self.checkpoints {
+            0 => writeln!(out, "Pieces:  {}", self.pieces)?,
+            saved => writeln!(
+                out,
+                "Pieces:  {} left, after {}",
+                self.pieces,
+                counted(saved, "checkpoint")
+            )?,
+        }
+        let [memory, limit] = [self.memory_bytes, self.memory_limit_bytes].map(ByteSize);
+        writeln!(out, "Memory:  at most {memory}, of a limit of {limit}")?;
+        let time = duration(Duration::from_secs_f64(self.seconds));
+        writeln!(out, "Time:    roughly {time} on {}", counted(self.threads, "thread"))?;
+        remedy.iter().try_for_each(|remedy| writeln!(out, "Note:    {remedy}"))
+    }
 }

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::{Column, Row, Table};
 use crate::{
-    game::{self, Rules},
+    game::{self, Measure, Rules},
     starts::{self, FRONTIER_MAX_M, Start, WIDE_MAX_M, WIDE_MAX_T},
 };
 
@@ -44,6 +44,22 @@ impl BuiltIn {
             }
             Self::Wide => (WIDE_MAX_M, WIDE_MAX_T, &[Column::RandomWin]),
         }
+    }
+
+    /// Whether it has each of these measures for every game up to some M and T.
+    pub(crate) fn holds(self, max_m: u32, max_t: u32, measures: &[Measure]) -> bool {
+        let (last_m, last_t, extras) = self.extent();
+        let start = Start::of(max_m, 1);
+        let has = |measure: &Measure| match measure {
+            Measure::Outcome => true,
+            Measure::Plies => {
+                extras.contains(&Column::Plies) && start.is_some_and(|it| it.plies.is_some())
+            }
+            Measure::Grundy => {
+                extras.contains(&Column::Grundy) && start.is_some_and(|it| it.grundy.is_some())
+            }
+        };
+        max_m <= last_m && max_t <= last_t && measures.iter().all(has)
     }
 
     /// Makes the table afresh, for a caller that needs its own copy.

@@ -40,6 +40,7 @@ fn without_a_terminal_a_long_sweep_logs_its_start_its_progress_and_its_stop() {
         start(&sandbox, "sweep --max-m 36 --measures outcome --threads 1 --memory 2GiB");
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert!(log.next().unwrap().contains("this will take about"));
+    assert!(log.next().unwrap().contains("export @frontier"));
     assert!(log.next().unwrap().contains("% after"));
     sandbox.shell(&format!("kill -TERM {}", child.id())).ok();
     let stop = log.last().unwrap();
@@ -192,4 +193,40 @@ fn the_division_into_shares_never_moves() {
             assert!(plan.contains(&format!("Pieces:  {slacks}\n")), "{plan}");
         }
     }
+}
+
+#[test]
+fn a_finished_share_is_solved_again_only_if_its_file_is_damaged() {
+    let (sandbox, sweep) = (Sandbox::new(), "sweep --max-m 14 --shard 2/3");
+    let is_skipped = |sweep| {
+        let run = sandbox.run(sweep);
+        let is_skipped = run.err.contains("Share 2/3 is already solved");
+        run.ok();
+        is_skipped
+    };
+    assert!(!is_skipped(sweep));
+    let first = sandbox.files("output");
+    assert_eq!(sandbox.run(&format!("{sweep} --dry-run --json")).json()["pieces"], 0);
+    assert!(is_skipped(sweep));
+    assert_eq!(sandbox.files("output"), first);
+
+    let name = "output/grid-2-of-3.share";
+    sandbox.write(name, sandbox.read(name).replace("values\":[", "values\":[1,"));
+    assert!(!is_skipped(sweep));
+    assert_eq!(sandbox.read(name).as_bytes(), first["grid-2-of-3.share"]);
+    sandbox.run("sweep --max-m 15 --shard 2/3").refused_with(&["another sweep"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dry_run_counts_the_checkpoints_and_plans_only_the_rest() {
+    let (sandbox, options) = (Sandbox::new(), "--max-m 20 --max-t 2000");
+    let plan = || sandbox.run(&format!("sweep {options} --dry-run --json")).json();
+    let fresh = plan();
+    sweep_onto_a_full_disk(&sandbox, options);
+    let (saved, resumed) = (sandbox.files("output/unfinished-sweep"), plan());
+    assert_eq!((&fresh["checkpoints"], &fresh["pieces"]), (&0.into(), &210.into()));
+    assert_eq!((&resumed["checkpoints"], &resumed["pieces"]), (&saved.len().into(), &0.into()));
+    assert!(resumed["seconds"].as_f64() < fresh["seconds"].as_f64());
+    assert_eq!(sandbox.files("output/unfinished-sweep"), saved);
 }

@@ -152,3 +152,26 @@ fn a_scheduler_gets_the_plan_as_json_and_a_quiet_run() {
 fn completions_come_from_the_binary() {
     assert!(Sandbox::new().run("completions bash").ok().contains("--max-m"));
 }
+
+#[test]
+fn a_sweep_names_a_built_in_table_only_if_that_has_every_cell() {
+    let sandbox = Sandbox::new();
+    for (options, table) in [
+        ("--max-m 40 --measures outcome", Some("@frontier")),
+        ("--max-m 41 --measures outcome", None),
+        ("--max-m 36", Some("@frontier")),
+        ("--max-m 37", None),
+        ("--max-m 31 --measures grundy", Some("@frontier")),
+        ("--max-m 32 --max-t 40 --measures grundy", None),
+        ("--max-m 9 --max-t 821", None),
+        ("--max-m 9 --rule exact", None),
+        ("--max-m 150 --max-t 100 --measures outcome", Some("@wide")),
+        ("--max-m 150 --max-t 100", None),
+    ] {
+        let plan = sandbox.run(&format!("sweep {options} --memory 1TiB --dry-run --json")).json();
+        assert_eq!(plan["built_in"].as_str(), table, "{options}");
+    }
+    let sweep = "sweep --max-m 40 --measures outcome --memory";
+    assert!(sandbox.run(&format!("{sweep} 1TiB --dry-run")).ok().contains("export @frontier"));
+    sandbox.run(&format!("{sweep} 1GiB")).refused_with(&["memory", "export @frontier"]);
+}

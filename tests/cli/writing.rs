@@ -119,7 +119,8 @@ proptest! {
             cells = cells_now;
             if run.status == Some(0) {
                 let again = sandbox.run(command);
-                prop_assert_eq!((again.status, again.err.as_str()), (Some(0), ""), "{}", command);
+                let notes = again.err.lines().filter(|line| !line.contains("is already solved"));
+                prop_assert_eq!((again.status, notes.count()), (Some(0), 0), "{}", command);
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::sweep::{Grid, SweepError, run::Values};
 /// Values that are solved within this time share a file.
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
 
-pub(super) struct Checkpoints {
+pub(crate) struct Checkpoints {
     /// The grid's id. It ends the name of each file, so that even a damaged one shows whose it is.
     grid_id: String,
     unsaved: Part,
@@ -40,14 +40,14 @@ impl Checkpoints {
     }
 
     /// Copies in what earlier runs of the same grid saved.
-    pub fn load(
+    pub(super) fn load(
         &mut self,
-        folder: &Folder,
+        paths: Vec<PathBuf>,
         values: &mut Values,
         notify: Notify,
     ) -> Result<(), SweepError> {
         let mut foreign = 0;
-        for path in folder.checkpoints()? {
+        for path in paths {
             let part = Part::read(&path)?;
             let has_our_name = path.to_string_lossy().contains(&self.grid_id);
             if !part.as_ref().map_or(has_our_name, |part| part.grid == self.unsaved.grid) {
@@ -65,7 +65,7 @@ impl Checkpoints {
         Ok(())
     }
 
-    pub fn add(&mut self, folder: &Folder, run: StoredRun) -> Result<(), SweepError> {
+    pub(super) fn add(&mut self, folder: &Folder, run: StoredRun) -> Result<(), SweepError> {
         if self.unsaved.runs.is_empty() {
             self.name = format!("{}-from-{}-{}", run.measure, run.first, self.grid_id);
         }
@@ -73,7 +73,7 @@ impl Checkpoints {
         if self.saved_at.elapsed() < SAVE_INTERVAL { Ok(()) } else { self.save(folder) }
     }
 
-    pub fn save(&mut self, folder: &Folder) -> Result<(), SweepError> {
+    pub(super) fn save(&mut self, folder: &Folder) -> Result<(), SweepError> {
         if !self.unsaved.runs.is_empty() {
             self.paths.push(folder.save_checkpoint(&self.name, &self.unsaved.to_bytes())?);
             self.unsaved.runs.clear();

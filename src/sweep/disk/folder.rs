@@ -57,10 +57,6 @@ impl Folder {
         }
     }
 
-    pub(super) fn checkpoints(&self) -> Result<Vec<PathBuf>, FileError> {
-        files::list(&self.work, &[CHECKPOINT_EXTENSION])
-    }
-
     pub(super) fn save_checkpoint(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
         // Not staged or synced: its hash shows a torn write, and its slacks are then solved again.
         let path = self.work.join(name).with_extension(CHECKPOINT_EXTENSION);
@@ -89,6 +85,12 @@ impl Folder {
         files::sync_folder(&self.out)?;
         remove(checkpoints)
     }
+}
+
+/// The checkpoints in the folder `out`, which need not exist.
+pub(super) fn checkpoints(out: &Path, share: Option<Share>) -> Result<Vec<PathBuf>, FileError> {
+    let work = work_folder(out, share);
+    if work.is_dir() { files::list(&work, &[CHECKPOINT_EXTENSION]) } else { Ok(Vec::new()) }
 }
 
 fn remove(paths: &[PathBuf]) -> Result<(), FileError> {

@@ -25,7 +25,7 @@ pub(crate) use self::{merge::merge, publish::publish};
 pub use self::{notice::Notice, publish::Outputs, share::Share};
 use super::{Grid, SweepError, games::Games, run::Schedule};
 use crate::{
-    limits::{Cost, Limits, Progress},
+    limits::{Cost, Limits},
     solver::Solver,
     table::Table,
 };
@@ -50,7 +50,7 @@ pub struct Sweep<'a> {
     share: Option<Share>,
     outputs: Outputs,
     writing: Cost,
-    report: &'a dyn Fn(Progress),
+    limits: Limits<'a>,
 }
 
 /// What a sweep has left in its folder.
@@ -80,7 +80,7 @@ impl<'a> Sweep<'a> {
         let select = select.as_ref().map(|select| select as _);
         let schedule =
             Schedule::new(grid.clone(), select, writing.bytes, &Solver::for_call(limits))?;
-        Ok(Self { schedule, share, outputs, writing, report: limits.report() })
+        Ok(Self { schedule, share, outputs, writing, limits: limits.clone() })
     }
 
     /// A rough time, and an upper bound on the memory of the whole process.
@@ -93,7 +93,30 @@ impl<'a> Sweep<'a> {
         self.schedule.pieces_left()
     }
 
-    /// Goes on from any checkpoints in the folder `out`, solves the rest, and writes the files.
+    /// Takes in what earlier runs left in `out`, which it only reads, and plans the rest. A share's
+    /// finished file counts too. Gives the checkpoints.
+    pub(crate) fn resume(&mut self, out: &Path, notify: Notify) -> Result<Checkpoints, SweepError> {
+        let (before, Schedule { grid, values, .. }) = (self.pieces(), &mut self.schedule);
+        let mut checkpoints = Checkpoints::new(grid);
+        checkpoints.load(folder::checkpoints(out, self.share)?, values, notify)?;
+        let file = self.share.map(|share| out.join(merge::share_name(share)));
+        let part = file.filter(|file| file.is_file()).map(|file| Part::read(&file)).transpose()?;
+        let is_ours =
+            |it: &Part| it.grid == *grid && it.share.as_ref().map(|it| it.0) == self.share;
+        let is_finished = part.flatten().filter(is_ours).is_some_and(|part| part.fill(values));
+        if is_finished || !checkpoints.paths.is_empty() {
+            self.schedule.plan_the_rest()?;
+        }
+        match (self.share.filter(|_| is_finished), self.pieces()) {
+            (Some(share), 0) => notify(Notice::AlreadySolved(share)),
+            (_, left) if left < before => notify(Notice::Resuming { done: before - left, left }),
+            _ => {}
+        }
+        Ok(checkpoints)
+    }
+
+    /// Goes on from any checkpoints in the folder `out`, solves the rest, and writes the files. A
+    /// share whose finished file is there has nothing left to solve.
     ///
     /// # Errors
     ///
@@ -101,16 +124,9 @@ impl<'a> Sweep<'a> {
     pub fn run(mut self, out: &Path, notify: &dyn Fn(Notice)) -> Result<Written, SweepError> {
         let folder = publish::claim(out, self.share, notify)?;
         let keep = self.share.map(|share| self.make_way_for(share, &folder)).transpose()?;
-        let mut checkpoints = Checkpoints::new(&self.schedule.grid);
-        checkpoints.load(&folder, &mut self.schedule.values, notify)?;
-        if !checkpoints.paths.is_empty() {
-            let before = self.pieces();
-            self.schedule.plan_the_rest()?;
-            if self.pieces() < before {
-                notify(Notice::Resuming { done: before - self.pieces(), left: self.pieces() });
-            }
-        }
-        let solved = self.schedule.solve(self.report, |measure, first, values| {
+        let mut checkpoints = self.resume(out, notify)?;
+        self.limits.announce(self.cost());
+        let solved = self.schedule.solve(self.limits.report(), |measure, first, values| {
             checkpoints.add(&folder, StoredRun::new(measure, first, values.iter().copied()))
         });
         // What was delivered before a failure is sound.
