@@ -124,7 +124,7 @@ def refusal(binary, table):
 def test_one_of_our_columns_in_an_unknown_type_is_named(binary, grid, tmp_path):
     rows = f"select * replace (to_days(t) as t) from '{grid / 'grid.parquet'}'"
     duckdb.sql(f"copy ({rows}) to '{tmp_path / 'odd.parquet'}'")
-    assert "the column t" in refusal(binary, tmp_path / "odd.parquet")
+    assert 'the column "t"' in refusal(binary, tmp_path / "odd.parquet")
 
 
 def test_the_advice_for_a_table_that_kept_its_hash_works(binary, run, grid, tmp_path):
