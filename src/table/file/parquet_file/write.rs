@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use crate::table::{Column, ColumnData, Row, Table};
 
 /// Threads encode one group of rows at a time, and only those groups are ever held as columns.
-const GROUP_ROWS: usize = 1 << 14;
+const GROUP_ROWS: usize = 1 << 13;
 
 pub(in crate::table) fn write(table: &Table) -> PolarsResult<Vec<u8>> {
     let columns = table.columns();
