@@ -9,6 +9,7 @@ use can_i_win::{Game, Grid, Measure, Rules, Solver, reference::Puzzle};
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 /// A set is in play at as many slacks as its sum, and the mean sum is half the pool's.
@@ -34,7 +35,7 @@ fn solvers(criterion: &mut Criterion) {
     let (tuned, portable) = (Solver::default(), Solver::default().portable());
     let cases: [Case; 5] = [
         ("memoised per pair", &[20, 22], &|m| _ = black_box(count_wins_per_pair(m))),
-        ("tuned", &[20, 22, 24, 26, 28], &|m| sweep(m, Measure::Outcome, &tuned)),
+        ("tuned", &[20, 24, 28, 32], &|m| sweep(m, Measure::Outcome, &tuned)),
         ("tuned, portable", &[24], &|m| sweep(m, Measure::Outcome, &portable)),
         ("tuned, plies", &[24], &|m| sweep(m, Measure::Plies, &tuned)),
         ("tuned, grundy", &[24], &|m| sweep(m, Measure::Grundy, &tuned)),
@@ -51,33 +52,27 @@ fn solvers(criterion: &mut Criterion) {
     }
 }
 
-/// The solver reads and writes each tile twice. It cannot beat copying them within the first cache,
-/// but it can beat doing so in main memory, wherever its table stays in the larger caches.
+/// The solver reads and writes each tile twice, so it cannot beat rewriting as many bytes in place.
+/// At M = 28 its table fits the last cache, and at M = 32 only main memory.
 fn memory(criterion: &mut Criterion) {
-    const CACHED_BYTES: usize = 8 << 10;
     const BYTES: usize = 512 << 20;
     let mut table = memmap2::MmapMut::map_anon(BYTES).unwrap();
     #[cfg(target_os = "linux")]
     let _ = table.advise(memmap2::Advice::HugePage);
     let mut group = criterion.benchmark_group("memory");
     group.sample_size(10).throughput(Throughput::BytesDecimal(2 * BYTES as u64));
-    group.bench_function("first cache", |bencher| {
-        let copy = |_| {
-            let mut buffer = [0u8; 2 * CACHED_BYTES];
-            for _ in 0..1024 {
-                let (from, to) = black_box(&mut buffer).split_at_mut(CACHED_BYTES);
-                to.copy_from_slice(from);
+    let threads = rayon::current_num_threads();
+    for (name, bytes) in [("last cache", 8 << 20), ("main memory", BYTES)] {
+        let rewrite = |part: &mut [u8]| {
+            for _ in 0..BYTES / bytes {
+                dispatch!(Level::new(), _simd => part.iter_mut().for_each(|byte| *byte = !*byte));
+                black_box(&mut *part);
             }
         };
-        bencher.iter(|| (0..BYTES / CACHED_BYTES / 1024).into_par_iter().for_each(copy));
-    });
-    group.bench_function("main memory", |bencher| {
-        bencher.iter(|| {
-            table
-                .par_chunks_mut(2 << 20)
-                .for_each(|page| page.iter_mut().for_each(|byte| *byte = !*byte))
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| table[..bytes].par_chunks_mut(bytes / threads).for_each(rewrite));
         });
-    });
+    }
 }
 
 criterion_group! {

@@ -18,7 +18,10 @@ class Figure:
     """A heatmap. It shows itself in a notebook."""
 
     def __init__(
-        self, source: _native.Table | bytes, options: dict[str, object], file: str | PathLike[str] | None
+        self,
+        source: _native.Table | bytes,
+        options: dict[str, object],
+        file: str | PathLike[str] | None,
     ) -> None:
         self._recipe = source, options, file
         self._figure = _native.Figure(source, options)
@@ -65,13 +68,20 @@ def draw(ax: Any, source: _native.Table | bytes, options: dict[str, object]) -> 
 def add_labels(ax: Any, labels: list[tuple[int, dict[str, float], str, str]], row: float) -> None:
     """In the largest type, up to the usual size, at which each fits its cell."""
     (left, bottom), (right, top) = ax.transData.transform([(0, 0), (1, row)]) * 72 / ax.figure.dpi
-    widths = [(x["end"] - x["start"]) * (right - left) / (0.65 * len(text) + 0.3) for _, x, _, text in labels]
+    widths = [
+        (x["end"] - x["start"]) * (right - left) / (0.65 * len(text) + 0.3)
+        for _, x, _, text in labels
+    ]
     size = min([9, 0.8 * (top - bottom), *widths])
     if labels and size < LEAST_LABEL_POINTS:
-        raise ValueError("the cells are too small for their labels; draw fewer M and T, or enlarge the figure")
+        raise ValueError(
+            "the cells are too small for their labels; draw fewer M and T, or enlarge the figure"
+        )
     for m, x, colour, text in labels:
         middle = (x["start"] + x["end"]) / 2
-        ax.text(middle, m, text, color=colour, size=size, ha="center", va="center", parse_math=False)
+        ax.text(
+            middle, m, text, color=colour, size=size, ha="center", va="center", parse_math=False
+        )
 
 
 def joined(stretches: list[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -134,7 +134,9 @@ def as_csv(frame: Any, value: str) -> bytes:
     source, _ = _frames.native(frame, lambda name: _native.is_plotted(name, value))
     # Of a polars frame, the columns that are not read have been left out already.
     names = frame.columns if _frames.is_of(frame, "polars", "DataFrame") else []
-    return _native.csv_for_plot(source, value, [it for it in names if not _native.is_plotted(it, value)])
+    return _native.csv_for_plot(
+        source, value, [it for it in names if not _native.is_plotted(it, value)]
+    )
 
 
 def span(name: str, ends: Span | None) -> str | None:
