@@ -51,8 +51,8 @@ function mainTests(open) {
     const page = await open(t, "?m=100&t=260&value=plies");
     await shows(page, "#legend", "not known");
     await page.check("[name=table][value=wide]");
-    await shows(page, "#game-message", "no value “plies”");
-    await shows(page, "#legend", "Only one first pick wins");
+    await shows(page, "#grid-message", "no value “plies”");
+    await shows(page, "#legend", "First player wins");
     await page.press("#plot", "ArrowRight");
     await shows(page, "#readout", "M = 100, T = 261");
     assert.deepEqual([query(page, "table"), query(page, "value")], ["wide", null]);
@@ -208,13 +208,13 @@ function furtherTests(open, url) {
       "?m=4&t=6&picked=<b>9</b>": "<b>9</b>",
       "?m=0&t=5": "There is no such game",
       "?m=4&t=6&picked=1,1": "Here is the game from its start",
-      "?value=luck&x=y&rows=z": /“y”.*“z”.*“luck”/,
     })) {
       const page = await open(t, link);
       await shows(page, "#game-message", words);
       await jump(page, 5, 9);
       assert.ok(await page.isHidden("#game-message"));
     }
+    await shows(await open(t, "?value=luck&x=y&rows=z"), "#grid-message", /“y”.*“z”.*“luck”/);
   });
 
   test("a game outside the grid is read from its answer, and one that is too large says so first", async (t) => {
@@ -260,6 +260,51 @@ function furtherTests(open, url) {
     await shows(page, "#game-title", "M = 12, T = 6");
   });
 
+  test("side by side the page never scrolls, and a double click on a cell starts one game", async (t) => {
+    const page = await open(t, "?m=40&t=765&x=slack&rows=even&zoom=6,720,20", { viewport: { width: 1366, height: 650 } });
+    const box = await page.locator("#cells").boundingBox();
+    const [x, y] = [box.x + 60, box.y + box.height / 2];
+    const [m, target] = await reading(page, x, y);
+    await page.mouse.dblclick(x, y, { delay: 150 });
+    await settled(page);
+    assert.equal(await page.textContent("#game-title"), `M = ${m}, T = ${target}`);
+    assert.deepEqual([await page.locator("#cells").boundingBox(), await page.evaluate(() => document.documentElement.scrollHeight)], [box, 650]);
+    assert.ok((await isInSight(page, "#law")) && (await page.isHidden("#keys")));
+  });
+
+  test("on a phone a message is in sight, and moves nothing", async (t) => {
+    const page = await open(t, "?m=1000&t=100100&side=both&picked=5&hints=off", PHONE);
+    await page.evaluate(() => scrollTo(0, 290));
+    const before = await page.locator("#pool").boundingBox();
+    await page.locator('[data-pick="7"]').evaluate((it) => it.click());
+    await shows(page, "#game-message", "taken back");
+    assert.deepEqual([await page.locator("#pool").boundingBox(), await isInSight(page, "#game-message")], [before, true]);
+  });
+
+  test("the pointer, the keys, a tap and a typed game all set the cell that is read and played", async (t) => {
+    const page = await open(t, "?m=4&t=6");
+    const box = await page.locator("#cells").boundingBox();
+    await page.press("#plot", "ArrowRight");
+    const [m, target] = await reading(page, box.x + 90, box.y + 30);
+    await page.keyboard.press("Enter");
+    await shows(page, "#game-title", `M = ${m}, T = ${target}`);
+    const phone = await open(t, "?m=4&t=6", PHONE);
+    await phone.tap("#cells", { position: { x: 60, y: 60 } });
+    await jump(phone, 10, 11);
+    await shows(phone, "#readout", "M = 10, T = 11");
+  });
+
+  test("a tour of the axes and the rows comes back to the same games", async (t) => {
+    for (const link of ["?m=40&t=400&zoom=20,400,36", "?m=4&t=6&zoom=20,400,38"]) {
+      const page = await open(t, link);
+      const picture = () => page.evaluate(() => document.getElementById("cells").toDataURL());
+      const before = await picture();
+      for (const choice of ["slack", "rounds", "t", "even", "odd", "all"]) await page.check(`[value=${choice}]`);
+      assert.ok((await picture()) === before, link);
+    }
+    assert.ok(await (await open(t, "?table=wide")).isDisabled("[value=slack]"));
+  });
+
   test("the status names a winning pick, and the pool is one tab stop that keeps the focus", async (t) => {
     const page = await open(t, "?m=4&t=6&side=both");
     await jump(page, 200, 350);
@@ -301,6 +346,7 @@ function furtherTests(open, url) {
     await page.mouse.down();
     await page.mouse.up();
     await shows(page, "#readout", `${await page.textContent("#game-title")}:`);
+    assert.ok(await isInSight(page, "#status"));
   });
 
   test("another axis shows the same games, even if the middle of the picture is a draw", async (t) => {
@@ -396,7 +442,7 @@ function furtherTests(open, url) {
     for (const width of [1280, 1024, 320]) {
       const page = await open(t, "?m=24&t=277&value=advantage&x=rounds", { viewport: { width, height: 800 } });
       await shows(page, "#law", "The winner");
-      for (const id of ["#law", "#readout"]) assert.ok(await page.locator(id).evaluate((it) => it.scrollHeight <= it.clientHeight + 1));
+      for (const id of ["#rules", "#readout"]) assert.ok(await page.locator(id).evaluate((it) => it.scrollHeight <= it.clientHeight + 1), `${id} at ${width}`);
     }
   });
 
@@ -410,11 +456,10 @@ function furtherTests(open, url) {
     assert.ok(await isInSight(phone, "#status"));
   });
 
-  test("the wheel scrolls the page back up before it zooms", async (t) => {
-    const page = await open(t, "?m=4&t=6", { viewport: { width: 1280, height: 560 } });
-    await page.evaluate(() => scrollTo(0, 120));
-    await page.mouse.move(900, 250);
-    await page.mouse.wheel(0, -200);
+  test("in one column a plain wheel scrolls the page, and does not zoom", async (t) => {
+    const page = await open(t, "?m=4&t=6", { viewport: { width: 800, height: 560 } });
+    await page.hover("#cells");
+    await page.mouse.wheel(0, -2000);
     await page.waitForFunction(() => scrollY === 0);
     await page.waitForTimeout(300);
     assert.equal(query(page, "zoom"), null);

@@ -5,13 +5,11 @@
  * @typedef {object} Handlers
  * @property {(point: Point | null) => void} point
  * @property {(point: Point, isTouch: boolean) => void} choose
- * @property {(from: Point, to: Point, factor: number) => boolean} move tells whether anything moved
+ * @property {(from: Point, to: Point, factor: number) => void} move
  */
 
 /** A press that strays less than this, in CSS pixels, is a click. */
 const CLICK_SLOP = 5;
-/** A wheel that has been still for this long starts a new gesture. */
-const REST_MS = 400;
 
 /**
  * @param {HTMLElement} element
@@ -23,9 +21,7 @@ export function listenForGestures(element, on) {
   const pressed = new Map();
   /** @type {Point | null} where the press began, while it may still be a click */
   let click = null;
-  let scrolledAt = -Infinity;
 
-  window.addEventListener("scroll", (event) => (scrolledAt = event.timeStamp));
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     element.setPointerCapture(event.pointerId);
@@ -47,20 +43,17 @@ export function listenForGestures(element, on) {
     click = null;
   });
   element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  element.addEventListener("pointerleave", () => on.point(null));
+  element.addEventListener("pointerleave", (event) => event.pointerType === "touch" || on.point(null));
   element.addEventListener(
     "wheel",
     (event) => {
-      // A plain wheel belongs to any host, and to the page until that has come to rest at its top.
-      if (!event.ctrlKey && !event.metaKey && (window !== top || scrollY > 0 || event.timeStamp - scrolledAt < REST_MS)) {
-        scrolledAt = event.timeStamp;
-        return;
-      }
+      // A plain wheel belongs to any host, and to a page that scrolls.
+      if (!event.ctrlKey && !event.metaKey && (window !== top || document.documentElement.scrollHeight > innerHeight)) return;
+      event.preventDefault();
       const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
       const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
       const to = { clientX: event.clientX - across, clientY: event.clientY };
-      // With nothing left to zoom out of, the wheel scrolls the page.
-      if (on.move(event, to, Math.exp(-down / (event.ctrlKey ? 100 : 400))) || down < 0) event.preventDefault();
+      on.move(event, to, Math.exp(-down / (event.ctrlKey ? 100 : 400)));
     },
     { passive: false },
   );
@@ -82,3 +75,12 @@ function distance(a, b) {
 function middle([first, second = first]) {
   return { clientX: (first.clientX + second.clientX) / 2, clientY: (first.clientY + second.clientY) / 2 };
 }
+
+/** @type {Element | null} */
+let lastClicked = null;
+// A first click may bring another control under the pointer, which the second of a double click was not meant for.
+addEventListener("click", (event) => {
+  const control = /** @type {Element} */ (event.target).closest("button, canvas");
+  if (event.detail > 1 && control !== lastClicked) event.stopPropagation();
+  else lastClicked = control;
+}, { capture: true });

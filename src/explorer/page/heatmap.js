@@ -33,46 +33,48 @@ export class Heatmap {
     this.colours = undefined;
     /** @type {Spot | null} the game on the board */
     this.chosen = null;
-    /** @type {Spot | null} where the keys are */
-    this.cursor = null;
-    /** @type {Spot | null} */
-    this.pointed = null;
-    /** @type {Spot | null} what a finger has chosen to read, and may then play with a button */
-    this.tapped = null;
+    /** @type {Spot | null} the cell that is read, played and zoomed about */
+    this.current = null;
+    /** Whether the current cell needs a mark, since no pointer rests on it. */
+    this.isMarked = false;
+    /** @type {{setting: number[] | null, anchor?: Spot | null, shares: number[] | null} | null} what the visitor last moved into sight */
+    this.sight = null;
     this.hints = true;
-    this.aim();
+    this.aim(view.zoom);
 
     new ResizeObserver(() => this.resize()).observe(this.frame);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
     this.frame.addEventListener("keydown", (event) => this.press(event));
-    this.frame.addEventListener("blur", () => {
-      this.cursor = null;
-      this.draw();
-    });
     for (const [id, factor] of Object.entries({ "zoom-in": ZOOM_STEP, "zoom-out": 1 / ZOOM_STEP, "zoom-reset": 0 })) {
       byId(id, HTMLElement).addEventListener("click", () => this.zoom(factor));
     }
     listenForGestures(this.painter.canvas, {
-      point: (point) => {
-        this.pointed = point && spotAt(this.camera, this.painter.shares(point));
-        on.point();
-      },
+      point: (point) => this.read(point && spotAt(this.camera, this.painter.shares(point)), false),
       choose: (point, isTouch) => {
         const spot = spotAt(this.camera, this.painter.shares(point));
-        if (!this.has(spot)) return;
-        [this.cursor, this.pointed, this.tapped] = isTouch ? [null, null, spot] : [null, spot, null];
-        if (isTouch) this.draw();
-        else this.play(spot);
+        this.read(spot, isTouch);
+        if (!isTouch && this.has(spot)) this.play();
       },
       move: (from, to, factor) => {
-        const [before, start, end] = [`${this.camera.setting}`, this.painter.shares(from), this.painter.shares(to)];
+        const [start, end] = [this.painter.shares(from), this.painter.shares(to)];
         this.camera.zoomBy(factor, ...start);
         this.camera.pan(start[0] - end[0], start[1] - end[1]);
-        this.pointed &&= spotAt(this.camera, end);
         this.moved();
-        return before !== `${this.camera.setting}`;
       },
     });
+  }
+
+  /**
+   * Makes a cell the current one. The game on the board stands in where there is no cell.
+   * @param {Spot | null} spot
+   * @param {boolean} isMarked
+   * @returns {void}
+   */
+  read(spot, isMarked) {
+    const wasMarked = this.isMarked;
+    [this.current, this.isMarked] = this.has(spot) ? [spot, isMarked] : [this.chosen, false];
+    if (wasMarked || isMarked) this.draw();
+    else this.on.point();
   }
 
   /**
@@ -83,17 +85,17 @@ export class Heatmap {
   show(atlas, colours) {
     const [{ view }, { grid }] = [this, this.camera];
     if (atlas && (grid.atlas !== atlas || grid.axis !== view.x || grid.parity !== view.rows)) {
-      const anchor = [this.tapped, this.chosen].find((spot) => this.sharesInSight(spot)) ?? this.standInForTheMiddle();
-      const before = this.sharesInSight(anchor ?? null);
+      // Each axis starts from the same sight, so that what one of them cannot show is not lost to the next.
+      const anchor = this.sharesInSight(this.current) ? this.current : this.standInForTheMiddle();
+      const sight = (this.sight = view.zoom && (this.sight ?? { setting: view.zoom, anchor, shares: this.sharesInSight(anchor ?? null) }));
       this.camera = new Camera(new Grid(atlas, view.x, view.rows));
       this.colours = undefined;
-      this.aim();
-      // A cell that was being looked at stays where it was on the screen.
-      if (anchor && before && view.zoom && this.camera.grid.cell(anchor.m, anchor.t)) {
-        const [across, up] = this.camera.shares(anchor.m, anchor.t);
-        this.camera.pan(across - before[0], up - before[1]);
-        this.moved();
+      this.aim(sight && sight.setting);
+      if (sight?.anchor && sight.shares) {
+        const [across, up] = this.camera.shares(sight.anchor.m, sight.anchor.t);
+        this.camera.pan(across - sight.shares[0], up - sight.shares[1]);
       }
+      this.on.move(this.camera.setting);
     }
     if (this.colours === colours) return;
     this.colours = colours;
@@ -109,11 +111,6 @@ export class Heatmap {
     return row[row.length >> 1];
   }
 
-  /** @returns {Spot | undefined} the cell that the pointer or the keys are on */
-  get spot() {
-    return [this.pointed, this.cursor, this.tapped].find((spot) => this.has(spot)) ?? undefined;
-  }
-
   /**
    * @param {Spot | null} spot
    * @returns {boolean} whether its cell is on the screen's grid. While a table loads, none is
@@ -122,10 +119,13 @@ export class Heatmap {
     return Boolean(spot && this.colours && this.camera.grid.cell(spot.m, spot.t));
   }
 
-  /** @returns {void} */
-  aim() {
+  /**
+   * @param {number[] | null} setting
+   * @returns {void}
+   */
+  aim(setting) {
     this.resize();
-    this.camera.setting = this.view.zoom;
+    this.camera.setting = setting;
   }
 
   /**
@@ -138,15 +138,10 @@ export class Heatmap {
     const isAnother = before?.m !== game.m || before.t !== game.t;
     if (!isAnother && hints === this.hints) return;
     [this.chosen, this.hints] = [game, hints];
+    if (isAnother) [this.current, this.isMarked] = [game, false];
     // The first game comes from the link, whose own zoom stands.
-    if (isAnother && before && !this.sharesInSight(game)) this.revealChosen();
-    this.draw();
-  }
-
-  /** @returns {void} */
-  revealChosen() {
-    if (!this.chosen || !this.camera.grid.cell(this.chosen.m, this.chosen.t)) return;
-    this.camera.reveal(this.chosen.m, this.chosen.t);
+    if (!isAnother || !before || this.sharesInSight(game) || !this.has(game)) return this.draw();
+    this.camera.reveal(game.m, game.t);
     this.moved();
   }
 
@@ -169,19 +164,20 @@ export class Heatmap {
 
   /** @returns {void} */
   draw() {
-    this.painter.draw(this.camera, this.colours ?? [], { chosen: this.chosen, cursor: this.cursor ?? this.tapped, hidesChosen: !this.hints });
+    this.painter.draw(this.camera, this.colours ?? [], { chosen: this.chosen, cursor: this.isMarked ? this.current : null, hidesChosen: !this.hints });
     this.frame.classList.toggle("zoomed", this.camera.zoom > 1);
     this.on.point();
   }
 
   /** @returns {void} */
   moved() {
+    this.sight = null;
     this.draw();
     this.on.move(this.camera.setting);
   }
 
   /**
-   * Zooms about the cell in focus, if that is in sight.
+   * Zooms about the current cell, if that is in sight.
    * @param {number} factor
    * @returns {void}
    */
@@ -189,20 +185,16 @@ export class Heatmap {
     // The middle of the whole picture may be a blank of draws, so a long game stands in for it.
     const m = this.camera.grid.rows[Math.floor(0.8 * this.camera.grid.rows.length)];
     const longGame = { m, t: Math.round(Math.min(this.camera.grid.atlas.sums[m] / 2, this.camera.grid.indices[m].length - 1)) };
-    const [across, up] = this.sharesInSight(this.cursor ?? this.chosen) ?? this.sharesInSight(longGame) ?? [0.5, 0.5];
+    const [across, up] = this.sharesInSight(this.current) ?? this.sharesInSight(longGame) ?? [0.5, 0.5];
     this.camera.zoomBy(factor, across, up);
     this.moved();
   }
 
-  /**
-   * @param {Spot | null} spot
-   * @returns {void}
-   */
-  play(spot) {
-    if (!spot || !this.has(spot)) return;
-    this.tapped = null;
-    this.on.choose(spot);
-    this.draw();
+  /** @returns {void} */
+  play() {
+    if (!this.current || !this.has(this.current)) return;
+    this.on.choose(this.current);
+    this.read(this.current, false);
   }
 
   /**
@@ -212,7 +204,7 @@ export class Heatmap {
   press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [{ grid }, step] = [this.camera, STEPS[event.key]];
-    const from = this.cursor ?? this.chosen ?? { m: grid.rows[0], t: 0 };
+    const from = this.current ?? { m: grid.rows[0], t: 0 };
     if (step && event.shiftKey) {
       this.camera.pan(clamp(step[0] / 4, -1, 1), step[1] / 4);
       this.moved();
@@ -221,13 +213,13 @@ export class Heatmap {
       const above = Math.round(grid.t(m, grid.x(grid.rows[grid.row(from.m)], from.t)));
       const targets = Object.keys(grid.indices[m]).map(Number).filter((t) => t <= grid.t(m, grid.axis === "slack" ? grid.left : grid.right));
       const t = clamp(above + (grid.axis === "slack" ? -step[0] : step[0]), targets[0], targets[targets.length - 1]);
-      [this.cursor, this.pointed] = [{ m, t }, null];
+      [this.current, this.isMarked] = [{ m, t }, true];
       this.camera.reveal(m, t);
       this.moved();
     } else if (event.key in ZOOMS) {
       this.zoom(ZOOMS[event.key]);
     } else if (event.key === "Enter" || event.key === " ") {
-      this.play(from);
+      this.play();
     } else {
       return;
     }

@@ -24,8 +24,8 @@ const [forGame, forGrid, forReading] = [new Replies(showGame), new Replies(showG
 const view = readView();
 /** @type {Place | null} null until the rules are known, if the link names no game */
 let place = null;
-/** @type {string[]} what the page has had to change since the visitor's last action */
-let notices = [];
+/** @type {string[][]} what the page has had to change in the game and in the grid, since the visitor's last action */
+let [notices, gridNotices] = [[], []];
 let isTyping = Boolean(jumpM.value || jumpT.value);
 let isNewStep = false;
 let [replyTimer, linkTimer] = [0, 0];
@@ -43,7 +43,7 @@ let heatmap;
  */
 function act(change) {
   const before = place;
-  notices = [];
+  [notices, gridNotices] = [[], []];
   change();
   // What has been typed stays until the game changes.
   isTyping &&= place === before;
@@ -89,6 +89,7 @@ function showGame() {
   }
   byId("board", HTMLElement).hidden = !board || board.now.failure?.kind === "bad_input";
   byId("starting", HTMLElement).hidden = Boolean(board ?? about.failure);
+  byId("status", HTMLElement).hidden = byId("board", HTMLElement).hidden;
   if (board) showBoard(board, view.hints);
   // Where the game cannot go on, the status says why.
   const mayGoOn = board?.play.value && !board.isTooLarge && !board.wantedBytes;
@@ -142,11 +143,13 @@ function showGrid() {
   if (table && !atlas && !view.value) forGrid.get(`explorer/views/${table}/outcome`);
   const value = settle("value", atlas?.values);
   const colouring = value ? forGrid.get(`explorer/views/${table}/${value}`) : {};
-  settle("x", ["t", "rounds", "slack"]);
+  // Against slack, a table of short games is a thin curve in a blank picture.
+  const last = atlas?.cells.at(-1);
+  settle("x", last && 2 * last.t < (atlas?.sums[last.m] ?? 0) ? ["t", "rounds"] : ["t", "rounds", "slack"]);
   settle("rows", ["all", "odd", "even"]);
 
   const failure = about.failure ?? cells.failure ?? colouring.failure;
-  showMessage("grid", "The grid cannot be shown", failure, []);
+  showMessage("grid", "The grid cannot be shown", failure, gridNotices);
   byId("loading", HTMLElement).hidden = Boolean(colouring.value ?? failure);
   byId("tables", HTMLElement).hidden = about.value?.tables.length === 1;
   for (const format of ["csv", "parquet"]) {
@@ -166,7 +169,7 @@ function showGrid() {
  */
 function settle(name, offered) {
   if (offered && view[name] && !offered.includes(view[name])) {
-    notices.push(`This grid has no ${name} “${view[name]}”, so it shows “${offered[0]}”.`);
+    gridNotices.push(`This grid has no ${name} “${view[name]}”, so it shows “${offered[0]}”.`);
     view[name] = "";
   }
   for (const [at, radio] of radios(name).entries()) {
@@ -178,7 +181,7 @@ function settle(name, offered) {
 
 /** @returns {void} */
 function showReading() {
-  const spot = heatmap?.spot ?? place;
+  const spot = heatmap?.current ?? place;
   const isChosen = spot?.m === place?.m && spot?.t === place?.t;
   const [isSecret, start] = [isChosen && !view.hints, isChosen ? board?.answers[0].value : undefined];
   const inGrid = spot && atlas && heatmap?.camera.grid.cell(spot.m, spot.t);
@@ -188,11 +191,8 @@ function showReading() {
   byId("readout", HTMLElement).textContent = reading || (spot ? `M = ${spot.m}, T = ${spot.t}${isSecret ? ": hidden while hints are off." : ""}` : "");
   const { value, failure } = reading ? forReading.get(`explorer/games/${cell.m}/${cell.t}`) : {};
   const words = value?.law ? `M = ${cell?.m}, T = ${cell?.t} is proved by the law “${value.law}”. ${value.strategy ?? ""}` : "";
-  const law = byId("law", HTMLElement);
-  // It never shrinks: a page that gets shorter would move the grid under the pointer.
-  law.style.minHeight = `${law.getBoundingClientRect().height}px`;
-  law.textContent = failure ? `Its law cannot be shown: ${failure.error}.` : words;
-  byId("play-cell", HTMLElement).hidden = !heatmap?.tapped;
+  byId("law", HTMLElement).textContent = failure ? `Its law cannot be shown: ${failure.error}.` : words;
+  byId("play-cell", HTMLElement).hidden = !heatmap?.isMarked;
 }
 
 /**
@@ -201,6 +201,8 @@ function showReading() {
  */
 function startGame(game) {
   act(() => go(startOf(game, place?.side ?? "first")));
+  // In one column the game may be out of sight. Unlike `scrollIntoView`, this leaves any host where it is.
+  scrollTo({ top: 0 });
 }
 
 /**
@@ -249,11 +251,7 @@ byId("consent", HTMLElement).addEventListener("click", () => {
   act(() => go(place));
   byId("game", HTMLElement).focus({ preventScroll: true });
 });
-byId("play-cell", HTMLElement).addEventListener("click", () => {
-  heatmap?.play(heatmap.tapped);
-  // Unlike `scrollIntoView`, this leaves any host where it is.
-  scrollTo({ top: 0 });
-});
+byId("play-cell", HTMLElement).addEventListener("click", () => heatmap?.play());
 byId("jump", HTMLElement).addEventListener("input", () => (isTyping = true));
 byId("jump", HTMLElement).addEventListener("submit", (event) => {
   event.preventDefault();
