@@ -69,11 +69,13 @@ impl Explorer {
                 })
                 .to_string()
             }
-            ["play", m, t, ref picked @ ..] => {
+            [name @ ("play" | "play-in-usual-memory"), m, t, ref picked @ ..] => {
                 let (position, _) = self
                     .defaults
                     .question([("m", m), ("t", t), ("picked", &picked.join("/"))])
                     .ok()?;
+                let usual = playable::in_usual_memory(limits);
+                let limits = if name == "play" { limits } else { &usual };
                 json!(playable::play(&self.oracle, &position, limits)).to_string()
             }
             _ => return None,

@@ -30,10 +30,13 @@ pub(super) enum Play {
     None,
 }
 
+pub(super) fn in_usual_memory<'a>(limits: &Limits<'a>) -> Limits<'a> {
+    limits.clone().with_memory(USUAL_MEMORY.min(limits.memory.unwrap_or(u64::MAX)))
+}
+
 pub(super) fn play(oracle: &Oracle, position: &Position, limits: &Limits) -> Play {
-    let usual = limits.clone().with_memory(USUAL_MEMORY.min(limits.memory.unwrap_or(u64::MAX)));
     let by_law = || Some(Play::Law { pick: Ruling::of(&position.lawful_board()?)?.winning_pick });
-    let all = peak_bytes(oracle, position, &usual).map(|_| None);
+    let all = peak_bytes(oracle, position, &in_usual_memory(limits)).map(|_| None);
     let all = all.or_else(|| peak_bytes(oracle, position, limits).map(Some));
     all.map(|bytes| Play::All { bytes }).or_else(by_law).unwrap_or(Play::None)
 }

@@ -241,23 +241,48 @@ function furtherTests(open, url) {
     assert.equal(await page.locator("#pool .loss").count(), 37);
   });
 
-  test("beyond the book, a pick that no law follows is taken back, and the computer keeps to the law", async (t) => {
-    const page = await open(t, "?m=1000&t=100100&side=both&picked=5&hints=off");
-    await shows(page, "#rules", "only the picks that a law covers");
-    await pick(page, 7);
-    await shows(page, "#game-message", "Picking 7 leads to a position that is too large to follow");
-    assert.equal(picked(page), "5");
-    const against = await open(t, "?m=1000&t=100100&side=first");
-    await pick(against, 5);
-    await shows(against, "#status", "The computer picked 996. Your move");
-  });
-
   test("what was typed outlives Hints, and a side starts that game", async (t) => {
     const page = await open(t, "?m=4&t=6");
     await page.fill("#jump-m", "12");
     await page.uncheck("#hints");
     await page.check("[name=side][value=both]");
     await shows(page, "#game-title", "M = 12, T = 6");
+  });
+
+  test("beyond the book, a pick that no law follows is taken back, and the computer keeps to the law", async (t) => {
+    const page = await open(t, "?m=1000&t=100100&side=both&picked=5&hints=off");
+    await shows(page, "#status", "a pick that no law covers is taken back");
+    const steps = await page.evaluate(() => history.length);
+    await pick(page, 7);
+    await shows(page, "#game-message", "Picking 7 leads to a position that is too large to follow");
+    assert.deepEqual([picked(page), await page.evaluate(() => history.length)], ["5", steps]);
+    await shows(page, '[data-pick="996"]', "by law");
+    const against = await open(t, "?m=1000&t=100100&side=first");
+    await pick(against, 5);
+    await shows(against, "#status", "The computer picked 996. Your move");
+  });
+
+  test("a losing computer sets a trap, and a link with its plainer pick still opens against it", async (t) => {
+    const page = await open(t, "?m=16&t=117&side=second");
+    await shows(page, "#status", /The computer picked.*can force a win/);
+    assert.ok((await page.locator("#pool .win").count()) <= 2);
+    const older = await open(t, "?m=16&t=117&side=second&picked=1");
+    await older.waitForLoadState("networkidle");
+    await shows(older, "#status", "The computer picked 1. Your move");
+  });
+
+  test("a length is given only where every pick has one", async (t) => {
+    const page = await open(t, "?m=35&t=420");
+    if (await page.isVisible("#consent")) await page.click("#consent");
+    await shows(page, "#status", "can force a win");
+    assert.doesNotMatch(await page.innerText("#game"), /within|best line/);
+    await shows(await open(t, "?m=4&t=6"), "#status", "within 3 picks");
+  });
+
+  test("a game that starts by a law never asks for memory", async (t) => {
+    const page = await open(t, "?m=44&t=450&side=first&picked=1,44,2,43,3,42");
+    await shows(page, "#status", "Your move");
+    assert.ok(await page.isHidden("#consent"));
   });
 
   test("side by side the page never scrolls, and a double click on a cell starts one game", async (t) => {

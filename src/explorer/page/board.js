@@ -1,7 +1,7 @@
 // Draws the game being played: its rule, status, pool and history.
 
 import { byId, either, make, picks } from "./dom.js";
-import { beforeLastPick, bestPick, isUsersTurn, pool, sum } from "./game.js";
+import { beforeLastPick, bestPick, hasLengths, isUsersTurn, pool, sum } from "./game.js";
 import { showPool } from "./pool.js";
 
 /**
@@ -20,7 +20,10 @@ export function showBoard(board, hints) {
   const total = sum(picked);
   byId("rules", HTMLElement).textContent = describeRules(board);
   const lastPick = picked.length > 0 ? `${picker(place, picked.length - 1)} picked ${picked.at(-1)}. ` : "";
-  const [headline, detail] = legal.length > 0 ? turn(board, hints) : ending(board);
+  const [headline, verdict] = legal.length > 0 ? turn(board, hints) : ending(board);
+  // This is said to either side, since only the winner can leave a law, and who that is may be a secret.
+  const isByLaw = picked.length < 2 && board.playAtStart.value?.follows === "law";
+  const detail = verdict + (isByLaw ? " In a game this large, a pick that no law covers is taken back." : "");
   const status = byId("status", HTMLElement);
   // A screen reader reads out whatever is written again.
   if (status.textContent !== `${lastPick}${headline} ${detail}`) status.replaceChildren(lastPick, make("b", headline), ` ${detail}`);
@@ -36,7 +39,7 @@ export function showBoard(board, hints) {
   byId("undo", HTMLElement).ariaDisabled = String(!beforeLastPick(place));
   byId("restart", HTMLElement).ariaDisabled = String(picked.length === 0);
   byId("best-line", HTMLElement).ariaDisabled = String(legal.length === 0 || isTooLarge || Boolean(wantedBytes));
-  byId("best-line", HTMLElement).textContent = place.isShowingLine ? "Stop" : "Play the best line";
+  byId("best-line", HTMLElement).textContent = place.isShowingLine ? "Stop" : now.value && !hasLengths(now.value) ? "Play to the end" : "Play the best line";
 }
 
 /**
@@ -55,7 +58,7 @@ function player({ side }, pickCount) {
  * @returns {string} who made this pick
  */
 function picker(place, at) {
-  return place.shown.includes(at) ? "The best line" : player(place, at);
+  return place.shown.includes(at) ? "The page" : player(place, at);
 }
 
 /**
@@ -70,12 +73,12 @@ function turn(board, hints) {
   }
   if (wantedBytes) return [`This game needs about ${10 * Math.ceil(wantedBytes / (10 << 20))} MiB of memory.`, "On a phone, that may close the tab."];
   const [count, mover] = [place.picked.length, player(place, place.picked.length)];
-  const headline = place.isShowingLine ? "The best line goes on." : mover === "You" ? "Your move." : `${mover} is to move.`;
+  const headline = place.isShowingLine ? "The line goes on." : mover === "You" ? "Your move." : `${mover} is to move.`;
   if (!hints || !answer) return [headline, ""];
   if (answer.outcome === "draw") return [headline, "Nobody can win: the whole pool falls short of the target."];
   const winner = player(place, answer.outcome === "win" ? count : count + 1);
   const pick = answer.outcome === "win" && isUsersTurn(place.side, count) ? bestPick(board) : undefined;
-  return [headline, `${winner} can force a win${answer.plies === null ? "" : ` within ${picks(answer.plies)}`}${pick ? `, by picking ${pick}` : ""}.`];
+  return [headline, `${winner} can force a win${answer.plies !== null && hasLengths(answer) ? ` within ${picks(answer.plies)}` : ""}${pick ? `, by picking ${pick}` : ""}.`];
 }
 
 /**
@@ -122,12 +125,10 @@ function historyEntry(board, at) {
  * @param {Board} board
  * @returns {string}
  */
-function describeRules({ place: { m, t, side }, about: { rules }, playAtStart }) {
+function describeRules({ place: { m, t, side }, about: { rules } }) {
   const players = side === "both" ? "Two players" : "You and the computer";
   const numbers = rules?.numbers ? `one of ${pool(rules, m).join(", ")}` : `a number from 1 to ${m}`;
   const uses = (rules?.copies ?? 1) > 1 ? `${rules?.copies} times` : "once";
   const end = rules?.rule === "exact" ? `Nobody may pass ${t}, and whoever cannot pick loses.` : `Whoever brings it to ${t} or more wins.`;
-  // This is said to either side, since only the winner can leave a law, and who that is may be a secret.
-  const limit = playAtStart.value?.follows === "law" ? " This game is too large to solve, so only the picks that a law covers can be followed. Any other is taken back." : "";
-  return `${players} take turns adding ${numbers} to one total. Each may be used ${uses}. ${end}${limit}`;
+  return `${players} take turns adding ${numbers} to one total. Each may be used ${uses}. ${end}`;
 }

@@ -21,6 +21,8 @@ import { hasMemory } from "./engine.js";
  */
 
 const MAX_M = 1000;
+/** With more numbers left than this, valuing every reply would keep the player waiting. */
+const MOST_NUMBERS_FOR_TRAPS = 24;
 
 /**
  * Asks for the answer to the position, and then for the earlier ones, the cheapest first.
@@ -43,7 +45,9 @@ export function consult(replies, place, about, hints) {
   }
   const playAtStart = replies.get(`explorer/play/${m}/${t}`);
   const isSettled = picked.length === 0 || (playAtStart.value?.follows === "all" && (!playAtStart.value.bytes || hasMemory(place)));
-  const play = isSettled || !playAtStart.value ? playAtStart : replies.get(`explorer/play/${m}/${t}/${picked}`);
+  // A game that has started by a law never stops to ask for memory.
+  const route = playAtStart.value?.follows === "law" && !hasMemory(place) ? "play-in-usual-memory" : "play";
+  const play = isSettled || !playAtStart.value ? playAtStart : replies.get(`explorer/${route}/${m}/${t}/${picked}`);
   const isTooLarge = play.value?.follows === "none" && playAtStart.value?.follows === "none";
   const playableM = isTooLarge ? replies.get("explorer/playable").value?.m : undefined;
   const wantedBytes = hasMemory(place) ? null : (play.value?.bytes ?? null);
@@ -59,15 +63,40 @@ export function bestPick({ play, now, isTooLarge, wantedBytes }) {
 }
 
 /**
- * @param {Board} board
- * @returns {boolean} whether the link gives the computer a pick that it would not have made
+ * @param {Answer | undefined} answer
+ * @returns {boolean} whether every pick has a known length, so that the best line can be followed
  */
-export function hasForeignPick({ place, answers }) {
+export function hasLengths(answer) {
+  return Boolean(answer?.complete && answer.moves.every((move) => move.plies !== null));
+}
+
+/**
+ * @param {import("./api.js").Replies} replies
+ * @param {Board} board
+ * @returns {number | undefined} the computer's own pick. Among its slowest losses, that leaves the fewest winning replies
+ */
+export function trickiestPick(replies, board) {
+  const { place: { m, t, picked }, about: { rules }, now: { value: answer }, legal } = board;
+  const isQuick = legal.length * (rules?.copies ?? 1) <= MOST_NUMBERS_FOR_TRAPS;
+  if (answer?.outcome !== "loss" || !isQuick || !hasLengths(answer) || !bestPick(board)) return bestPick(board);
+  const slowest = answer.moves.filter((move) => move.plies === answer.moves[0].plies);
+  const after = slowest.map(({ pick }) => replies.get(`v1/games/${m}/${t}?measures=outcome&picked=${[...picked, pick]}`));
+  const counts = after.map(({ value }) => value?.winning_moves.length ?? Infinity);
+  return after.every((reply) => reply.value ?? reply.failure) ? slowest[counts.indexOf(Math.min(...counts))].pick : undefined;
+}
+
+/**
+ * @param {Board} board
+ * @returns {boolean} whether the link gives the computer a pick that is known to be worse than another
+ */
+export function hasForeignPick({ place, answers, playAtStart: { value: play } }) {
+  // Where a game takes much memory, the computer may have had to pick without knowing the lengths.
+  const knewLengths = play?.follows === "all" && !play.bytes;
   return place.picked.slice(0, place.linkedPicks).some((pick, at) => {
-    const moves = answers[at].value?.moves;
-    if (!moves || isUsersTurn(place.side, at)) return false;
-    // Without plies, another back end may have chosen any pick that is as good.
-    return moves[0].plies === null ? moves.find((move) => move.pick === pick)?.outcome !== moves[0].outcome : pick !== moves[0].pick;
+    const answer = answers[at].value;
+    const move = answer?.moves.find((move) => move.pick === pick);
+    if (!answer || !move || isUsersTurn(place.side, at)) return false;
+    return move.outcome !== answer.outcome || (knewLengths && hasLengths(answer) && move.plies !== answer.moves[0].plies);
   });
 }
 

@@ -9,6 +9,7 @@
  * @property {number[]} shown the indices of the picks that the best line made for the user
  * @property {boolean} isShowingLine whether the best line is being played
  * @property {number} linkedPicks how many of the picks came from a link
+ * @property {boolean} [marksTheLaw] whether the pick that keeps to a law is marked, even without hints
  *
  * @typedef {object} View each of its four choices is empty for the usual one
  * @property {string} table

@@ -5,7 +5,7 @@ import { Replies } from "./api.js";
 import { showBoard } from "./board.js";
 import { byId, radios, showMessage } from "./dom.js";
 import { agreeToMemory, download, hasEngine } from "./engine.js";
-import { beforeLastPick, bestPick, consult, hasForeignPick, isUsersTurn, pool, startOf, sum, withPick } from "./game.js";
+import { beforeLastPick, bestPick, consult, hasForeignPick, isUsersTurn, pool, startOf, sum, trickiestPick, withPick } from "./game.js";
 import { describe } from "./grid.js";
 import { Heatmap } from "./heatmap.js";
 import { showLegend } from "./legend.js";
@@ -95,7 +95,7 @@ function showGame() {
   const mayGoOn = board?.play.value && !board.isTooLarge && !board.wantedBytes;
   const unanswered = mayGoOn || board?.now.failure?.kind !== "too_large" ? board?.now.failure : undefined;
   const failure = about.failure ?? unanswered ?? board?.play.failure;
-  const earlier = mayGoOn && board?.tellsMistakes && board.playAtStart.value?.follows !== "none" ? board.answers.find((answer) => answer.failure)?.failure : undefined;
+  const earlier = mayGoOn && board?.tellsMistakes && board.playAtStart.value?.follows !== "none" ? board.answers.find(({ failure }) => failure && failure.kind !== "too_large")?.failure : undefined;
   const loss = failure?.kind === "bad_input" ? "There is no such game" : failure ? "There is no answer" : "Some picks cannot be checked for mistakes";
   showMessage("game", loss, failure ?? earlier, notices);
   byId("hints", HTMLInputElement).checked = view.hints;
@@ -105,7 +105,9 @@ function showGame() {
   byId("game-title", HTMLElement).textContent = `M = ${place.m}, T = ${place.t}`;
   document.title = `M = ${place.m}, T = ${place.t} · Can I Win?`;
   if (!isTyping) [jumpM.value, jumpT.value] = [String(place.m), String(place.t)];
-  if (writeLink(place, view, isNewStep)) isNewStep = false;
+  // A pick that may yet be taken back is no step for Back.
+  const isOnTrial = board?.playAtStart.value?.follows === "law" && !(board.play.value ?? board.play.failure);
+  if (!isOnTrial && writeLink(place, view, isNewStep)) isNewStep = false;
   heatmap?.choose(place, view.hints);
   if (!view.isGameAlone) forReading.redraw();
 }
@@ -126,11 +128,11 @@ function advance(board) {
   }
   if (play.value?.follows === "none" && playAtStart.value?.follows === "law") {
     notices = [`Picking ${place.picked.at(-1)} leads to a position that is too large to follow, so it was taken back.`];
-    return { ...place, picked: place.picked.slice(0, -1) };
+    return { ...place, picked: place.picked.slice(0, -1), marksTheLaw: true };
   }
   if (place.isShowingLine && (legal.length === 0 || now.failure)) return { ...place, isShowingLine: false };
-  const best = replyTimer === 0 && bestPick(board);
-  return best && (place.isShowingLine || !isUsersTurn(place.side, place.picked.length)) ? withPick(place, best) : null;
+  const pick = isUsersTurn(place.side, place.picked.length) ? place.isShowingLine && bestPick(board) : trickiestPick(forGame, board);
+  return pick && replyTimer === 0 ? withPick(place, pick) : null;
 }
 
 /** @returns {void} */

@@ -14,7 +14,7 @@ let drawnPlace;
  * @param {boolean} hints
  * @returns {void}
  */
-export function showPool({ place, about: { rules }, isTooLarge, wantedBytes, now, legal }, hints) {
+export function showPool({ place, about: { rules }, isTooLarge, wantedBytes, now, play, legal }, hints) {
   const numbers = pool(rules, place.m);
   const isLive = !isTooLarge && !wantedBytes && isUsersTurn(place.side, place.picked.length) && !place.isShowingLine;
   const moves = hints && (isLive || isTooLarge) && now.value ? new Map(now.value.moves.map((move) => [move.pick, move])) : null;
@@ -29,6 +29,7 @@ export function showPool({ place, about: { rules }, isTooLarge, wantedBytes, now
     const notes = [
       left <= 0 ? "taken" : (rules?.copies ?? 1) > 1 && `${left} left`,
       hint ? `${hint.outcome}${hint.plies === null ? "" : ` in ${hint.plies}`}` : moves && isLegal && "not known",
+      isLive && place.marksTheLaw && number === play.value?.pick && "by law",
       left > 0 && !isLegal && legal.length > 0 && "too large",
     ].filter((note) => typeof note === "string");
     button.replaceChildren(make("b", String(number)), ...notes.flatMap((note) => [" ", make("small", note)]));
