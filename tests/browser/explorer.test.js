@@ -241,14 +241,6 @@ function furtherTests(open, url) {
     assert.equal(await page.locator("#pool .loss").count(), 37);
   });
 
-  test("what was typed outlives Hints, and a side starts that game", async (t) => {
-    const page = await open(t, "?m=4&t=6");
-    await page.fill("#jump-m", "12");
-    await page.uncheck("#hints");
-    await page.check("[name=side][value=both]");
-    await shows(page, "#game-title", "M = 12, T = 6");
-  });
-
   test("beyond the book, a pick that no law follows is taken back, and the computer keeps to the law", async (t) => {
     const page = await open(t, "?m=1000&t=100100&side=both&picked=5&hints=off");
     await shows(page, "#status", "a pick that no law covers is taken back");
@@ -260,6 +252,21 @@ function furtherTests(open, url) {
     const against = await open(t, "?m=1000&t=100100&side=first");
     await pick(against, 5);
     await shows(against, "#status", "The computer picked 996. Your move");
+  });
+
+  test("every control of the game first applies what was typed, or says what is wrong with it", async (t) => {
+    for (const control of ["#hints", "[name=side][value=both]", "[name=side][value=first]", "#restart", "#best-line"]) {
+      const page = await open(t, "?m=4&t=6&side=both&picked=1");
+      await page.fill("#jump-m", "1001");
+      await page.click(control);
+      await shows(page, "#game-message", "M must be a whole number from 1 to 1000");
+      assert.deepEqual([picked(page), query(page, "side")], ["1", "both"]);
+      await page.fill("#jump-m", "12");
+      await page.click(control);
+      await shows(page, "#game-title", "M = 12, T = 6");
+    }
+    const narrow = await open(t, "?m=1000&t=1001", { viewport: { width: 320, height: 640 } });
+    for (const id of ["#jump-m", "#jump-t", "html"]) assert.ok(await narrow.locator(id).evaluate((it) => it.scrollWidth <= it.clientWidth), id);
   });
 
   test("a losing computer sets a trap, and a link with its plainer pick still opens against it", async (t) => {

@@ -229,14 +229,31 @@ function followLink() {
 }
 
 /**
+ * Starts the game that has been typed, if that is another. Every control of the game does this first.
+ * @returns {boolean} false, with a notice, if what has been typed is no game
+ */
+function applyTyped() {
+  const wrong = [jumpM, jumpT].find((field) => isTyping && !field.validity.valid);
+  if (wrong) notices.push(`${wrong === jumpM ? "M" : "T"} must be a whole number from ${wrong.min} to ${wrong.max}.`);
+  const [m, t] = [jumpM.valueAsNumber, jumpT.valueAsNumber];
+  if (isTyping && !wrong && (m !== place?.m || t !== place.t)) go(startOf({ m, t }, place?.side ?? "first"));
+  return !wrong;
+}
+
+/**
  * @param {string} id of a button, or of a group of them
  * @param {(place: Place, button: HTMLElement) => Place | null} move
  * @returns {void}
  */
 function onPress(id, move) {
   byId(id, HTMLElement).addEventListener("click", ({ target }) => {
-    const button = /** @type {Element} */ (target).closest("button");
-    if (button && button.ariaDisabled !== "true") act(() => place && go(move(place, button)));
+    const [button, before] = [/** @type {Element} */ (target).closest("button"), place];
+    if (!button || (button.ariaDisabled === "true" && !isTyping)) return;
+    act(() => {
+      if (!applyTyped() || !place) return;
+      // A pick or an undo was meant for the game on the screen, and not for a new one.
+      if (place === before ? button.ariaDisabled !== "true" : id === "best-line") go(move(place, button));
+    });
   });
 }
 
@@ -245,7 +262,7 @@ onPress("undo", beforeLastPick);
 onPress("restart", (place) => startOf(place, place.side));
 onPress("best-line", (place) => ({ ...place, isShowingLine: !place.isShowingLine }));
 for (const retry of document.querySelectorAll(".message button")) retry.addEventListener("click", () => act(() => {}));
-byId("hints", HTMLElement).addEventListener("change", () => act(() => (view.hints = !view.hints)));
+byId("hints", HTMLElement).addEventListener("change", () => act(() => applyTyped() && (view.hints = !view.hints)));
 byId("consent", HTMLElement).addEventListener("click", () => {
   if (place) agreeToMemory(place);
   // An answer that was found in less memory may lack some picks.
@@ -266,11 +283,7 @@ for (const name of CHOICES) {
   }
 }
 for (const [at, radio] of radios("side").entries()) {
-  radio.addEventListener("change", () => {
-    const isTyped = isTyping && jumpM.validity.valid && jumpT.validity.valid;
-    const game = isTyped ? { m: jumpM.valueAsNumber, t: jumpT.valueAsNumber } : place;
-    act(() => game && go(startOf(game, radio.value)));
-  });
+  radio.addEventListener("click", () => act(() => applyTyped() && place && place.side !== radio.value && go(startOf(place, radio.value))));
   // A side starts a new game, so arrows only move between them, and Space chooses.
   radio.addEventListener("keydown", (event) => {
     if (!event.key.startsWith("Arrow")) return;
