@@ -286,7 +286,12 @@ def test_solve_many_takes_pairs_and_lists_that_are_all_empty():
     empty = [
         frame.with_columns(picked=pl.Series(it)) for it in ([[], []], [None, []], [None, None])
     ]
-    for questions in [[(4, 6), [10, 11]], zip([4, 10], [6, 11]), frame.to_numpy(), *empty]:
+    for questions in [
+        [(4, 6), [10, 11]],
+        zip([4, 10], [6, 11], strict=True),
+        frame.to_numpy(),
+        *empty,
+    ]:
         assert ciw.solve_many(questions).to_polars().equals(expected)
     assert len(ciw.solve_many([])) == 0
     for questions in [[4, 6], [(4, 6, 1)], [{"m": 4, "t": 6}]]:
