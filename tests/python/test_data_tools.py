@@ -179,6 +179,6 @@ def test_the_worked_example_leads_from_a_question_to_its_figure(run, tmp_path, m
     changes = pl.read_csv("changes.csv")
     # With 1 and 2, the target 2 is won at once under any rule.
     assert changes.filter(m=2, t=2)["changed_by"].item() == "neither"
-    # In (3, 4) every pick has a reply that ends the game, but for 2 under the exact rule.
-    assert changes.filter(m=3, t=4)["changed_by"].item() == "the exact rule"
+    # In (3, 5) the pick 1 wins. Under the exact rule, the reply 3 leaves no legal pick.
+    assert changes.filter(m=3, t=5)["changed_by"].item() == "the exact rule"
     assert (tmp_path / "changes.png").read_bytes().startswith(b"\x89PNG")
