@@ -38,7 +38,8 @@ def questions(seed, sizes):
 
 
 def route(m, t, picked, measures):
-    return f"v1/games/{m}/{t}?picked={','.join(map(str, picked))}&measures={measures}"
+    query = f"&measures={measures}" if measures else ""
+    return f"v1/games/{m}/{t}?picked={','.join(map(str, picked))}{query}"
 
 
 @contextlib.contextmanager
@@ -60,10 +61,15 @@ SHORT = (range(41, 200), lambda m: 2 * m + 20)
 
 @pytest.mark.parametrize(
     ("measures", "sizes"),
-    [("outcome", [SMALL, WALKED, SHORT]), ("plies", [SMALL, WALKED]), ("grundy", [SMALL])],
+    [
+        (None, [SMALL, WALKED, SHORT]),
+        ("outcome", [SMALL, WALKED, SHORT]),
+        ("plies", [SMALL, WALKED]),
+        ("grundy", [SMALL]),
+    ],
 )
 def test_every_front_gives_the_same_answers(measures, sizes, binary, run, tmp_path):
-    asked = list(questions(measures, sizes))
+    asked = list(questions(measures or "default", sizes))
     routes = [route(*question, measures) for question in asked]
     rows = "".join(f"{m};{t};{picked}\n" for m, t, picked in asked)
     (tmp_path / "questions.csv").write_text(f"m;t;picked\n{rows}")
@@ -76,7 +82,7 @@ def test_every_front_gives_the_same_answers(measures, sizes, binary, run, tmp_pa
         "Python": [ciw.solve(*question, measures=measures).to_dict() for question in asked],
     }
     for table in [[], ["--table", tmp_path / "grid.csv"]]:
-        flags = ["--json", "--measures", measures, *table]
+        flags = ["--json", *(["--measures", measures] if measures else []), *table]
         queries = (run("query", m, t, f"--picked={picked}", *flags) for m, t, picked in asked)
         fronts[f"query {table}"] = list(map(json.loads, queries))
         batch = run("batch", tmp_path / "questions.csv", *flags)
@@ -85,6 +91,6 @@ def test_every_front_gives_the_same_answers(measures, sizes, binary, run, tmp_pa
             fronts[f"HTTP {table}"] = list(map(get, routes))
 
     for question, *answers in zip(routes, *fronts.values(), strict=True):
-        # The source is the cheapest on each machine, and so may differ.
+        # With a table, the source of the same answer may be that table.
         values = [{**answer, "source": None} for answer in answers]
         assert dict(zip(fronts, values, strict=True)) == dict.fromkeys(fronts, values[0]), question
