@@ -111,6 +111,15 @@ function mainTests(open) {
     await shows(page, "#status", "You win.");
   });
 
+  test("a press counts though the pool is drawn again before it ends", async (t) => {
+    const page = await open(t, "?m=10&t=40&side=both");
+    await page.hover('[data-pick="3"] b', { force: true });
+    await page.mouse.down();
+    await page.evaluate(() => document.getElementById("hints").click());
+    await page.mouse.up();
+    await shows(page, "#total", "Total 3 ");
+  });
+
   test("quick picks for both sides are all played", async (t) => {
     const page = await open(t, "?m=30&t=300&side=both");
     await page.evaluate(() => [1, 2, 3, 4, 5].forEach((pick) => document.querySelector(`[data-pick="${pick}"]`).click()));
