@@ -77,7 +77,7 @@ def element(name: str, text: str) -> str:
 def page() -> str:
     worker = (ROOT / "bindings/wasm/worker.js").read_text(encoding="utf-8")
     engine = element("module", zipped(module())) + element("worker", worker)
-    data = element("book", in_base64((ROOT / "src/book/book.bin").read_bytes()))
+    data = element("book", in_base64((ROOT / "src/solvers/book/book.bin").read_bytes()))
     for table in ["frontier", "wide"]:
         data += element(f"{table}.parquet", zipped(ROOT / "output" / table / "grid.parquet"))
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8")

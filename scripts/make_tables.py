@@ -54,7 +54,7 @@ def winning_bits(row: dict[str, str], width: int) -> bytes:
 
 
 def embed(tables: dict[str, Rows]) -> None:
-    """Writes the records that src/starts/mod.rs describes."""
+    """Writes the records that src/solvers/starts/mod.rs describes."""
     outcomes = tables["outcomes"]
     for name, rows in tables.items():
         for game in rows.keys() & outcomes.keys():
@@ -69,12 +69,12 @@ def embed(tables: dict[str, Rows]) -> None:
         for game, row in outcomes.items()
     )
     wide = (winning_bits(row, 19) for game, row in tables["wide"].items() if game not in outcomes)
-    (ROOT / "src/starts/frontier.bin").write_bytes(b"".join(frontier))
-    (ROOT / "src/starts/wide.bin").write_bytes(b"".join(wide))
+    (ROOT / "src/solvers/starts/frontier.bin").write_bytes(b"".join(frontier))
+    (ROOT / "src/solvers/starts/wide.bin").write_bytes(b"".join(wide))
 
 
 def layer(slack: int) -> bytes:
-    """One slack of the book, as src/book/mod.rs describes it.
+    """One slack of the book, as src/solvers/book/mod.rs describes it.
 
     A set that lacks four numbers is lost if the fourth is a winning pick after the other three.
     Since the pool is given by --numbers, the answers owe nothing to a book that is built in.
@@ -120,7 +120,7 @@ def embed_book(layers: list[bytes]) -> None:
     packed = [zlib.compress(bits, 9) for bits in layers]
     offsets = itertools.accumulate(map(len, packed), initial=4 * (len(packed) + 1))
     header = b"".join(struct.pack("<I", offset) for offset in offsets)
-    (ROOT / "src/book/book.bin").write_bytes(header + b"".join(packed))
+    (ROOT / "src/solvers/book/book.bin").write_bytes(header + b"".join(packed))
 
 
 def main() -> None:

@@ -47,24 +47,19 @@
 #![warn(missing_docs, unnameable_types)]
 #![warn(missing_debug_implementations)]
 
-mod book;
 mod game;
-mod laws;
 mod limits;
 mod lookup;
-#[doc(hidden)]
-pub mod reference;
-mod search;
-mod solver;
-mod starts;
+mod solvers;
 mod sweep;
 mod table;
 
 pub use game::{EndRule, Game, GameError, Measure, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Cost, Limits, Progress, SolveError};
 pub use lookup::{Answer, Masks, Move, Oracle, Source, Tablebase, Variant, Want, ask, solve};
-pub use solver::Solver;
-pub use starts::built_in;
+#[doc(hidden)]
+pub use solvers::reference;
+pub use solvers::{starts::built_in, walk::Solver};
 pub use sweep::{Grid, SweepError};
 pub use table::{Row, Table};
 
@@ -75,17 +70,19 @@ pub mod internal {
     pub use crate::files::{FileError, write_output};
     #[cfg(feature = "csv")]
     pub use crate::text::{Field, Fields, plain_name};
-    pub use crate::{
-        book::{has_book, supply_book},
-        limits::{cores, on_this_thread},
-        lookup::{Answers, Batch, Form, Plan},
-        starts::trials::{mixed_games, rising_games},
-        table::{BuiltIn, Column, ColumnData, Datum},
-    };
     #[cfg(feature = "explorer")]
     pub use crate::{
         explorer::{Explorer, USUAL_MEMORY},
         lookup::Defaults,
+    };
+    pub use crate::{
+        limits::{cores, on_this_thread},
+        lookup::{Answers, Batch, Form, Plan},
+        solvers::{
+            book::{has_book, supply_book},
+            starts::trials::{mixed_games, rising_games},
+        },
+        table::{BuiltIn, Column, ColumnData, Datum},
     };
 }
 

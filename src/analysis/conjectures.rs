@@ -14,7 +14,7 @@ use super::{
 use crate::{
     game::{Board, Measure, Outcome, Rules},
     limits::{Cost, Watch},
-    search::Search,
+    solvers::search::Search,
     table::{Row, Table},
 };
 

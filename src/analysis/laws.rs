@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::statistics::Example;
 use crate::{
     game::Outcome,
-    laws::{LAWS, Ruling},
+    solvers::laws::{LAWS, Ruling},
     table::{Row, Table},
 };
 

@@ -10,8 +10,8 @@ use super::console::{Out, counted, either, listed};
 use crate::{
     Answer, Limits, Measure, Oracle, Outcome, Position, Source, Want,
     game::comma_list,
-    laws::Ruling,
     lookup::{Form, Plan},
+    solvers::laws::Ruling,
 };
 
 /// A longer line is shown by its two ends.

@@ -15,7 +15,7 @@ use crate::{
     Game, Limits, Want, ask,
     judge::{self, Bounds, Failure, Got, Judgement, Player, Question, Solution},
     limits::spare_memory,
-    starts,
+    solvers::starts,
 };
 
 const SHOWN_LINES: usize = 20;

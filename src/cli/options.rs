@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use crate::{
     game::{EndRule, POOL_LIMIT, Rules},
     limits::{PROGRAM_BYTES, cores},
-    solver::Solver,
+    solvers::walk::Solver,
     table::{BuiltIn, Table, file::TableError},
     text,
 };

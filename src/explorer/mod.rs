@@ -13,9 +13,9 @@ use strum::VariantArray;
 
 pub use self::playable::USUAL_MEMORY;
 use crate::{
-    laws::Ruling,
     limits::Limits,
     lookup::{Defaults, Oracle, Variant},
+    solvers::laws::Ruling,
     table::{BuiltIn, Table},
 };
 

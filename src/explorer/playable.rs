@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use crate::{
-    book,
     game::{Game, Position, Rules},
-    laws::Ruling,
     limits::Limits,
     lookup::{Form, Oracle, Want, is_in_the_book},
+    solvers::{book, laws::Ruling},
 };
 
 /// The single file takes more memory than this only once the player has agreed.

@@ -25,7 +25,7 @@ pub(crate) use self::{
 use crate::{
     game::Outcome,
     limits::{Progress, spare_memory, threads},
-    starts::{built_in, trials},
+    solvers::starts::{built_in, trials},
 };
 
 /// What each process of a solution must keep to.

@@ -1,7 +1,7 @@
 use super::want::Form;
 use crate::{
     game::{EndRule, Outcome, Player, Position, Rules, Value},
-    laws::Ruling,
+    solvers::laws::Ruling,
     table::{Column, Datum},
 };
 

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     game::{Board, Measure, Position},
     limits::{Cost, Limits, Progress, SolveError},
-    solver::Solver,
+    solvers::walk::Solver,
 };
 
 /// A question, by the first row that asks it.

@@ -9,7 +9,7 @@ use super::{sources::InSubsets, tablebase::Tablebase};
 use crate::{
     game::{Game, Position, Rules},
     limits::Limits,
-    solver::{Solver, Subsets},
+    solvers::walk::{Solver, Subsets},
 };
 
 /// The most that the kept tables take. It holds the numbers 1 to 20, and fewer numbers if they are

@@ -36,7 +36,7 @@ pub use self::{
 use crate::{
     game::Position,
     limits::{Limits, SolveError},
-    solver::Solver,
+    solvers::walk::Solver,
 };
 
 /// Answers one position: the outcome of every pick, with the plies and the best line where they take

@@ -9,11 +9,13 @@ use super::{
     want::{Form, Want},
 };
 use crate::{
-    book::Page,
     game::{Board, Measure, Position, Rules, Value},
     limits::{Cost, Limits, Progress, SolveError, Watch, on_this_thread},
-    search::{Counts, Search},
-    solver::{Solver, first_numbers},
+    solvers::{
+        book::Page,
+        search::{Counts, Search},
+        walk::{Solver, first_numbers},
+    },
     table::Table,
 };
 

@@ -14,10 +14,12 @@ use super::{
 };
 use crate::{
     game::{Board, Measure, Position},
-    laws::{self, Ruling},
     limits::{Cost, SolveError, on_this_thread, threads},
-    search::{Counts, Search},
-    solver::Solver,
+    solvers::{
+        laws::{self, Ruling},
+        search::{Counts, Search},
+        walk::Solver,
+    },
     table::Table,
 };
 

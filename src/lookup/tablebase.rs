@@ -8,8 +8,10 @@ use super::{
 use crate::{
     game::{EndRule, Game, GameError, Position},
     limits::{Cost, Limits, SolveError, Watch},
-    search::Counts,
-    solver::{Solver, Subsets, members},
+    solvers::{
+        search::Counts,
+        walk::{Solver, Subsets, members},
+    },
 };
 
 /// Every position of one game, solved once and kept.

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     game::{EndRule, Game, Measure, Outcome, Rules},
     limits::Cost,
-    reference::{Puzzle, values::Worth},
+    solvers::reference::{Puzzle, values::Worth},
 };
 
 /// Mostly the pool 1 to M, which the most sources know.
@@ -63,7 +63,8 @@ fn every_source_agrees_with_the_plain_solver() {
     let check = |position: Position| {
         let replies = Puzzle::new(&position)?.replies_bottom_up();
         let worth = Worth::from_children(replies.iter().map(|reply| reply.1));
-        let has_law = position.lawful_board().and_then(|it| crate::laws::Ruling::of(&it)).is_some();
+        let has_law =
+            position.lawful_board().and_then(|it| crate::solvers::laws::Ruling::of(&it)).is_some();
         let for_outcomes = [Way::Walk(Measure::Outcome), Way::Search(Measure::Outcome)]
             .into_iter()
             .chain(has_law.then_some(Way::Law))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Grid;
 use crate::{
     game::{Board, EndRule, Measure, Rules},
-    solver::{Job, Probe, first_numbers},
+    solvers::walk::{Job, Probe, first_numbers},
 };
 
 /// In each measure, a game has a value for its start and one after each legal first pick, ascending.

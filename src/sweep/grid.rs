@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::{self, MAX_T, Measure, Outcome, Rules, Value},
-    solver::Solver,
+    solvers::walk::Solver,
     table::{Column, Row, Table},
 };
 

@@ -6,8 +6,10 @@ use super::{Grid, SweepError, games::Games};
 use crate::{
     game::{Board, Measure, Value},
     limits::{Cost, Limits, Progress, SolveError, Watch},
-    search::{Counts, Search},
-    solver::{Job, Solver, WalkPlan},
+    solvers::{
+        search::{Counts, Search},
+        walk::{Job, Solver, WalkPlan},
+    },
     table::Table,
 };
 

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::{Column, Row, Table};
 use crate::{
     game::{self, Measure, Rules},
-    starts::{self, FRONTIER_MAX_M, Start, WIDE_MAX_M, WIDE_MAX_T},
+    solvers::starts::{self, FRONTIER_MAX_M, Start, WIDE_MAX_M, WIDE_MAX_T},
 };
 
 /// A built-in table of the standard game, by the name that every front has for it.

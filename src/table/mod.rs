@@ -14,7 +14,7 @@ pub use column::{Column, ColumnData, Datum};
 
 use crate::{
     game::{Game, MAX_T, Outcome, Rules},
-    laws::{Law, Ruling},
+    solvers::laws::{Law, Ruling},
 };
 
 /// The start of one game. Every value is from the first player's view.

@@ -8,7 +8,7 @@ use super::Report;
 use crate::{
     game::{Game, MAX_CHANCE_NUMBERS, Outcome},
     limits::Progress,
-    reference::{
+    solvers::reference::{
         Puzzle,
         grid::{Pass, SLACKS_AT_ONCE},
         values::{self, Replies, Worth},

@@ -1,9 +1,9 @@
 //! The book as a source, for the first picks of every game up to M = 40.
 
 use crate::{
-    book::{self, Entry, Page},
     game::Position,
     lookup::answer::{Answer, Move, Source},
+    solvers::book::{self, Entry, Page},
 };
 
 fn entry(position: &Position) -> Option<Entry> {

@@ -2,7 +2,7 @@ use super::Follower;
 use crate::{
     game::{Board, EndRule},
     lookup::answer::{Move, Source},
-    search::Counts,
+    solvers::search::Counts,
 };
 
 /// A position among [`Counts`] that hold plies.

@@ -1,7 +1,7 @@
 use crate::{
     game::{Board, EndRule, Position},
-    laws,
     lookup::answer::{Answer, Move, Source},
+    solvers::laws,
 };
 
 /// Answers a position that a law covers. Of a loss it values every pick. Of a win it values those

@@ -3,9 +3,8 @@
 use super::by_law;
 use crate::{
     game::{EndRule, Game, Outcome, Position, comma_list},
-    laws::Ruling,
     lookup::answer::{Answer, Move, Source},
-    starts::Start,
+    solvers::{laws::Ruling, starts::Start},
     table::{Row, Table},
 };
 

@@ -2,7 +2,7 @@ use super::Follower;
 use crate::{
     game::EndRule,
     lookup::answer::{Move, Source},
-    solver::{Subsets, first_numbers, members},
+    solvers::walk::{Subsets, first_numbers, members},
 };
 
 /// A position in a table of every subset of a small pool.

@@ -7,7 +7,7 @@ use crate::{
     game::{Board, Measure, Value},
     limits::{Cost, Progress, SolveError, threads},
     lookup::{answer::Move, want::Form},
-    solver::Solver,
+    solvers::walk::Solver,
 };
 
 /// For each number of a board: its probe and its value, within the walk and outside it.

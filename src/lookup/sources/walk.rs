@@ -3,7 +3,7 @@
 use crate::{
     game::{Board, Measure, Value},
     limits::{Cost, Progress, SolveError},
-    solver::{Job, Probe, Solver, first_numbers},
+    solvers::walk::{Job, Probe, Solver, first_numbers},
 };
 
 /// For each of some boards of one end rule and one slack, the value of the position after each

@@ -26,7 +26,7 @@ pub use self::{notice::Notice, publish::Outputs, share::Share};
 use super::{Grid, SweepError, games::Games, run::Schedule};
 use crate::{
     limits::{Cost, Limits},
-    solver::Solver,
+    solvers::walk::Solver,
     table::Table,
 };
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     game::{self, EndRule, Measure},
-    solver::{Job, members},
+    solvers::walk::{Job, members},
     sweep::{games::Games, run::Selection},
 };
 

@@ -19,7 +19,7 @@ mod subsets;
 #[cfg(test)]
 mod tests;
 mod tile;
-mod walk;
+mod walker;
 
 use fearless_simd::Level;
 pub(crate) use {
@@ -168,7 +168,7 @@ impl Solver {
         report: &dyn Fn(Progress),
     ) -> Result<Subsets, SolveError> {
         Subsets::solve(
-            walk::Walker::new(self.level, 1, self.cancel.clone()),
+            walker::Walker::new(self.level, 1, self.cancel.clone()),
             sorted_pool,
             end,
             slack,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{EndRule, Game, Limits, Measure, Rules, Source, ask, starts::Start};
+use crate::{EndRule, Game, Limits, Measure, Rules, Source, ask, solvers::starts::Start};
 
 #[test]
 fn minimax_over_the_whole_book_gives_every_winning_pick_of_the_frontier() {

@@ -7,7 +7,7 @@ use super::{
     lanes::Plies,
     reduction::ReducedPool,
     tile::{ROW_BYTES, Tile},
-    walk::{Shape, Walker},
+    walker::{Shape, Walker},
 };
 use crate::{
     game::{EndRule, Measure, Reduction, Value},

@@ -7,7 +7,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::{
     game::{Game, Rules},
-    reference::{Puzzle, values::Worth},
+    solvers::reference::{Puzzle, values::Worth},
 };
 
 const MEASURES: [Measure; 3] = [Measure::Outcome, Measure::Plies, Measure::Grundy];
@@ -183,7 +183,7 @@ fn a_cancelled_solve_stops_within_its_slack() {
 
 #[test]
 fn the_self_check_stops_a_table_with_flipped_bits_before_its_slack_is_delivered() {
-    fn flip_some_bits(solved: &mut walk::SolvedTier) {
+    fn flip_some_bits(solved: &mut walker::SolvedTier) {
         let bytes =
             solved.blocks.iter_mut().flat_map(|block| block.as_flattened_mut().as_flattened_mut());
         bytes.step_by(17).for_each(|byte| *byte ^= 0x11);

@@ -12,7 +12,7 @@ use super::{
     order::{Columns, Names},
     reduction::Entry,
     tile::{CodeRow, LANES, Tile},
-    walk::{STRIPES_PER_THREAD, Shape},
+    walker::{STRIPES_PER_THREAD, Shape},
 };
 use crate::{
     game::{Board, Measure, Reduction},

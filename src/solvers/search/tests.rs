@@ -6,7 +6,7 @@ use super::*;
 use crate::game::EndRule;
 use crate::{
     game::{Game, Rules},
-    reference::{Puzzle, values::Replies},
+    solvers::reference::{Puzzle, values::Replies},
 };
 
 const AMPLE: Cost = Cost { time: Duration::MAX, bytes: 1 << 30 };

@@ -11,7 +11,7 @@ use super::{
     plan::{SlackPlan, WalkPlan},
     reduction::Entry,
     self_check,
-    walk::{SolvedTier, Walker},
+    walker::{SolvedTier, Walker},
 };
 use crate::{
     game::Value,

@@ -1,0 +1,13 @@
+//! The ways to know a position's value.
+//!
+//! `walk` solves every set of a pool's numbers, and `search` only the few that a short game can
+//! reach. `laws` holds what is proved. `starts` and `book` read values that were solved beforehand.
+//! `reference` has plain solvers, which the others are checked against. They may import `game` and
+//! `limits`. Outside tests, none imports another: `lookup` and `sweep` choose among them.
+
+pub(crate) mod book;
+pub(crate) mod laws;
+pub mod reference;
+pub(crate) mod search;
+pub(crate) mod starts;
+pub(crate) mod walk;
