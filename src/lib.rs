@@ -69,7 +69,7 @@ pub mod internal {
     #[cfg(feature = "files")]
     pub use crate::files::{FileError, write_output};
     #[cfg(feature = "csv")]
-    pub use crate::text::{Field, Fields, plain_name};
+    pub use crate::input::text::{Field, Fields, plain_name};
     #[cfg(feature = "explorer")]
     pub use crate::{
         explorer::{Explorer, USUAL_MEMORY},
@@ -89,22 +89,20 @@ pub mod internal {
 #[cfg(feature = "full")]
 pub mod analysis;
 #[cfg(feature = "full")]
-mod cases;
-#[cfg(feature = "full")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "explorer")]
 mod explorer;
 #[cfg(feature = "files")]
 mod files;
+#[cfg(feature = "csv")]
+mod input;
 #[cfg(feature = "full")]
 mod judge;
 #[cfg(any(feature = "plot", feature = "explorer"))]
 pub mod plot;
 #[cfg(feature = "full")]
 mod server;
-#[cfg(feature = "csv")]
-mod text;
 #[cfg(feature = "full")]
 pub mod verify;
 

@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{
     Answer, Outcome, Position, Want,
-    cases::{Case, Claim, Details},
     files::shown,
     game::comma_list,
+    input::cases::{Case, Claim, Details},
     lookup::{Form, Variant},
     table::Datum::List,
 };
@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let batch = questions.plan(want_of, Form::Columns)?;
     let mut unread = Vec::new();
     for file in &questions.files {
-        let place = |error: &crate::text::LineError| Unread {
+        let place = |error: &crate::input::text::LineError| Unread {
             file: &file.name,
             line: error.line,
             problem: error.problem.clone(),

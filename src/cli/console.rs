@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 
 use crate::game::one_of;
-pub(super) use crate::{limits::duration, text::counted};
+pub(super) use crate::{input::text::counted, limits::duration};
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 

@@ -11,9 +11,11 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::console::{counted, note};
 use crate::{
-    cases::{FileKind, Found, NOT_READ, Reader, Reading},
     files::{self, shown},
-    text::{LineError, quote},
+    input::{
+        cases::{FileKind, Found, NOT_READ, Reader, Reading},
+        text::{LineError, quote},
+    },
 };
 
 /// How many times a file is in memory: as read, with its line endings changed, and without its

@@ -10,7 +10,7 @@ use std::{
 use anyhow::Context;
 use csv::QuoteStyle;
 
-use crate::{
+use crate::input::{
     cases::{self, Reading},
     text::{self, RowPlace, plain_name},
 };

@@ -7,10 +7,10 @@ use bytesize::ByteSize;
 
 use crate::{
     game::{EndRule, POOL_LIMIT, Rules},
+    input::text,
     limits::{PROGRAM_BYTES, cores},
     solvers::walk::Solver,
     table::{BuiltIn, Table, file::TableError},
-    text,
 };
 
 pub(super) const MAX_THREADS: u32 = 1024;

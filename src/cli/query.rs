@@ -7,7 +7,7 @@ use super::{
     options::{SourceArgs, within},
     progress::Bar,
 };
-use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, lookup::Form, text};
+use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, input::text, lookup::Form};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

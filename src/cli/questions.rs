@@ -12,10 +12,12 @@ use super::{
 };
 use crate::{
     Limits, Oracle, Position, Want,
-    cases::{Case, FileKind, Reading},
     files::shown,
+    input::{
+        cases::{Case, FileKind, Reading},
+        text::{Columns, RowPlace},
+    },
     lookup::{Answers, Batch, Form},
-    text::{Columns, RowPlace},
 };
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use super::{
     process::{self, Ending, Run},
     solution::{LOAD_TIME, Solution},
 };
-use crate::text;
+use crate::input::text;
 
 /// A game, with the right answer.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ use super::{
     languages::{LANGUAGES, Language, regex},
     process::{self, Ending, Run},
 };
-use crate::{files, text};
+use crate::{files, input::text};
 
 /// The time to compile a solution, and the time to load it.
 pub(super) const LOAD_TIME: Duration = Duration::from_secs(120);

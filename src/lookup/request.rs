@@ -3,7 +3,7 @@
 use super::want::Want;
 use crate::{
     game::{Measure, Position, Rules},
-    text::{self, Field, Fields, quote},
+    input::text::{self, Field, Fields, quote},
 };
 
 /// What holds for a question that does not say otherwise.

@@ -11,11 +11,11 @@ use super::{
 };
 use crate::{
     game::{MAX_T, Rules},
+    input::text::{self, plain_name, quote},
     table::{
         Column,
         file::{self, Inspection, Records, RulesReader},
     },
-    text::{self, plain_name, quote},
 };
 
 /// Each of these runs from dark to light, so that it reads in grey and for colour-blind readers.

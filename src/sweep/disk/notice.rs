@@ -1,7 +1,7 @@
 use std::{io, path::PathBuf};
 
 use super::Share;
-use crate::text::counted;
+use crate::input::text::counted;
 
 /// Something that a sweep met in its folder, and that its user should hear of.
 #[derive(Debug, thiserror::Error)]

@@ -9,8 +9,8 @@ use super::{Outputs, Share};
 use crate::{
     files,
     game::{Measure, Rules, Value, comma_list},
+    input::text,
     sweep::{Grid, SweepError, run::Values},
-    text,
 };
 
 const MAGIC: &str = "can-i-win-part";

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::{
     game::Outcome,
-    text::{self, quote},
+    input::text::{self, quote},
 };
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::{Column, Inspection, MAX_T, Row, Table, cell::Cell, consistency, stamp::content_hash};
 use crate::{
     game::{Outcome, Rules},
-    text,
+    input::text,
 };
 
 impl Column {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 #[cfg(feature = "full")]
 use super::parquet_file::ParquetFile;
 use super::{Column, cell::Cell};
-use crate::text::{self, LineError, Sheet};
+use crate::input::text::{self, LineError, Sheet};
 
 /// A CSV file is read in parts of about this size, side by side.
 const PART_BYTES: usize = 1 << 20;

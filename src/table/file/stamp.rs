@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::error::damaged;
 use crate::{
+    input::text::quote,
     table::{Table, csv_text},
-    text::quote,
 };
 
 const FORMAT_VERSION: u32 = 1;

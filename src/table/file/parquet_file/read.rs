@@ -13,8 +13,8 @@ use rayon::prelude::*;
 
 use super::arrays::Decoded;
 use crate::{
+    input::text::quote,
     table::file::{cell::Cell, error::damaged},
-    text::quote,
 };
 
 /// The most rows that are read, which is more than any sweep writes. A damaged footer can claim

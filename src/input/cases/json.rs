@@ -8,7 +8,7 @@ use super::{
     found::Collector,
     tree::{Event, Tree},
 };
-use crate::text::LineError;
+use crate::input::text::LineError;
 
 /// Whether a text is a run of JSON objects and lists.
 pub(super) fn is_valid(text: &str) -> bool {

@@ -4,7 +4,9 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use crate::text::{Field, Fields, LineError, half_width, line_counter, quote, without_markup};
+use crate::input::text::{
+    Field, Fields, LineError, half_width, line_counter, quote, without_markup,
+};
 
 /// The problem's own names for M and T. No other text is likely to have them.
 const OWN_NAME: &str = r"(?:max[ _-]*choosable(?:[ _-]*int(?:eger)?)?|desired[ _-]*total)";

@@ -12,7 +12,7 @@ use super::{
     found::Collector,
     tree::{Event, Tree},
 };
-use crate::text::LineError;
+use crate::input::text::LineError;
 
 /// What anchors may hold, and what aliases may add: one for each value, and for each byte of text.
 const MAX_ANCHORED: usize = 500_000;

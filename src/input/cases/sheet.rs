@@ -5,7 +5,7 @@ use super::{
     found::Collector,
     prose::{self, Letters},
 };
-use crate::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, RowPlace, Sheet, quote};
+use crate::input::text::{self, Field, Fields, LineError, MAX_TITLE_LINES, RowPlace, Sheet, quote};
 
 const BARE_ORDER: [Field; 3] = [Field::M, Field::T, Field::Expected];
 

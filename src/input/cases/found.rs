@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use strum::EnumCount;
 
 use super::case::{Case, Reading, WAY_OUT};
-use crate::text::{Field, Fields, LineError, quote};
+use crate::input::text::{Field, Fields, LineError, quote};
 
 /// No more names of ignored columns and keys are noted.
 const MAX_IGNORED: usize = 30;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{
     game::{Outcome, Position, Rules},
-    text::{self, Columns, Field, Fields},
+    input::text::{self, Columns, Field, Fields},
 };
 
 /// How each error about a name ends.

@@ -25,7 +25,7 @@ pub(crate) use self::{
     sheet::with_header,
 };
 use self::{found::Collector, prose::Letters};
-use crate::text::{self, LineError};
+use crate::input::text::{self, LineError};
 
 pub(crate) const NOT_READ: &str = "source code and other kinds of file are not read; run a solution with `can-i-win judge`, or list the cases in a sheet; `can-i-win export` turns a Parquet table into one";
 const NO_CASE: &str = "no case has the names of M and T; write them under the header m,t,expected, or say which they are, as in --columns m=POOL,t=GOAL";

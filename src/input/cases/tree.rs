@@ -6,7 +6,7 @@ use super::{
     prose::{self, Letters},
     sheet::add_bare,
 };
-use crate::text::{Field, Fields, LineError, MAX_VALUE_BYTES, half_width, quote};
+use crate::input::text::{Field, Fields, LineError, MAX_VALUE_BYTES, half_width, quote};
 
 const MAX_DEPTH: usize = 64;
 /// No list of picks or numbers is longer.
