@@ -15,7 +15,7 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "src/explorer/page"
+PAGE = ROOT / "src/fronts/explorer/page"
 TARGET = "wasm32-unknown-unknown"
 CONDA_RUST = "1.96.0"
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

@@ -72,7 +72,7 @@ pub mod internal {
     pub use crate::input::text::{Field, Fields, plain_name};
     #[cfg(feature = "explorer")]
     pub use crate::{
-        explorer::{Explorer, USUAL_MEMORY},
+        fronts::explorer::{Explorer, USUAL_MEMORY},
         lookup::Defaults,
     };
     pub use crate::{
@@ -88,24 +88,20 @@ pub mod internal {
 
 #[cfg(feature = "full")]
 pub mod analysis;
-#[cfg(feature = "full")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "explorer")]
-mod explorer;
 #[cfg(feature = "files")]
 mod files;
+#[cfg(feature = "explorer")]
+mod fronts;
 #[cfg(feature = "csv")]
 mod input;
-#[cfg(feature = "full")]
-mod judge;
 #[cfg(any(feature = "plot", feature = "explorer"))]
 pub mod plot;
 #[cfg(feature = "full")]
-mod server;
-#[cfg(feature = "full")]
 pub mod verify;
 
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub use fronts::cli;
 #[cfg(feature = "files")]
 pub use table::file::TableError;
 #[cfg(feature = "full")]

@@ -15,7 +15,7 @@ use super::{
     solves::Solves,
 };
 use crate::{
-    Grid, Measure, Oracle, Rules, Solver, Table, explorer::Explorer, lookup::Defaults,
+    Grid, Measure, Oracle, Rules, Solver, Table, fronts::explorer::Explorer, lookup::Defaults,
     table::BuiltIn,
 };
 

@@ -11,8 +11,8 @@ use super::{
     options::{MAX_THREADS, TableArg, size, start_threads, within},
 };
 use crate::{
+    fronts::server::{self, Service, Settings},
     limits::{cores, spare_memory},
-    server::{self, Service, Settings},
 };
 
 /// This memory is enough to play every game up to M = 40.

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Game, Limits, Want, ask,
-    judge::{self, Bounds, Failure, Got, Judgement, Player, Question, Solution},
+    fronts::judge::{self, Bounds, Failure, Got, Judgement, Player, Question, Solution},
     limits::spare_memory,
     solvers::starts,
 };
