@@ -57,7 +57,7 @@ def draw(ax: Any, source: _native.Table | bytes, options: dict[str, object]) -> 
     ax.set_xlim(scene["extent"]["start"], scene["extent"]["end"])
     ax.set_ylim(ms[0] - half, ms[-1] + half)
     ax.set(xlabel=scene["x_label"], ylabel="Pool size M")
-    ax.yaxis.get_major_locator().set_params(integer=True)
+    ax.locator_params(integer=True)
     if not options["bare"]:
         ax.set_title(scene["title"], parse_math=False)
     add_legend(ax, scene["legend"])
