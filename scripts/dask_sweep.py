@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Runs a can-i-win sweep on Dask distributed, and merges its shares here.
+"""Runs a can-i-win sweep on Dask distributed, and merges its shards here.
 
     dask_sweep.py --shares 16 --out output --scheduler tcp://head:8786 -- --max-m 32
 
 Options after `--` go to `can-i-win sweep`. Each worker needs the binary, but no shared disk.
-Finished shares are kept in the output folder, and the same command goes on from them.
+Finished shards are kept in the output folder, and the same command goes on from them.
 """
 
 import argparse
@@ -65,8 +65,8 @@ def run(command: list[str], is_wanted: Callable[[], bool] = lambda: True) -> str
     return out
 
 
-def solve_share(sweep: list[str], share: str, name: str) -> tuple[str, bytes | str]:
-    """Runs on a worker. Returns its address, and the share's bytes or what went wrong."""
+def solve_shard(sweep: list[str], shard: str, name: str) -> tuple[str, bytes | str]:
+    """Runs on a worker. Returns its address, and the shard's bytes or what went wrong."""
     worker = get_worker()
     key = worker.get_current_task()
 
@@ -77,7 +77,7 @@ def solve_share(sweep: list[str], share: str, name: str) -> tuple[str, bytes | s
 
     try:
         with tempfile.TemporaryDirectory(dir=worker.local_directory) as folder:
-            run([*sweep, "--shard", share, "--out", folder], is_wanted)
+            run([*sweep, "--shard", shard, "--out", folder], is_wanted)
             return worker.address, (Path(folder) / name).read_bytes()
     except (RuntimeError, OSError) as error:
         return worker.address, str(error)
@@ -159,7 +159,7 @@ def watching_for_workers(client: Client) -> Iterator[None]:
 
 
 def remove_damaged(binary: str, folder: Path) -> None:
-    """Only the binary can check a share's hash, which it does when it tries to merge."""
+    """Only the binary can check a shard's hash, which it does when it tries to merge."""
     try:
         with tempfile.TemporaryDirectory() as out:
             run([binary, "merge", str(folder), "--format", "csv", "--no-plots", "--out", out])
@@ -170,44 +170,44 @@ def remove_damaged(binary: str, folder: Path) -> None:
                 path.unlink()
 
 
-def solve_shares(client: Client, sweep: list[str], paths: dict[str, Path], retries: int) -> None:
-    """Solves each share into its path. One that fails goes to a worker that has not failed it."""
-    failed_on: dict[str, list[str]] = {share: [] for share in paths}
-    # Each running share, with the only workers that may take it, unless any may.
+def solve_shards(client: Client, sweep: list[str], paths: dict[str, Path], retries: int) -> None:
+    """Solves each shard into its path. One that fails goes to a worker that has not failed it."""
+    failed_on: dict[str, list[str]] = {shard: [] for shard in paths}
+    # Each running shard, with the only workers that may take it, unless any may.
     running: dict[Future[Any], tuple[str, set[str] | None]] = {}
 
-    def submit(share: str) -> None:
-        workers = set(client.nthreads()) - set(failed_on[share]) if failed_on[share] else None
-        if workers is None or workers and len(failed_on[share]) <= retries:
-            task = (solve_share, sweep, share, paths[share].name)
-            running[client.submit(*task, pure=False, workers=workers)] = share, workers
+    def submit(shard: str) -> None:
+        workers = set(client.nthreads()) - set(failed_on[shard]) if failed_on[shard] else None
+        if workers is None or workers and len(failed_on[shard]) <= retries:
+            task = (solve_shard, sweep, shard, paths[shard].name)
+            running[client.submit(*task, pure=False, workers=workers)] = shard, workers
 
-    def finish(share: str, future: "Future[Any]") -> None:
+    def finish(shard: str, future: "Future[Any]") -> None:
         try:
             worker, result = future.result()
         except KilledWorker as error:
             worker, result = error.last_worker.address, "the worker died"
         if isinstance(result, bytes):
-            staged = paths[share].with_suffix(".tmp")
+            staged = paths[shard].with_suffix(".tmp")
             staged.write_bytes(result)
-            staged.replace(paths[share])
-            note(f"share {share} is done")
+            staged.replace(paths[shard])
+            note(f"shard {shard} is done")
         else:
-            note(f"share {share} failed on {worker}: {result}")
-            failed_on[share].append(worker)
-            submit(share)
+            note(f"shard {shard} failed on {worker}: {result}")
+            failed_on[shard].append(worker)
+            submit(shard)
 
-    for share in paths:
-        submit(share)
+    for shard in paths:
+        submit(shard)
     while running:
         time.sleep(POLL_SECONDS)
         alive = set(client.nthreads())
-        for future, (share, workers) in list(running.items()):
+        for future, (shard, workers) in list(running.items()):
             if future.done():
-                finish(share, future)
+                finish(shard, future)
             elif workers and not workers & alive:
                 # Dask would wait for those workers for ever.
-                submit(share)
+                submit(shard)
             else:
                 continue
             del running[future]
@@ -223,7 +223,7 @@ def sweep_on_cluster(args: argparse.Namespace) -> None:
     # Bad options and an unwritable folder should fail now. Only workers know their own memory.
     checked = with_default(sweep, "--memory", "1PiB")
     options = plan_of([*checked, "--shard", f"1/{args.shares}"])["sweep"]
-    # The folder's name must never change, or finished shares would not be found again.
+    # The folder's name must never change, or finished shards would not be found again.
     grid = hashlib.sha256(f"Sweep:   {options}".encode()).hexdigest()[:16]
     folder = args.out / f"unfinished-shares-{grid}"
     folder.mkdir(parents=True, exist_ok=True)
@@ -233,15 +233,15 @@ def sweep_on_cluster(args: argparse.Namespace) -> None:
     }
 
     def missing() -> dict[str, Path]:
-        return {share: path for share, path in paths.items() if not path.exists()}
+        return {shard: path for shard, path in paths.items() if not path.exists()}
 
     remove_damaged(args.binary, folder)
     if len(missing()) < args.shares:
-        note(f"Resuming: {args.shares - len(missing())} of {args.shares} shares are done.")
+        note(f"Resuming: {args.shares - len(missing())} of {args.shares} shards are done.")
     try:
         if missing():
             with connect(args.scheduler, args.workers) as client, watching_for_workers(client):
-                solve_shares(client, sweep, missing(), args.retries)
+                solve_shards(client, sweep, missing(), args.retries)
         cause = "no worker could solve them"
     except KeyboardInterrupt:
         cause = "the run was interrupted"
@@ -249,7 +249,7 @@ def sweep_on_cluster(args: argparse.Namespace) -> None:
         cause = str(error) if isinstance(error, OSError) else "the scheduler was lost"
     if missing():
         raise RuntimeError(
-            f"{len(missing())} of {args.shares} shares are missing: {cause}. "
+            f"{len(missing())} of {args.shares} shards are missing: {cause}. "
             f"The rest are kept in {folder}; run the same command to go on"
         )
     print(run([args.binary, "merge", str(folder), "--out", str(args.out)]), end="")
@@ -266,11 +266,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--shares", type=positive, default=16, help="default: %(default)s")
+    parser.add_argument("--shares", type=positive, default=16, help="how many shards (16)")
     parser.add_argument("--out", type=Path, default=Path("output"), help="default: %(default)s")
     parser.add_argument("--scheduler", help="a scheduler's address; default: a local cluster")
     parser.add_argument("--workers", type=positive, default=2, help="the local cluster's size")
-    parser.add_argument("--retries", type=int, default=3, help="other workers to try a share on")
+    parser.add_argument("--retries", type=int, default=3, help="other workers to try a shard on")
     parser.add_argument("--binary", default="can-i-win", help="its path, here and on the workers")
     parser.add_argument("sweep_options", nargs="*", help="options of `can-i-win sweep`, after --")
     # Dask logs a traceback for each failure that is reported here in a line.

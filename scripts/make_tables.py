@@ -3,7 +3,7 @@
 
 It takes hours and 16 GiB: docs/benchmarks.md has the time of each sweep. Run it again to go on
 after a stop. A sweep whose table is already in the work folder is not run again, so one that was
-made in shares on other machines can be merged into its place there.
+made in shards on other machines can be merged into its place there.
 """
 
 import argparse

@@ -10,14 +10,14 @@
 //! ```
 //!
 //! [`ask`] answers one [`Position`]: a [`Want`] says how much to find out, and [`Limits`] what it may
-//! cost. An [`Oracle`] shares the work among many questions, and a [`Tablebase`] holds every position
+//! cost. An [`Oracle`] shards the work among many questions, and a [`Tablebase`] holds every position
 //! of one game. [`Rules`] describes the game's relatives.
 //!
 //! # Sweep and save
 //!
 #![cfg_attr(feature = "full", doc = concat!("```no_run\n", include_str!("../examples/sweep_and_save.rs"), "```"))]
 //!
-//! A [`Grid`] is solved into a [`Table`]. `Sweep` does that in a folder, resumably or in shares, and the
+//! A [`Grid`] is solved into a [`Table`]. `Sweep` does that in a folder, resumably or in shards, and the
 //! modules `verify` and `analysis` examine the result.
 //!
 //! # Plot
@@ -106,7 +106,7 @@ pub use fronts::cli;
 pub use table::file::TableError;
 #[cfg(feature = "full")]
 pub use {
-    sweep::disk::{Notice, Outputs, Share, Sweep, Written},
+    sweep::disk::{Notice, Outputs, Shard, Sweep, Written},
     table::file::Format,
 };
 

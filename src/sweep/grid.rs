@@ -85,7 +85,7 @@ impl Grid {
     }
 
     /// The largest M that goes to the walk. Larger pools go to the search. This is part of the
-    /// format of checkpoints and shares.
+    /// format of checkpoints and shards.
     pub(super) fn walked_m(&self) -> u32 {
         let is_walkable = |&m: &u32| {
             self.measures.iter().all(|&it| Solver::check_pool(&self.rules.pool(m), it).is_ok())

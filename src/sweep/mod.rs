@@ -1,4 +1,4 @@
-//! The batch job: a whole grid of games, in memory or resumably in a folder, whole or in shares.
+//! The batch job: a whole grid of games, in memory or resumably in a folder, whole or in shards.
 
 #[cfg(feature = "full")]
 pub(crate) mod disk;

@@ -1,4 +1,4 @@
-//! Checkpoints and shares.
+//! Checkpoints and shards.
 
 use std::{
     fs,
@@ -104,7 +104,7 @@ fn checkpoints_of_other_options_are_neither_mixed_in_nor_removed() {
 }
 
 #[test]
-fn shares_merge_into_the_bytes_of_a_single_run() {
+fn shards_merge_into_the_bytes_of_a_single_run() {
     for (options, count) in [
         ("--max-m 17 --measures plies,grundy", 3),
         ("--max-m 2 --rule exact --no-plots", 5),
@@ -126,7 +126,7 @@ fn shares_merge_into_the_bytes_of_a_single_run() {
 }
 
 #[test]
-fn a_share_does_not_depend_on_the_memory() {
+fn a_shard_does_not_depend_on_the_memory() {
     let sandbox = Sandbox::new();
     sandbox.run("sweep --max-m 24 --shard 2/4 --out roomy").ok();
     sandbox.run("sweep --max-m 24 --shard 2/4 --memory 33M --out tight").ok();
@@ -134,7 +134,7 @@ fn a_share_does_not_depend_on_the_memory() {
 }
 
 #[test]
-fn merge_names_every_share_that_is_missing_damaged_or_foreign() {
+fn merge_names_every_shard_that_is_missing_damaged_or_foreign() {
     let sandbox = Sandbox::new();
     for index in 1..=3 {
         sandbox.run(&format!("sweep --max-m 9 --no-plots --shard {index}/5 --out good")).ok();
@@ -153,7 +153,7 @@ fn merge_names_every_share_that_is_missing_damaged_or_foreign() {
 }
 
 #[test]
-fn the_command_for_a_missing_share_quotes_its_folder_for_this_systems_shell() {
+fn the_command_for_a_missing_shard_quotes_its_folder_for_this_systems_shell() {
     let sandbox = Sandbox::new();
     sandbox.run_words(["sweep", "--max-m", "4", "--shard", "1/2", "--out", "Zoë's a"]).ok();
     let quoted = if cfg!(windows) { r#"--out "Zoë's a"`"# } else { r"--out 'Zoë'\''s a'`" };
@@ -161,17 +161,17 @@ fn the_command_for_a_missing_share_quotes_its_folder_for_this_systems_shell() {
 }
 
 #[test]
-fn shares_and_checkpoints_of_format_1_still_open() {
+fn shards_and_checkpoints_of_format_1_still_open() {
     let sandbox = Sandbox::new();
     for name in ["grid-1-of-2.share", "grid-2-of-2.share"] {
-        sandbox.copy(&format!("tests/fixtures/format-1/{name}"), &format!("shares/{name}"));
+        sandbox.copy(&format!("tests/fixtures/format-1/{name}"), &format!("shards/{name}"));
     }
     sandbox.copy(
         "tests/fixtures/format-1/plies.checkpoint",
         "output/unfinished-sweep/plies.checkpoint",
     );
-    sandbox.write("shares/._grid-1-of-2.share", "What macOS keeps beside a file");
-    sandbox.run("merge shares --out merged").ok();
+    sandbox.write("shards/._grid-1-of-2.share", "What macOS keeps beside a file");
+    sandbox.run("merge shards --out merged").ok();
     let resumed = sandbox.run("sweep --max-m 6 --max-t 23 --measures plies,grundy");
     assert!(resumed.err.contains("Resuming"), "{}", resumed.err);
     for table in ["merged/grid.csv", "output/grid.csv"] {
@@ -179,9 +179,9 @@ fn shares_and_checkpoints_of_format_1_still_open() {
     }
 }
 
-/// The counts are those of version 0.2, whose shares must still merge with today's.
+/// The counts are those of version 0.2, whose shards must still merge with today's.
 #[test]
-fn the_division_into_shares_never_moves() {
+fn the_division_into_shards_never_moves() {
     let sandbox = Sandbox::new();
     for (options, counts) in [
         ("--max-m 30 --measures outcome", [62, 36, 36, 43, 288]),
@@ -196,11 +196,11 @@ fn the_division_into_shares_never_moves() {
 }
 
 #[test]
-fn a_finished_share_is_solved_again_only_if_its_file_is_damaged() {
+fn a_finished_shard_is_solved_again_only_if_its_file_is_damaged() {
     let (sandbox, sweep) = (Sandbox::new(), "sweep --max-m 14 --shard 2/3");
     let is_skipped = |sweep| {
         let run = sandbox.run(sweep);
-        let is_skipped = run.err.contains("Share 2/3 is already solved");
+        let is_skipped = run.err.contains("Shard 2/3 is already solved");
         run.ok();
         is_skipped
     };

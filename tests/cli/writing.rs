@@ -33,7 +33,7 @@ fn only_an_earlier_result_that_holds_no_more_is_replaced() {
 }
 
 #[test]
-fn an_input_a_read_only_file_and_another_sweeps_share_are_never_replaced() {
+fn an_input_a_read_only_file_and_another_sweeps_shard_are_never_replaced() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.csv", "m,t,outcome,winning_moves,note\n4,6,win,[1],mine\n");
     sandbox.shell("ln -s mine.csv link.svg; cp mine.csv locked.csv; chmod a-w locked.csv").ok();

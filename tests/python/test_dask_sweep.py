@@ -73,12 +73,12 @@ def test_a_sweep_survives_a_worker_that_dies_and_one_without_the_binary(binary, 
     assert files(tmp_path / "dask") == files(tmp_path / "single")
 
 
-def test_a_broken_worker_does_not_take_back_a_share_while_the_others_are_busy(binary, tmp_path):
-    def stand_in(name, for_a_share):
+def test_a_broken_worker_does_not_take_back_a_shard_while_the_others_are_busy(binary, tmp_path):
+    def stand_in(name, for_a_shard):
         program = tmp_path / name / "can-i-win"
         program.parent.mkdir()
         program.write_text(
-            f'#!/bin/sh\ncase "$*" in *--dry-run*) ;; *--shard*) {for_a_share};; esac\n'
+            f'#!/bin/sh\ncase "$*" in *--dry-run*) ;; *--shard*) {for_a_shard};; esac\n'
             f'exec {binary} "$@"\n'
         )
         program.chmod(0o755)
@@ -91,7 +91,7 @@ def test_a_broken_worker_does_not_take_back_a_share_while_the_others_are_busy(bi
         command = [*driver, "--shares", "6", "--", "--max-m", "9"]
         with started(command, env={"PATH": str(busy)}) as sweep:
             wait_until(tries.exists)
-            # The broken worker now idles beside a queue of shares, through many rounds of stealing.
+            # The broken worker now idles beside a queue of shards, through many rounds of stealing.
             time.sleep(4)
             gate.touch()
             assert sweep.wait(timeout=120) == 0
@@ -113,7 +113,7 @@ def test_ctrl_c_stops_the_workers_and_a_lost_scheduler_is_one_line(binary, tmp_p
             assert not psutil.wait_procs([solver], timeout=10)[1] or solver.status() == "zombie"
 
 
-def test_finished_shares_outlive_a_failure(binary, run, tmp_path):
+def test_finished_shards_outlive_a_failure(binary, run, tmp_path):
     flaky = tmp_path / "flaky"
     flaky.write_text(f'#!/bin/sh\ncase "$*" in *2/3*) exit 9;; esac\nexec {binary} "$@"\n')
     flaky.chmod(0o755)
@@ -124,10 +124,10 @@ def test_finished_shares_outlive_a_failure(binary, run, tmp_path):
         return subprocess.run(command, capture_output=True, check=False)
 
     first = sweep(flaky)
-    assert first.returncode == 2 and b"1 of 3 shares are missing" in first.stderr
+    assert first.returncode == 2 and b"1 of 3 shards are missing" in first.stderr
     next((tmp_path / "dask").glob("*/grid-1-of-3.share")).write_bytes(b"")
     second = sweep(binary)
-    assert second.returncode == 0 and b"1 of 3 shares are done" in second.stderr
+    assert second.returncode == 0 and b"1 of 3 shards are done" in second.stderr
     run("sweep", "--max-m", "9", "--out", tmp_path / "single")
     assert files(tmp_path / "dask") == files(tmp_path / "single")
 

@@ -13,24 +13,24 @@ use crate::{
 pub(super) struct Args {
     /// The folders that `sweep --shard` wrote to
     #[arg(value_name = "DIR", required = true)]
-    shares: Vec<PathBuf>,
+    shards: Vec<PathBuf>,
 
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// The table's file formats [default: those that the shares were run with]
+    /// The table's file formats [default: those that the shards were run with]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     format: Option<Vec<Format>>,
 
-    /// Draw no heatmaps, even if the shares were run without this flag
+    /// Draw no heatmaps, even if the shards were run without this flag
     #[arg(long)]
     no_plots: bool,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let started = Instant::now();
-    let (table, asked) = merge(&args.shares)?;
+    let (table, asked) = merge(&args.shards)?;
     let outputs = Outputs {
         formats: args.format.clone().unwrap_or(asked.formats),
         plots: asked.plots && !args.no_plots,

@@ -54,7 +54,7 @@ Exit status: 0 for an answer, 1 when check, judge or verify finds a wrong value,
 enum Command {
     /// Solve every game up to some M and T, and write the table and its heatmaps
     Sweep(sweep::Args),
-    /// Join the shares of a sweep into the files of a single run
+    /// Join the shards of a sweep into the files of a single run
     Merge(merge::Args),
     /// Check a stored table against simple solvers and the proved laws
     Verify(verify::Args),

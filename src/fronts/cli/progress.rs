@@ -43,7 +43,8 @@ impl Bar {
             let mut next_line = Duration::ZERO;
             while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 if let Some((_, way_on)) = signals.as_ref().filter(|(it, _)| it.has_come()) {
-                    let stop = format!("{}: stopped at {}.", watched.prefix(), share(&watched));
+                    let stop =
+                        format!("{}: stopped at {}.", watched.prefix(), percent_done(&watched));
                     watched.finish_and_clear();
                     return alert(format!("{stop} {way_on}"));
                 }
@@ -80,7 +81,7 @@ fn draw(bar: &ProgressBar, next_line: &mut Duration) {
     let elapsed = bar.elapsed();
     let left = time_left(elapsed, bar.position());
     let left = left.map(|left| format!(", about {} left", duration(left))).unwrap_or_default();
-    let state = format!("{} after {}{left}", share(bar), duration(elapsed));
+    let state = format!("{} after {}{left}", percent_done(bar), duration(elapsed));
     if std::io::stderr().is_terminal() {
         if elapsed > BEFORE_A_BAR && bar.is_hidden() && !is_quiet() {
             bar.set_draw_target(ProgressDrawTarget::stderr());
@@ -92,7 +93,7 @@ fn draw(bar: &ProgressBar, next_line: &mut Duration) {
     }
 }
 
-fn share(bar: &ProgressBar) -> String {
+fn percent_done(bar: &ProgressBar) -> String {
     format!("{}%", 100 * bar.position() / LENGTH)
 }
 

@@ -17,7 +17,7 @@ use crate::{
     Format, Grid, Limits, Measure, Outcome, Outputs, Rules, Sweep, Table,
     game::{MAX_T, POOL_LIMIT},
     limits::Cost,
-    sweep::disk::Share,
+    sweep::disk::Shard,
 };
 
 const DEFAULT_MAX_M: u32 = 20;
@@ -48,9 +48,9 @@ pub(super) struct Args {
     #[arg(long)]
     no_plots: bool,
 
-    /// Divide the work into N shares, and solve only share I, counted from 1. `merge` joins them
-    #[arg(long = "shard", value_name = "I/N")]
-    share: Option<Share>,
+    /// Divide the work into N shards, and solve only shard I, counted from 1. `merge` joins them
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 
     /// Print the memory and a rough time for the work that is left, and solve nothing
     #[arg(long)]
@@ -91,7 +91,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     };
     let limits =
         Limits::default().with_memory(memory).reporting_to(&report).announcing_to(&announce);
-    let plan = |grid: &Grid| Sweep::plan(grid, args.share, outputs.clone(), &limits);
+    let plan = |grid: &Grid| Sweep::plan(grid, args.shard, outputs.clone(), &limits);
     let mut sweep = plan(&grid).map_err(|error| {
         let smaller = smaller_sweeps(&grid, &error, |it| plan(it).is_ok());
         let built_in = built_in.as_ref().map(|remedy| format!("\nnote: {remedy}"));
@@ -101,7 +101,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         let checkpoints = sweep.resume(&args.out, &|_| ())?.paths.len();
         let Cost { time, bytes } = sweep.cost();
         let plan = Plan {
-            sweep: options(&grid, args.share),
+            sweep: options(&grid, args.shard),
             cells: grid.cells(),
             pieces: sweep.pieces(),
             checkpoints,
@@ -121,8 +121,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if args.quiet {
         return Ok(());
     }
-    let share = || args.share.map(|share| format!("Share {share}")).unwrap_or_default();
-    print_files(&written.table.as_ref().map_or_else(share, tally), &written.paths, started)
+    let shard = || args.shard.map(|shard| format!("Shard {shard}")).unwrap_or_default();
+    print_files(&written.table.as_ref().map_or_else(shard, tally), &written.paths, started)
 }
 
 pub(super) fn tally(table: &Table) -> String {
@@ -139,8 +139,8 @@ pub(super) fn print_files(what: &str, paths: &[PathBuf], started: Instant) -> an
 }
 
 /// The options that name a sweep's work, with every default spelt out.
-fn options(grid: &Grid, share: Option<Share>) -> String {
-    format!("{grid}{}", share.map(|share| format!(" --shard {share}")).unwrap_or_default())
+fn options(grid: &Grid, shard: Option<Shard>) -> String {
+    format!("{grid}{}", shard.map(|shard| format!(" --shard {shard}")).unwrap_or_default())
 }
 
 /// What a dry run prints. The pieces, the memory and the time are those of the work that is left.

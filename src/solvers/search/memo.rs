@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::set::Set;
 
 /// The memo has this many parts, so that threads seldom wait for each other.
-const SHARDS: usize = 64;
+const PARTS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Key<const WORDS: usize> {
@@ -20,11 +20,11 @@ pub(super) struct Key<const WORDS: usize> {
     pub condition: u8,
 }
 
-type Shard<const WORDS: usize> = FxHashMap<Key<WORDS>, u8>;
+type MemoPart<const WORDS: usize> = FxHashMap<Key<WORDS>, u8>;
 
 pub(super) struct Memo<const WORDS: usize> {
-    shards: [Mutex<Shard<WORDS>>; SHARDS],
-    most_per_shard: usize,
+    parts: [Mutex<MemoPart<WORDS>>; PARTS],
+    most_per_part: usize,
 }
 
 /// The most that one entry takes: a hash map doubles when it is seven eighths full, and the
@@ -35,31 +35,31 @@ pub(super) fn entry_bytes(words: usize) -> u64 {
 
 impl<const WORDS: usize> Memo<WORDS> {
     pub fn new(bytes: u64) -> Self {
-        let most = bytes / entry_bytes(WORDS) / SHARDS as u64;
-        let most_per_shard = most.clamp(2, u32::MAX.into()) as usize;
-        Self { shards: std::array::from_fn(|_| Mutex::default()), most_per_shard }
+        let most = bytes / entry_bytes(WORDS) / PARTS as u64;
+        let most_per_part = most.clamp(2, u32::MAX.into()) as usize;
+        Self { parts: std::array::from_fn(|_| Mutex::default()), most_per_part }
     }
 
     pub fn get(&self, key: &Key<WORDS>) -> Option<u8> {
-        self.shard(key).get(key).copied()
+        self.part(key).get(key).copied()
     }
 
     /// Stores a value. A full memo forgets the half with the smaller rooms, which is the cheaper to
     /// find again.
     pub fn insert(&self, key: Key<WORDS>, value: u8) {
-        let mut shard = self.shard(&key);
-        if shard.len() >= self.most_per_shard {
-            let mut entries = Vec::from_iter(shard.drain());
+        let mut part = self.part(&key);
+        if part.len() >= self.most_per_part {
+            let mut entries = Vec::from_iter(part.drain());
             let half = entries.len() / 2;
             entries.select_nth_unstable_by_key(half, |(key, _)| key.room);
-            shard.extend(entries.drain(half..));
+            part.extend(entries.drain(half..));
         }
-        shard.insert(key, value);
+        part.insert(key, value);
     }
 
-    fn shard(&self, key: &Key<WORDS>) -> MutexGuard<'_, Shard<WORDS>> {
+    fn part(&self, key: &Key<WORDS>) -> MutexGuard<'_, MemoPart<WORDS>> {
         // A map takes the lowest and the highest bits of the same hash.
-        let index = (FxBuildHasher.hash_one(key) >> 20) as usize % SHARDS;
-        self.shards[index].lock().unwrap_or_else(PoisonError::into_inner)
+        let index = (FxBuildHasher.hash_one(key) >> 20) as usize % PARTS;
+        self.parts[index].lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

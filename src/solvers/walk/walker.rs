@@ -172,14 +172,16 @@ impl Walker {
             };
             let stripes =
                 stripes(&mut blocks[..widths.len().max(old_widths.len())], widths[0], self.threads);
-            share(stripes, self.threads, &self.cancel, |mut stripe| {
+            run_tasks(stripes, self.threads, &self.cancel, |mut stripe| {
                 let scratches = || self.scratches.lock().unwrap_or_else(PoisonError::into_inner);
                 let mut scratch = scratches().pop().unwrap_or_default();
                 passes.column_pass(&mut stripe, &mut scratch);
                 scratches().push(scratch);
             })?;
             let in_play = blocks.iter_mut().zip(widths).map(|(block, &width)| &mut block[..width]);
-            share(in_play.collect(), self.threads, &self.cancel, |block| passes.block_pass(block))?;
+            run_tasks(in_play.collect(), self.threads, &self.cancel, |block| {
+                passes.block_pass(block)
+            })?;
             visit(SolvedTier { tier, level, order, widths, blocks: &mut blocks });
             old_widths = widths;
         }
@@ -203,7 +205,7 @@ fn stripes<'a>(blocks: &'a mut [&mut [Tile]], width: usize, threads: usize) -> V
 }
 
 /// Does every task, unless the solve is cancelled. One thread needs no thread pool.
-fn share<T: Send>(
+fn run_tasks<T: Send>(
     tasks: Vec<T>,
     threads: usize,
     cancel: &Cancel,

@@ -32,7 +32,7 @@ impl Checkpoints {
     pub fn new(grid: &Grid) -> Self {
         Self {
             grid_id: format!("{:016x}", xxh3_64(grid.to_string().as_bytes())),
-            unsaved: Part { grid: grid.clone(), share: None, runs: Vec::new() },
+            unsaved: Part { grid: grid.clone(), shard: None, runs: Vec::new() },
             name: String::new(),
             saved_at: Instant::now(),
             paths: Vec::new(),

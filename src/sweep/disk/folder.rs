@@ -8,7 +8,7 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Notice, Notify, Share};
+use super::{Notice, Notify, Shard};
 use crate::{
     files::{self, FileError, STAGED_EXTENSION, Staged},
     sweep::SweepError,
@@ -27,8 +27,8 @@ pub(super) struct Folder {
 
 impl Folder {
     /// Creates and locks the folder, which also shows that it can be written.
-    pub fn claim(out: &Path, share: Option<Share>, notify: Notify) -> Result<Self, SweepError> {
-        let work = work_folder(out, share);
+    pub fn claim(out: &Path, shard: Option<Shard>, notify: Notify) -> Result<Self, SweepError> {
+        let work = work_folder(out, shard);
         let refusal = |problem| SweepError::Folder(format!("{problem}; choose another --out"));
         let name = files::shown(out);
         let lock = lock(&work)
@@ -88,8 +88,8 @@ impl Folder {
 }
 
 /// The checkpoints in the folder `out`, which need not exist.
-pub(super) fn checkpoints(out: &Path, share: Option<Share>) -> Result<Vec<PathBuf>, FileError> {
-    let work = work_folder(out, share);
+pub(super) fn checkpoints(out: &Path, shard: Option<Shard>) -> Result<Vec<PathBuf>, FileError> {
+    let work = work_folder(out, shard);
     if work.is_dir() { files::list(&work, &[CHECKPOINT_EXTENSION]) } else { Ok(Vec::new()) }
 }
 
@@ -110,11 +110,11 @@ impl Drop for Folder {
     }
 }
 
-/// The subfolder for unfinished work. Each share has its own, so that shares can run side by side
+/// The subfolder for unfinished work. Each shard has its own, so that shards can run side by side
 /// in one folder.
-fn work_folder(out: &Path, share: Option<Share>) -> PathBuf {
-    out.join(share.map_or("unfinished-sweep".to_owned(), |share| {
-        format!("unfinished-share-{}", share.label())
+fn work_folder(out: &Path, shard: Option<Shard>) -> PathBuf {
+    out.join(shard.map_or("unfinished-sweep".to_owned(), |shard| {
+        format!("unfinished-share-{}", shard.label())
     }))
 }
 

@@ -1,6 +1,6 @@
 use std::{io, path::PathBuf};
 
-use super::Share;
+use super::Shard;
 use crate::input::text::counted;
 
 /// Something that a sweep met in its folder, and that its user should hear of.
@@ -16,8 +16,8 @@ pub enum Notice {
     ForeignCheckpoints(usize),
     #[error("Resuming from checkpoints: {} done, {left} to go.", counted(*done, "piece"))]
     Resuming { done: usize, left: usize },
-    #[error("Share {0} is already solved in this folder.")]
-    AlreadySolved(Share),
+    #[error("Shard {0} is already solved in this folder.")]
+    AlreadySolved(Shard),
     #[error("note: these were in the way, and are kept in {folder}: {}", names.join(", "))]
     SetAside { folder: PathBuf, names: Vec<String> },
 }

@@ -1,11 +1,11 @@
-//! Part of a sweep's values, as a file: the format of both checkpoints and shares.
+//! Part of a sweep's values, as a file: the format of both checkpoints and shards.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Outputs, Share};
+use super::{Outputs, Shard};
 use crate::{
     files,
     game::{Measure, Rules, Value, comma_list},
@@ -19,8 +19,9 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Part {
     pub grid: Grid,
-    /// Which share this is, and the files that it is to lead to. A checkpoint has neither.
-    pub share: Option<(Share, Outputs)>,
+    /// Which shard this is, and the files that it is to lead to. A checkpoint has neither.
+    #[serde(rename = "share")]
+    pub shard: Option<(Shard, Outputs)>,
     #[serde(rename = "pieces")]
     pub runs: Vec<StoredRun>,
 }
@@ -47,7 +48,7 @@ impl Part {
         format!("{MAGIC} {FORMAT_VERSION} {hash}\n{body}").into_bytes()
     }
 
-    /// Reads a checkpoint or a share, and gives `None` if the file is damaged.
+    /// Reads a checkpoint or a shard, and gives `None` if the file is damaged.
     pub fn read(path: &Path) -> Result<Option<Self>, SweepError> {
         let bytes = files::read(path)?;
         match unwrap_body(&bytes) {
@@ -91,7 +92,7 @@ fn unwrap_body(bytes: &[u8]) -> Option<(u32, &str)> {
     (stored_hash == hash(version, body.as_bytes())).then_some((version, body))
 }
 
-/// A grid as checkpoints and shares store it.
+/// A grid as checkpoints and shards store it.
 #[derive(Serialize, Deserialize)]
 pub(in crate::sweep) struct StoredGrid {
     rule: String,

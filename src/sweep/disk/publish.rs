@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Notice, Notify, Share,
+    Notice, Notify, Shard,
     folder::Folder,
     in_the_way,
     output::{FORMATS, NewFile, Output},
@@ -67,10 +67,10 @@ pub(crate) fn publish(
 
 pub(super) fn claim(
     out: &Path,
-    share: Option<Share>,
+    shard: Option<Shard>,
     notify: Notify,
 ) -> Result<Folder, SweepError> {
-    let folder = Folder::claim(out, share, notify)?;
+    let folder = Folder::claim(out, shard, notify)?;
     Output::all().try_for_each(|output| folder.check_free(&output.name()))?;
     Ok(folder)
 }

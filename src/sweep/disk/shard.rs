@@ -8,17 +8,17 @@ use crate::{
     sweep::{games::Games, run::Selection},
 };
 
-const MAX_SHARES: u32 = 10_000;
+const MAX_SHARDS: u32 = 10_000;
 
-/// One of several shares of a sweep, counted from 1. It parses from `2/8`.
+/// One of several shards of a sweep, counted from 1. It parses from `2/8`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Share {
+pub struct Shard {
     pub(super) index: u32,
     pub(super) count: u32,
 }
 
-impl Share {
+impl Shard {
     /// A run of the slacks that are walked, and every Nth of the games that are searched.
     pub(super) fn select(self, games: &Games) -> Selection {
         let searched = (self.index as usize - 1..games.searched.len()).step_by(self.count as usize);
@@ -26,17 +26,17 @@ impl Share {
         Selection { walked_places, searched: searched.collect() }
     }
 
-    /// This share's probes: whole slacks, with about as many positions in play as each other's.
+    /// This shard's probes: whole slacks, with about as many positions in play as each other's.
     fn probes(self, job: &Job) -> Range<usize> {
         let work = work_by_slack(job);
         let total: u128 = work.iter().map(|&(_, work)| u128::from(work)).sum();
-        let first_probe_of = |share: u32| {
+        let first_probe_of = |shard: u32| {
             let mut before = 0;
-            // A slack goes to the share that holds the middle of its work.
+            // A slack goes to the shard that holds the middle of its work.
             let first = work.iter().find(|&&(_, work)| {
                 before += u128::from(work);
                 (2 * before - u128::from(work)) * u128::from(self.count)
-                    >= 2 * total * u128::from(share)
+                    >= 2 * total * u128::from(shard)
             });
             first.map_or(job.probes.len(), |&(slack, _)| {
                 job.probes.partition_point(|probe| probe.slack < slack)
@@ -45,7 +45,7 @@ impl Share {
         first_probe_of(self.index - 1)..first_probe_of(self.index)
     }
 
-    /// The share as file names have it, such as `2-of-8`.
+    /// The shard as file names have it, such as `2-of-8`.
     pub(super) fn label(self) -> String {
         format!("{}-of-{}", self.index, self.count)
     }
@@ -53,7 +53,7 @@ impl Share {
 
 /// The work of each slack: one more than the count of its positions that one pick cannot end.
 ///
-/// This is part of the share format. Shares of different releases merge only while it stays the same.
+/// This is part of the shard format. Shards of different releases merge only while it stays the same.
 fn work_by_slack(job: &Job) -> Vec<(u32, u64)> {
     let (mut counted, mut counts) = (Vec::new(), Vec::new());
     let work = job.slacks().map(|at| {
@@ -92,13 +92,13 @@ fn count_from_each_sum(sorted_numbers: &[u32], end: EndRule) -> Vec<u64> {
     counts
 }
 
-impl fmt::Display for Share {
+impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
     }
 }
 
-impl FromStr for Share {
+impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -106,23 +106,23 @@ impl FromStr for Share {
             .split_once('/')
             .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         match numbers {
-            Some((index, count)) if (1..=count).contains(&index) && count <= MAX_SHARES => {
+            Some((index, count)) if (1..=count).contains(&index) && count <= MAX_SHARDS => {
                 Ok(Self { index, count })
             }
             _ => Err(format!(
-                "write I/N, such as 2/8, with I from 1 to N and N at most {MAX_SHARES}"
+                "write I/N, such as 2/8, with I from 1 to N and N at most {MAX_SHARDS}"
             )),
         }
     }
 }
 
-impl From<Share> for String {
-    fn from(share: Share) -> Self {
-        share.to_string()
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
     }
 }
 
-impl TryFrom<String> for Share {
+impl TryFrom<String> for Shard {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
