@@ -59,11 +59,11 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
 }
 
 /// Like [`read`], where memory may set a lower limit.
-pub(crate) fn read_within(path: &Path, room: u64) -> Result<Vec<u8>, FileError> {
+pub(crate) fn read_within(path: &Path, free_bytes: u64) -> Result<Vec<u8>, FileError> {
     let read = || {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
-        read_limited(file, size, room)
+        read_limited(file, size, free_bytes)
     };
     read().map_err(FileError::at("read", path))
 }
@@ -72,9 +72,9 @@ pub(crate) fn read_within(path: &Path, room: u64) -> Result<Vec<u8>, FileError> 
 pub(crate) fn read_limited(
     source: impl Read,
     size_if_known: u64,
-    room: u64,
+    free_bytes: u64,
 ) -> io::Result<Vec<u8>> {
-    let (limit, mut bytes) = (room.min(MAX_INPUT_BYTES), Vec::new());
+    let (limit, mut bytes) = (free_bytes.min(MAX_INPUT_BYTES), Vec::new());
     if size_if_known <= limit {
         bytes.try_reserve_exact(size_if_known as usize)?;
         source.take(limit + 1).read_to_end(&mut bytes)?;

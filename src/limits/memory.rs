@@ -16,7 +16,7 @@ pub(crate) fn spare_memory() -> u64 {
     // On macOS, what sysinfo calls available includes the pages that other programs are using.
     let free = machine().map_or(ASSUMED_FREE_BYTES, |(total, used)| total.saturating_sub(used));
     let root = Path::new("/");
-    group_rooms(root).into_iter().chain(address_rooms(root)).fold(free, u64::min) / 10 * 9
+    free_in_groups(root).into_iter().chain(free_addresses(root)).fold(free, u64::min) / 10 * 9
 }
 
 /// Whether a higher limit could help, or the machine is simply too small.
@@ -34,8 +34,8 @@ fn machine() -> Option<(u64, u64)> {
 /// What is left in this process's control group on Linux, and in each one above it.
 ///
 /// sysinfo would miss `memory.high`, and what the other members of a parent group use.
-fn group_rooms(root: &Path) -> Vec<u64> {
-    let mut rooms = Vec::new();
+fn free_in_groups(root: &Path) -> Vec<u64> {
+    let mut free = Vec::new();
     for line in read(&root.join("proc/self/cgroup")).lines() {
         let (mount, limits, usage, prefix, group) = match *line.splitn(3, ':').collect::<Vec<_>>() {
             [_, "", group] => ("", &["memory.max", "memory.high"][..], "memory.current", "", group),
@@ -54,28 +54,28 @@ fn group_rooms(root: &Path) -> Vec<u64> {
                 |list| number_after(&statistics, &format!("{prefix}{list}_file ")).unwrap_or(0);
             let used =
                 number(&usage).unwrap_or(0).saturating_sub(cached("active") + cached("inactive"));
-            rooms.push(limit.saturating_sub(used));
+            free.push(limit.saturating_sub(used));
         }
     }
-    rooms
+    free
 }
 
 /// What is left under `ulimit -v` and `ulimit -d`, on Linux.
-fn address_rooms(root: &Path) -> Vec<u64> {
+fn free_addresses(root: &Path) -> Vec<u64> {
     let limits = read(&root.join("proc/self/limits"));
-    let room = |(limit, usage)| {
+    let free = |(limit, usage)| {
         let limit = number_after(&limits, limit)?;
         // Each thread reserves a stack and an arena when it first needs them.
         if !super::STAYS_ON_THIS_THREAD.get() {
             rayon::broadcast(|_| drop(std::hint::black_box(Box::new(0))));
         }
         let used = number_after(&read(&root.join("proc/self/status")), usage)? << 10;
-        // The allocator falls back on such an arena, so one of them is still room.
+        // The allocator falls back on such an arena, so one of them is still free.
         Some(limit.saturating_sub(used).max(ARENA_BYTES.min(limit / 3)))
     };
     [("Max address space", "VmSize:"), ("Max data size", "VmData:")]
         .into_iter()
-        .filter_map(room)
+        .filter_map(free)
         .collect()
 }
 
@@ -112,7 +112,7 @@ mod tests {
             ("sys/fs/cgroup/job/memory.current", "5000\n"),
             ("sys/fs/cgroup/job/memory.stat", "anon 3500\ninactive_file 1000\nactive_file 500\n"),
         ]);
-        assert_eq!(group_rooms(root.path()), [4500]);
+        assert_eq!(free_in_groups(root.path()), [4500]);
     }
 
     #[test]
@@ -123,7 +123,7 @@ mod tests {
             ("sys/fs/cgroup/memory/memory.usage_in_bytes", "3000\n"),
             ("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 2000\n"),
         ]);
-        assert_eq!(group_rooms(root.path()), [6000]);
+        assert_eq!(free_in_groups(root.path()), [6000]);
     }
 
     #[test]
@@ -135,7 +135,7 @@ mod tests {
             ),
             ("proc/self/status", "VmSize:\t 4 kB\nVmData:\t 1 kB\n"),
         ]);
-        assert_eq!(address_rooms(root.path()), [5120]);
-        assert!(group_rooms(root.path()).is_empty());
+        assert_eq!(free_addresses(root.path()), [5120]);
+        assert!(free_in_groups(root.path()).is_empty());
     }
 }

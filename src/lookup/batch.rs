@@ -89,7 +89,7 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
         own_memory: Option<u64>,
     ) -> Result<Self, SolveError> {
         let solver = oracle.solver_for(limits);
-        let window_bytes = own_memory.unwrap_or(solver.room() / 4);
+        let window_bytes = own_memory.unwrap_or(solver.free_bytes() / 4);
         let (mut rows, mut plans, mut refusals) = (Vec::new(), Vec::new(), FxHashMap::default());
         let (mut starts, mut kept, mut kept_bytes) = (vec![(0, 0)], Vec::new(), 0);
         let (mut routes, mut held, mut most_held) = (FxHashMap::default(), 0, 0);

@@ -89,7 +89,8 @@ pub(super) fn divide<'a>(
         // The members' boards and probes leave at least half of the memory to the walk.
         let most_numbers =
             position_at(members[members.len() - 1].row).game().start().numbers_left();
-        let most = (solver.room() / 2 / sources::bytes_to_share(most_numbers)).max(1) as usize;
+        let most =
+            (solver.free_bytes() / 2 / sources::bytes_to_share(most_numbers)).max(1) as usize;
         let each = members.len().div_ceil(members.len().div_ceil(most));
         while !members.is_empty() {
             let mut members = members.split_off(members.len().saturating_sub(each));

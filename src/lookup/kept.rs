@@ -26,7 +26,7 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
-    /// Makes room for the games whose tables fit in `bytes` together, and solves none yet.
+    /// Chooses the games whose tables fit in `bytes` together, and solves none yet.
     pub fn new(rules: &Rules, bytes: u64) -> Self {
         let fits = |&m: &u32| {
             m.saturating_mul(rules.copies()) as usize <= InSubsets::MAX_NUMBERS

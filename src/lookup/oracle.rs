@@ -52,7 +52,7 @@ impl Oracle {
     /// An oracle for games under `rules`. It answers other games too, but keeps only those with
     /// the same pools. The solver's limits stand where a call sets none.
     pub fn new(solver: Solver, rules: &Rules) -> Self {
-        Self::keeping(solver.room() / 2, solver, rules)
+        Self::keeping(solver.free_bytes() / 2, solver, rules)
     }
 
     /// An oracle that keeps at most `bytes` of small games.

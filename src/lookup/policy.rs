@@ -226,7 +226,7 @@ impl Planner<'_> {
             let (Cost { time, bytes }, least) =
                 if way == Way::Search(measure) { sizes() } else { on_this_thread(sizes) };
             allow(Cost { time: work, bytes: least }, most_work)?;
-            let bytes = bytes.min(most.bytes).min(self.solver.room()).max(least);
+            let bytes = bytes.min(most.bytes).min(self.solver.free_bytes()).max(least);
             let least_work =
                 if most_work == Duration::MAX { LEAST_LONE_SEARCH } else { NEGLIGIBLE_TIME };
             let patience = patience.min(work.max(least_work) * SEARCH_MARGIN);

@@ -9,7 +9,7 @@ use super::{Figure, XAxis, label::Label, palette::Rgb};
 
 pub(super) const LINE: Rgb = Rgb(0x44, 0x44, 0x44);
 pub(super) const LEFT: i32 = 104;
-/// The room for the ticks and the caption under the cells.
+/// The height of the ticks and the caption under the cells.
 pub(super) const BELOW: i32 = 80;
 const WIDTH: f64 = 1400.0;
 /// Past this many columns, several share a pixel.

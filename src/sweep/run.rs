@@ -227,7 +227,7 @@ fn plan_game(
     let searched = Search::new(board, measure).and_then(|search| {
         solver.check_fits(search.least_bytes())?;
         let cost = search.cost();
-        Ok((Work::Search(at), Cost { bytes: cost.bytes.min(solver.room()), ..cost }))
+        Ok((Work::Search(at), Cost { bytes: cost.bytes.min(solver.free_bytes()), ..cost }))
     });
     // A checkpoint has one byte for each value.
     let is_storable = measure == Measure::Outcome || board.most_picks() < u8::MAX.into();

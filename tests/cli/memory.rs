@@ -40,10 +40,10 @@ fn each_command_stays_within_a_limit_that_it_would_otherwise_pass() {
         ("sweep --max-m 27 --format csv --no-plots --threads 2", 50),
     ] {
         let peak = |megabytes: u64| peak_of(&sandbox, &format!("{command} --memory {megabytes}M"));
-        let (tight, roomy) = (peak(limit), peak(2000));
+        let (tight, ample) = (peak(limit), peak(2000));
         assert!(
-            tight <= limit * 1_000_000 && limit * 1_000_000 < roomy,
-            "{command}: {tight}, {roomy}"
+            tight <= limit * 1_000_000 && limit * 1_000_000 < ample,
+            "{command}: {tight}, {ample}"
         );
     }
 }
@@ -131,7 +131,7 @@ fn a_limit_on_the_address_space_changes_no_answer() {
     let sandbox = Sandbox::new();
     let rows: String = (30..=200).map(|t| format!("20,{t},1\n")).collect();
     sandbox.write("games.csv", format!("m,t,picked\n{rows}"));
-    // Room for the program's own file, whose size depends on the build, and 140 MB more.
+    // Enough for the program's own file, whose size depends on the build, and 140 MB more.
     let kilobytes = std::fs::metadata(BINARY).unwrap().len() / 1000 + 140_000;
     let batch = "\"$0\" batch games.csv --threads 2";
     let limited = sandbox.shell(&format!("ulimit -v {kilobytes}; {batch}"));

@@ -23,7 +23,7 @@ fn start(sandbox: &Sandbox, args: &str) -> Child {
     command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-/// Leaves room for the checkpoints of a small sweep, but not for its table.
+/// Leaves space for the checkpoints of a small sweep, but not for its table.
 #[cfg(unix)]
 fn sweep_onto_a_full_disk(sandbox: &Sandbox, options: &str) {
     let run = sandbox.shell(&format!("ulimit -f 200; \"$0\" sweep {options}"));
@@ -128,9 +128,9 @@ fn shards_merge_into_the_bytes_of_a_single_run() {
 #[test]
 fn a_shard_does_not_depend_on_the_memory() {
     let sandbox = Sandbox::new();
-    sandbox.run("sweep --max-m 24 --shard 2/4 --out roomy").ok();
+    sandbox.run("sweep --max-m 24 --shard 2/4 --out ample").ok();
     sandbox.run("sweep --max-m 24 --shard 2/4 --memory 33M --out tight").ok();
-    assert!(sandbox.files("roomy") == sandbox.files("tight"));
+    assert!(sandbox.files("ample") == sandbox.files("tight"));
 }
 
 #[test]

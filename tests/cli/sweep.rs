@@ -38,9 +38,9 @@ fn the_losses_up_to_28_match_an_independent_solver() {
 #[test]
 fn threads_and_memory_do_not_change_a_byte() {
     let sandbox = Sandbox::new();
-    let (roomy, tight) = ("sweep --max-m 25 --format csv --no-plots", "--memory 32M --threads 2");
+    let (ample, tight) = ("sweep --max-m 25 --format csv --no-plots", "--memory 32M --threads 2");
     let memory = |options: &str| {
-        let plan = sandbox.run(&format!("{roomy} {options} --dry-run")).ok();
+        let plan = sandbox.run(&format!("{ample} {options} --dry-run")).ok();
         plan.lines()
             .find(|line| line.starts_with("Memory"))
             .unwrap()
@@ -50,8 +50,8 @@ fn threads_and_memory_do_not_change_a_byte() {
             .to_owned()
     };
     assert_ne!(memory("--threads 2"), memory(tight));
-    sandbox.run(&format!("{roomy} --threads 1 --out a")).ok();
-    sandbox.run(&format!("{roomy} {tight} --out b")).ok();
+    sandbox.run(&format!("{ample} --threads 1 --out a")).ok();
+    sandbox.run(&format!("{ample} {tight} --out b")).ok();
     assert!(sandbox.files("a") == sandbox.files("b"));
 }
 

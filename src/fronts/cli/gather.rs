@@ -52,8 +52,8 @@ pub(super) fn gather(
             let (bytes, found) = match Reader::of(&path, kind) {
                 Some(reader) => {
                     let bytes = contents(&path, reading.bytes / TEXT_COPIES)?;
-                    let room = reading.bytes - TEXT_COPIES * bytes.len() as u64;
-                    let found = reader.read(&bytes, Reading { bytes: room, is_named, ..reading });
+                    let free = reading.bytes - TEXT_COPIES * bytes.len() as u64;
+                    let found = reader.read(&bytes, Reading { bytes: free, is_named, ..reading });
                     (bytes, found.with_context(|| format!("cannot read {}", shown(&path)))?)
                 }
                 None => {

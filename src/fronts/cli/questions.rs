@@ -51,7 +51,7 @@ impl QuestionArgs {
 
     pub fn read(&self, needs_claims: bool, gathering: Gathering) -> anyhow::Result<Questions> {
         let sources = self.source.open()?;
-        let (rules, bytes) = (sources.rules.as_ref(), sources.solver.room());
+        let (rules, bytes) = (sources.rules.as_ref(), sources.solver.free_bytes());
         let reading = Reading { rules, needs_claims, bytes, ..self.reading() };
         let files = gather(&self.files, self.format, reading, gathering)?;
         let held = |file: &CaseFile| {

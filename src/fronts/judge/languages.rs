@@ -11,7 +11,7 @@ use regex::{Captures, Regex};
 
 pub(super) const GAME_MARK: char = '\u{1e}';
 
-/// Its commands are split at spaces, and then filled in: `@` stands for the temporary folder, `$HOME`
+/// Its commands are split at spaces, and then filled in: `@` stands for the temporary folder, `$FOLDER`
 /// for the folder of the user's file, `$FILE` for that file, and `$HEAP` for the mebibytes that a
 /// garbage collector may use.
 pub(super) struct Language {
@@ -46,7 +46,7 @@ pub(super) const LANGUAGES: [Language; 6] = [
             None => format!("{function}(m, t)"),
         }),
         adapt: unchanged,
-        build: &["c++ -std=c++20 -O2 -w -pthread -iquote$HOME @/Judge.cpp -o @/Judge"],
+        build: &["c++ -std=c++20 -O2 -w -pthread -iquote$FOLDER @/Judge.cpp -o @/Judge"],
         run: "@/Judge",
     },
     Language {
@@ -54,7 +54,7 @@ pub(super) const LANGUAGES: [Language; 6] = [
         harness: ("Judge.c", include_str!("templates/Judge.c")),
         call: Some(|class, function| format!("{}{function}(m, t)", prefix(class))),
         adapt: unchanged,
-        build: &["cc -O2 -w -pthread -iquote$HOME @/Judge.c -o @/Judge -lm"],
+        build: &["cc -O2 -w -pthread -iquote$FOLDER @/Judge.c -o @/Judge -lm"],
         run: "@/Judge",
     },
     Language {
@@ -63,7 +63,7 @@ pub(super) const LANGUAGES: [Language; 6] = [
         call: None,
         adapt: adapt_java,
         build: &[
-            "javac -encoding UTF-8 -nowarn -d @ -cp @ -sourcepath $HOME @/Solution.java @/Judge.java",
+            "javac -encoding UTF-8 -nowarn -d @ -cp @ -sourcepath $FOLDER @/Solution.java @/Judge.java",
             // javac also reads files beside the solution that it does not need.
             "javac -encoding UTF-8 -nowarn -d @ -cp @ @/Solution.java @/Judge.java",
         ],
@@ -106,9 +106,9 @@ fn adapt_java(source: &str, _: &Path) -> String {
 }
 
 /// The text is included in a module, which takes no inner attributes, in another folder.
-fn adapt_rust(source: &str, home: &Path) -> String {
+fn adapt_rust(source: &str, source_folder: &Path) -> String {
     let with_path = |found: &Captures| {
-        format!("#[path = {:?}] {}", home.join(&found[1]).with_extension("rs"), &found[0])
+        format!("#[path = {:?}] {}", source_folder.join(&found[1]).with_extension("rs"), &found[0])
     };
     let source = regex(r"^(?://!|#!\[).*").replace_all(source, "");
     regex(r"^(?:pub )?mod (\w+);").replace_all(&source, with_path).into_owned()

@@ -46,7 +46,8 @@ impl Solution {
         let folder = private.prefix("judge").tempdir().context("cannot make a temporary folder")?;
         let file = (file.to_owned(), std::path::absolute(file)?);
         let mut solution = Self { function: String::new(), language, file, folder };
-        solution.write(&solution.copy_name(), &(language.adapt)(&source, solution.home()))?;
+        solution
+            .write(&solution.copy_name(), &(language.adapt)(&source, solution.source_folder()))?;
         let wanted = wanted.map(|name| name.replace("::", "."));
         let function = solution.find(&source, wanted.as_deref(), bounds);
         solution.function = function.with_context(|| format!("cannot judge {name}"))?;
@@ -177,9 +178,11 @@ impl Solution {
     fn filled_in(&self, command: &str, bounds: Bounds) -> Vec<OsString> {
         // The rest is for the runtime itself.
         let heap = (bounds.memory / 4 * 3) >> 20;
-        let fill = |word: &str| match (word.strip_prefix('@'), word.strip_suffix("$HOME")) {
+        let fill = |word: &str| match (word.strip_prefix('@'), word.strip_suffix("$FOLDER")) {
             (Some(below), _) => self.folder.path().join(below.trim_start_matches('/')).into(),
-            (_, Some(flag)) => OsString::from_iter([flag.as_ref(), self.home().as_os_str()]),
+            (_, Some(flag)) => {
+                OsString::from_iter([flag.as_ref(), self.source_folder().as_os_str()])
+            }
             _ if cfg!(windows) && word == "python3" => "python".into(),
             _ if word == "$FILE" => self.file.1.clone().into(),
             _ => word.replace("$HEAP", &heap.to_string()).into(),
@@ -196,7 +199,7 @@ impl Solution {
         format!("Solution.{}", self.language.extensions[0])
     }
 
-    fn home(&self) -> &Path {
+    fn source_folder(&self) -> &Path {
         self.file.1.parent().unwrap_or(&self.file.1)
     }
 }

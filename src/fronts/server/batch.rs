@@ -31,7 +31,7 @@ use crate::{
 
 /// A client that is still sending would miss an early refusal, so this much is read and dropped.
 const MAX_DRAINED_BYTES: usize = 16 * MAX_BODY_BYTES;
-/// A piece of the reply is made in one turn of the quick lane.
+/// A piece of the reply is made in one turn of the quick queue.
 const PIECE_BYTES: usize = 256 << 10;
 /// A batch's pieces on their way, and its compressor.
 const OVERHEAD_BYTES: usize = 1 << 20;
@@ -213,7 +213,7 @@ impl Reply {
             (self.answers, self.time_left) = (answers, self.time_left.saturating_sub(time));
         }
         let made =
-            solves.lanes[0].run(true, move || self.piece().map(|piece| (piece, self))).await?;
+            solves.queues[0].run(true, move || self.piece().map(|piece| (piece, self))).await?;
         made.map_err(|_| ApiError::Internal)
     }
 

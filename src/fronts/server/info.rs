@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{
     budget::{MAX_BODY_BYTES, MAX_QUESTIONS, Settings},
-    lane::{MAX_QUEUED, QUEUE_TIMEOUT},
+    queue::{MAX_QUEUED, QUEUE_TIMEOUT},
 };
 use crate::{
     game::Rules,

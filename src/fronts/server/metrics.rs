@@ -67,10 +67,10 @@ impl Metrics {
         gauge("resident_memory_bytes", "The process's resident memory", resident);
         gauge("memory_limit_bytes", "The limit on it", memory);
         gauge("cache_bytes", "The size of the recent solves", solves.recent.weight());
-        for lane in &solves.lanes {
-            for (state, count) in ["waiting", "running"].into_iter().zip(lane.load()) {
-                let help = format!("Solves that are {state} in this lane");
-                gauge(&format!("queue_{}_{state}", lane.name), &help, count as u64);
+        for queue in &solves.queues {
+            for (state, count) in ["waiting", "running"].into_iter().zip(queue.load()) {
+                let help = format!("Solves that are {state} in this queue");
+                gauge(&format!("queue_{}_{state}", queue.name), &help, count as u64);
             }
         }
         let mut text = String::new();

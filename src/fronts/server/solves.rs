@@ -14,7 +14,7 @@ use quick_cache::{Weighter, sync::Cache};
 use super::{
     budget::{Budget, Settings},
     error::ApiError,
-    lane::{Lane, MAX_QUEUED},
+    queue::{MAX_QUEUED, Queue},
 };
 use crate::{
     game::{Game, Position, comma_list},
@@ -22,11 +22,11 @@ use crate::{
     lookup::{Answer, Form, Oracle, Plan, Want},
 };
 
-/// The longest work in the quick lane and in the light one.
-const LANE_TIMES: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(1)];
-/// Work that takes this many times its lane's longest moves to the lane of costly work.
+/// The longest work in the quick queue and in the light one.
+const QUEUE_TIMES: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(1)];
+/// Work that takes this many times its queue's longest moves to the queue of costly work.
 const OVERRUN: u32 = 10;
-/// The quick lane empties fast, so it takes a longer queue.
+/// The quick queue empties fast, so it takes a longer queue.
 const MAX_QUEUED_QUICK: usize = 16 * MAX_QUEUED;
 const USUAL_ANSWER_BYTES: u64 = 1 << 10;
 
@@ -37,7 +37,7 @@ type Finished = Result<Answer, ApiError>;
 pub(super) struct Solves {
     pub oracle: Oracle,
     /// The queues of solves, from that of the cheapest work to that of the dearest.
-    pub lanes: [Lane; 3],
+    pub queues: [Queue; 3],
     pub timeout: Duration,
     /// The solves that are running. Only its requests keep a solve alive, so it ends with the last
     /// of them.
@@ -46,7 +46,7 @@ pub(super) struct Solves {
     pub counts: SolveCounters,
 }
 
-/// Some solving that needs a lane.
+/// Some solving that needs a queue.
 pub(super) struct Work {
     /// Its name in the log.
     pub what: String,
@@ -91,15 +91,15 @@ impl Solves {
         budget: Budget,
         settings: Settings,
     ) -> Result<Self, rayon::ThreadPoolBuildError> {
-        let lanes = [
-            Lane::new("quick", budget.quick, settings.threads, MAX_QUEUED_QUICK)?,
-            Lane::new("light", budget.light, settings.threads, MAX_QUEUED)?,
-            Lane::new("heavy", budget.heavy, settings.threads, MAX_QUEUED)?,
+        let queues = [
+            Queue::new("quick", budget.quick, settings.threads, MAX_QUEUED_QUICK)?,
+            Queue::new("light", budget.light, settings.threads, MAX_QUEUED)?,
+            Queue::new("heavy", budget.heavy, settings.threads, MAX_QUEUED)?,
         ];
         let answers = (budget.recent / USUAL_ANSWER_BYTES) as usize;
         Ok(Self {
             oracle,
-            lanes,
+            queues,
             timeout: settings.solve_timeout,
             in_flight: Mutex::default(),
             recent: Cache::with_weighter(answers, budget.recent, ByBytes),
@@ -109,7 +109,7 @@ impl Solves {
 
     /// The most that a request may have.
     pub fn limits(&self) -> Limits<'static> {
-        Limits::default().with_memory(self.lanes[2].bytes).with_time(self.timeout)
+        Limits::default().with_memory(self.queues[2].bytes).with_time(self.timeout)
     }
 
     pub async fn answer(self: &Arc<Self>, position: &Position, want: Want) -> Finished {
@@ -164,8 +164,8 @@ impl Solves {
         Ok(answer)
     }
 
-    /// Runs a job in the lane of its cost, and also tells how long it took. The job gives its first
-    /// failure beside its result. If it outgrows a cheap lane, it starts again in that of costly work.
+    /// Runs a job in the queue of its cost, and also tells how long it took. The job gives its first
+    /// failure beside its result. If it outgrows a cheap queue, it starts again in that of costly work.
     pub async fn run<T: Send + 'static>(
         &self,
         Work { what, cost, time, is_patient }: Work,
@@ -173,9 +173,9 @@ impl Solves {
     ) -> Result<(T, Duration), ApiError> {
         self.counts.started.inc();
         let mut stop = StopIfDropped(Cancel::default(), Some(self.counts.abandoned.clone()));
-        let (job, [cheap @ .., costly]) = (Arc::new(job), &self.lanes);
-        let run = |lane: &'_ Lane, time| {
-            let (job, memory, cancel) = (job.clone(), lane.bytes, stop.0.clone());
+        let (job, [cheap @ .., costly]) = (Arc::new(job), &self.queues);
+        let run = |queue: &'_ Queue, time| {
+            let (job, memory, cancel) = (job.clone(), queue.bytes, stop.0.clone());
             move || {
                 let limits =
                     Limits::default().with_memory(memory).with_time(time).cancelled_by(cancel);
@@ -184,12 +184,12 @@ impl Solves {
             }
         };
         let finished = async {
-            let mut lanes = cheap.iter().zip(LANE_TIMES);
-            if let Some((lane, most)) =
-                lanes.find(|&(lane, time)| cost.is_within(Cost { time, bytes: lane.bytes }))
+            let mut queues = cheap.iter().zip(QUEUE_TIMES);
+            if let Some((queue, most)) =
+                queues.find(|&(queue, time)| cost.is_within(Cost { time, bytes: queue.bytes }))
             {
                 let ((failure, done), time) =
-                    lane.run(is_patient, run(lane, time.min(OVERRUN * most))).await?;
+                    queue.run(is_patient, run(queue, time.min(OVERRUN * most))).await?;
                 if !failure.is_some_and(|failure| failure.is_too_costly()) {
                     return Ok((done, time));
                 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::game::Outcome;
 
-const ROOMY: Reading =
+const AMPLE: Reading =
     Reading { rules: None, columns: None, needs_claims: true, is_named: true, bytes: 1 << 30 };
 const THREE: [(u32, i64, bool); 3] = [(4, 6, true), (10, 11, false), (7, 22, false)];
 
@@ -41,7 +41,7 @@ const LAYOUTS: &[&str] = &[
 ];
 
 fn claims(bytes: impl AsRef<[u8]>, name: &str) -> Result<Vec<(u32, i64, bool)>, LineError> {
-    let found = Reader::of(Path::new(name), None).unwrap().read(bytes.as_ref(), ROOMY).unwrap();
+    let found = Reader::of(Path::new(name), None).unwrap().read(bytes.as_ref(), AMPLE).unwrap();
     let summary = |case: Case| {
         let wins = matches!(case.claim, Some(Claim::CanWin(true) | Claim::Outcome(Outcome::Win)));
         (case.position.game().m(), case.position.game().t(), wins)
@@ -60,7 +60,7 @@ fn every_layout_gives_the_same_cases_in_utf8_and_utf16() {
 
 #[test]
 fn questions_need_no_claim_and_keep_their_order() {
-    let reading = Reading { needs_claims: false, ..ROOMY };
+    let reading = Reading { needs_claims: false, ..AMPLE };
     for text in [
         "4\n6\n10\n-11\n",
         "t,m\n6,4\n-11,10\n",

@@ -20,7 +20,7 @@ impl Arena {
     /// The most memory that an arena of this many tiles keeps resident.
     pub fn bytes_for(tiles: u64) -> u64 {
         match tiles.saturating_mul(size_of::<Tile>() as u64) {
-            // The room to align it.
+            // The extra bytes let it start on a cache line.
             small @ ..HUGE_PAGE => small + ROW_BYTES as u64,
             large => large.div_ceil(HUGE_PAGE).saturating_mul(HUGE_PAGE),
         }

@@ -5,8 +5,8 @@
 
 mod arena;
 mod census;
+mod codes;
 mod job;
-mod lanes;
 mod order;
 mod passes;
 mod plan;
@@ -97,7 +97,7 @@ impl Solver {
     }
 
     /// The memory that is left for solving.
-    pub(crate) fn room(&self) -> u64 {
+    pub(crate) fn free_bytes(&self) -> u64 {
         self.memory.saturating_sub(self.reserved)
     }
 

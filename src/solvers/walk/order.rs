@@ -87,8 +87,8 @@ fn heaviest_first(sizes: &[Size]) -> Vec<usize> {
     indices
 }
 
-/// A set's mask, place, size and sorting index take 32 bytes, and a growing vector may have room
-/// for twice its length. Each number adds at most one child, of 4 bytes.
+/// A set's mask, place, size and sorting index take 32 bytes, and a growing vector may take
+/// twice its length. Each number adds at most one child, of 4 bytes.
 fn bytes_per_set(numbers: usize) -> u64 {
     2 * 32 + 4 * numbers as u64
 }

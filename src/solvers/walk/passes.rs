@@ -5,7 +5,7 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u8x64};
 
 use super::{
-    lanes::{CHUNK_VECTORS, Grundy, Lanes, Losses, Plies},
+    codes::{CHUNK_VECTORS, Coding, Grundy, Losses, Plies},
     order::{Children, Columns, Group, Names, OFFSET_BYTES},
     seeds::Seeds,
     tile::{
@@ -57,8 +57,8 @@ macro_rules! specialised {
             Measure::Grundy => specialised!($passes.$method::<Grundy>($($argument),*)),
         }
     };
-    ($passes:ident.$method:ident::<$lanes:ty>($($argument:expr),*)) => {
-        dispatch!($passes.level, simd => $passes.$method::<_, $lanes>(simd, $($argument),*))
+    ($passes:ident.$method:ident::<$coding:ty>($($argument:expr),*)) => {
+        dispatch!($passes.level, simd => $passes.$method::<_, $coding>(simd, $($argument),*))
     };
 }
 
@@ -76,7 +76,7 @@ impl Passes<'_> {
     }
 
     #[inline(always)]
-    fn gather_columns<S: Simd, L: Lanes>(&self, simd: S, stripe: &mut Stripe, below: &mut Column) {
+    fn gather_columns<S: Simd, C: Coding>(&self, simd: S, stripe: &mut Stripe, below: &mut Column) {
         let mut summaries = [CodeRow::EMPTY; LANES];
         for at in 0..stripe.blocks[0].len() {
             let column = stripe.first_column + at;
@@ -98,8 +98,8 @@ impl Passes<'_> {
                 // As many rows are summed at once as the registers hold.
                 let at_hand = (group, column);
                 match S::u8s::LEN {
-                    ..32 => self.summarise::<S, L, 2>(simd, at_hand, below, next, &mut summaries),
-                    _ => self.summarise::<S, L, 8>(simd, at_hand, below, next, &mut summaries),
+                    ..32 => self.summarise::<S, C, 2>(simd, at_hand, below, next, &mut summaries),
+                    _ => self.summarise::<S, C, 8>(simd, at_hand, below, next, &mut summaries),
                 }
                 rows_to_tile(simd, &summaries, &mut block[at]);
             }
@@ -111,7 +111,7 @@ impl Passes<'_> {
         unsafe_code,
         reason = "a check of each child's place would take longer than reading it"
     )]
-    fn summarise<S: Simd, L: Lanes, const ROWS_AT_ONCE: usize>(
+    fn summarise<S: Simd, C: Coding, const ROWS_AT_ONCE: usize>(
         &self,
         simd: S,
         (group, column): (&Group, usize),
@@ -132,7 +132,7 @@ impl Passes<'_> {
             for seeds in if is_at_edge { self.seeds } else { &[] } {
                 let names = &group.sizes.as_chunks::<ROWS_AT_ONCE>().0[batch];
                 for (sum, &name) in sums.iter_mut().zip(names) {
-                    *sum = L::combine(*sum, load(seeds.row(name, column)));
+                    *sum = C::combine(*sum, load(seeds.row(name, column)));
                 }
             }
             for children in &group.children[..in_play] {
@@ -142,7 +142,7 @@ impl Passes<'_> {
                     // place in a tier, and `column_pass` has made as many rows as any tier has places.
                     let row =
                         unsafe { &*below.rows.as_ptr().byte_add(offset as usize * OFFSET_BYTES) };
-                    *sum = L::combine(*sum, load(row));
+                    *sum = C::combine(*sum, load(row));
                 }
             }
             for (sum, row) in sums.iter().zip(rows) {
@@ -152,7 +152,7 @@ impl Passes<'_> {
     }
 
     #[inline(always)]
-    fn finish_block<S: Simd, L: Lanes>(&self, simd: S, block: &mut [Tile]) {
+    fn finish_block<S: Simd, C: Coding>(&self, simd: S, block: &mut [Tile]) {
         let far_count = if block.len() > CACHED_TILES { FAR_CHILDREN } else { 0 };
         let mut columns = self.columns.children_first(block.len()).peekable();
         while let Some((place, children)) = columns.next() {
@@ -161,9 +161,9 @@ impl Passes<'_> {
             let far_children = &next_children[next_children.len().saturating_sub(far_count)..];
             let tile = Unfinished { place, children: &children[..in_play], next, far_children };
             // The chunks of a pair do not wait for each other, since neither is the other's child.
-            tile.finish_one::<S, L>(simd, block, 0);
-            unrolled!(pair in [0 1 2] => tile.finish_two::<S, L>(simd, block, [[1, 2], [4, 3], [5, 6]][pair]));
-            tile.finish_one::<S, L>(simd, block, 7);
+            tile.finish_one::<S, C>(simd, block, 0);
+            unrolled!(pair in [0 1 2] => tile.finish_two::<S, C>(simd, block, [[1, 2], [4, 3], [5, 6]][pair]));
+            tile.finish_one::<S, C>(simd, block, 7);
         }
     }
 }
@@ -178,30 +178,30 @@ struct Unfinished<'a> {
 
 impl Unfinished<'_> {
     #[inline(always)]
-    fn finish_one<S: Simd, L: Lanes>(&self, simd: S, block: &mut [Tile], at: usize) {
-        let mut codes = self.summary::<S, L>(simd, block, at);
-        L::finish(&mut codes);
+    fn finish_one<S: Simd, C: Coding>(&self, simd: S, block: &mut [Tile], at: usize) {
+        let mut codes = self.summary::<S, C>(simd, block, at);
+        C::finish(&mut codes);
         store(&mut block[self.place], at, codes);
     }
 
     /// Finishes two chunks, side by side if a register is wide enough.
     #[inline(always)]
-    fn finish_two<S: Simd, L: Lanes>(&self, simd: S, block: &mut [Tile], [a, b]: [usize; 2]) {
+    fn finish_two<S: Simd, C: Coding>(&self, simd: S, block: &mut [Tile], [a, b]: [usize; 2]) {
         if S::u8s::LEN < 2 * LANES {
-            self.finish_one::<S, L>(simd, block, a);
-            return self.finish_one::<S, L>(simd, block, b);
+            self.finish_one::<S, C>(simd, block, a);
+            return self.finish_one::<S, C>(simd, block, b);
         }
         let (left, right) =
-            (self.summary::<S, L>(simd, block, a), self.summary::<S, L>(simd, block, b));
+            (self.summary::<S, C>(simd, block, a), self.summary::<S, C>(simd, block, b));
         let mut both = unrolled!(at in [0 1 2 3 4 5 6 7] => left[at].combine(right[at]));
-        L::finish(&mut both);
+        C::finish(&mut both);
         store(&mut block[self.place], a, unrolled!(at in [0 1 2 3 4 5 6 7] => both[at].split().0));
         store(&mut block[self.place], b, unrolled!(at in [0 1 2 3 4 5 6 7] => both[at].split().1));
     }
 
     /// One chunk, with every child outside that chunk folded in.
     #[inline(always)]
-    fn summary<S: Simd, L: Lanes>(&self, simd: S, block: &[Tile], at: usize) -> Chunk<S> {
+    fn summary<S: Simd, C: Coding>(&self, simd: S, block: &[Tile], at: usize) -> Chunk<S> {
         prefetch(chunk(&block[self.next], at));
         for tile in self.far_children.iter().filter_map(|&child| block.get(child as usize)) {
             prefetch(chunk(tile, at));
@@ -211,13 +211,13 @@ impl Unfinished<'_> {
         let at_once = if S::u8s::LEN < 32 { 2 } else { pairs.len() };
         unrolled!(first in [0 2] => if first.is_multiple_of(at_once) {
             let part = &mut pairs[first..first + at_once];
-            combine::<S, L>(part, &chunk(&block[self.place], at)[2 * first..]);
+            combine::<S, C>(part, &chunk(&block[self.place], at)[2 * first..]);
             for &child in self.children {
-                combine::<S, L>(part, &chunk(&block[child as usize], at)[2 * first..]);
+                combine::<S, C>(part, &chunk(&block[child as usize], at)[2 * first..]);
             }
         });
         unrolled!(bit in [1 2 4] => if at & bit != 0 {
-            combine::<S, L>(&mut pairs, chunk(&block[self.place], at ^ bit));
+            combine::<S, C>(&mut pairs, chunk(&block[self.place], at ^ bit));
         });
         let [p, q, r, s] = pairs;
         let [(a, b), (c, d), (e, f), (g, h)] = [p.split(), q.split(), r.split(), s.split()];
@@ -241,8 +241,8 @@ fn chunk(tile: &Tile, at: usize) -> &[Vector; CHUNK_VECTORS] {
 
 /// Folds a child into a summary, two vectors at a time: AVX-512 holds both in one register.
 #[inline(always)]
-fn combine<S: Simd, L: Lanes>(pairs: &mut [u8x64<S>], child: &[Vector]) {
+fn combine<S: Simd, C: Coding>(pairs: &mut [u8x64<S>], child: &[Vector]) {
     for (pair, child) in pairs.iter_mut().zip(child.as_flattened().as_chunks().0) {
-        *pair = L::combine(*pair, u8x64::load_array_ref(pair.simd, child));
+        *pair = C::combine(*pair, u8x64::load_array_ref(pair.simd, child));
     }
 }

@@ -147,7 +147,7 @@ impl WalkPlan {
     /// The quickest plan within `memory`, or else the smallest that there is.
     pub(super) fn new(job: &Job, solver: &Solver) -> Self {
         let Solver { level, column_numbers, .. } = *solver;
-        let (memory, threads) = (solver.room(), pool_threads());
+        let (memory, threads) = (solver.free_bytes(), pool_threads());
         let mut steps: Vec<SlackPlan> =
             job.slacks().map(|at| SlackPlan { at, walk: None }).collect();
         let uses = SLACKS_PER_ORDER.min(steps.len() as u64);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     arena::Arena,
-    lanes::Plies,
+    codes::Plies,
     reduction::ReducedPool,
     tile::{ROW_BYTES, Tile},
     walker::{Shape, Walker},

@@ -12,7 +12,7 @@ use crate::{
 
 const MEASURES: [Measure; 3] = [Measure::Outcome, Measure::Plies, Measure::Grundy];
 
-fn roomy() -> Solver {
+fn ample() -> Solver {
     Solver::with_memory(1 << 30)
 }
 
@@ -95,7 +95,7 @@ proptest! {
         let values: Vec<Worth> = probes.iter().map(|&probe| expected(&rules, m, probe)).collect();
 
         let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let solver = if portable { roomy().portable() } else { roomy() };
+        let solver = if portable { ample().portable() } else { ample() };
         for measure in MEASURES {
             let solver = Solver { column_numbers, ..solver.clone() };
             let job = Job { pool: &pool, end: rules.end(), measure, probes: &probes };
@@ -130,7 +130,7 @@ fn every_instruction_set_agrees_however_the_threads_divide_the_work() {
         for (measure, &level) in
             MEASURES.into_iter().flat_map(|it| levels.iter().map(move |level| (it, level)))
         {
-            let solver = Solver { level, column_numbers: Some(2), ..roomy() };
+            let solver = Solver { level, column_numbers: Some(2), ..ample() };
             let job = Job { pool: &pool, end, measure, probes: &probes };
             for (walkers, threads) in [(3, 1), (1, 3)] {
                 let plan = WalkPlan { walkers, threads, ..solver.plan(&job).unwrap() };
@@ -150,7 +150,7 @@ fn a_short_game_of_the_largest_pool_matches_a_plain_search() {
     let replies =
         Puzzle::of_any_size(&Game::new(64, 66).unwrap().start()).replies_by_search(1 << 20);
     let value = Worth::from_children(replies.unwrap().into_iter().map(|(_, value)| value));
-    assert_eq!(solve(&roomy(), &job), [value.plies]);
+    assert_eq!(solve(&ample(), &job), [value.plies]);
 }
 
 #[test]
@@ -158,9 +158,9 @@ fn progress_counts_the_tiles_as_they_are_solved_up_to_the_planned_total() {
     let pool = standard_pool(24);
     let probes = [Probe { slack: 100, set: first_numbers(24) }];
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Plies, probes: &probes };
-    let (plan, shares) = (roomy().plan(&job).unwrap(), RefCell::new(vec![0.0]));
+    let (plan, shares) = (ample().plan(&job).unwrap(), RefCell::new(vec![0.0]));
     let report = |it: Progress| shares.borrow_mut().push(it.done as f64 / it.total as f64);
-    roomy().values((&job, &plan), &report).unwrap();
+    ample().values((&job, &plan), &report).unwrap();
     let shares = shares.into_inner();
     assert!(shares.array_windows().all(|[a, b]| (0.0..0.4).contains(&(b - a))), "{shares:?}");
     assert_eq!(shares.last(), Some(&1.0));
@@ -172,7 +172,7 @@ fn a_cancelled_solve_stops_within_its_slack() {
     let probes = [Probe { slack: 100, set: first_numbers(24) }];
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Plies, probes: &probes };
     let (cancel, reports) = (Cancel::default(), RefCell::new(0));
-    let solver = roomy().within(&Limits::default().cancelled_by(cancel.clone()), 0);
+    let solver = ample().within(&Limits::default().cancelled_by(cancel.clone()), 0);
     let result = solver.values((&job, &solver.plan(&job).unwrap()), &|_| {
         *reports.borrow_mut() += 1;
         cancel.cancel();
@@ -192,7 +192,7 @@ fn the_self_check_stops_a_table_with_flipped_bits_before_its_slack_is_delivered(
         let pool = standard_pool(m);
         let probes = [Probe { slack: 70, set: first_numbers(pool.len()) }];
         let job = Job { pool: &pool, end: EndRule::Reach, measure, probes: &probes };
-        let (plan, cancel) = (roomy().plan(&job).unwrap(), Cancel::default());
+        let (plan, cancel) = (ample().plan(&job).unwrap(), Cancel::default());
         let run = run::Walkers { job: &job, plan: &plan, cancel: &cancel, on_tier: flip_some_bits };
         let result = run.finish(&|_| (), &mut |_| panic!("a damaged {measure} was delivered"));
         assert!(matches!(result, Err(SolveError::SelfCheck { slack: 70 })));
@@ -205,7 +205,7 @@ fn small_slacks_of_the_largest_pools_follow_the_proved_parity_law() {
         let pool = standard_pool(m);
         let probes = &openings(&pool)[..16];
         let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Outcome, probes };
-        assert_eq!(solve(&roomy(), &job), [m as u8 % 2; 16]);
+        assert_eq!(solve(&ample(), &job), [m as u8 % 2; 16]);
     }
 }
 
@@ -234,5 +234,5 @@ fn a_plan_expects_more_time_from_older_instructions() {
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Outcome, probes: &probes };
     let time = |solver: Solver| solver.plan(&job).unwrap().cost().time;
     let is_newer = Level::new().as_sse4_2().is_some() && Level::baseline().as_sse4_2().is_none();
-    assert_eq!(time(roomy().portable()) > 2 * time(roomy()), is_newer);
+    assert_eq!(time(ample().portable()) > 2 * time(ample()), is_newer);
 }

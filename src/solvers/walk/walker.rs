@@ -108,7 +108,7 @@ pub(super) struct Walker {
     cancel: Cancel,
     order: Option<Order>,
     arena: Option<Arena>,
-    /// Room for the rows of one column, for each thread that has been in a column pass.
+    /// The rows of one column, for each thread that has been in a column pass.
     scratches: Mutex<Vec<Column>>,
 }
 
@@ -135,11 +135,11 @@ impl Walker {
         }
         let order = &*self.order.get_or_insert_with(|| Order::new(shape, floor));
         let widths = order.widths(floor);
-        // Each block has room for the widest that any tier puts in its place.
-        let room = |block| widths.iter().filter_map(|tier| tier.get(block).copied()).max();
-        // Rooms of a power of two would put a column's tiles all in the same few sets of the cache.
-        let rooms: Vec<usize> = (0..).map_while(room).map(|room| room | 1).collect();
-        let tiles: usize = rooms.iter().sum();
+        // Each block is as long as the widest that any tier puts in its place.
+        let length = |block| widths.iter().filter_map(|tier| tier.get(block).copied()).max();
+        // Lengths of a power of two would put a column's tiles all in the same few sets of the cache.
+        let lengths: Vec<usize> = (0..).map_while(length).map(|length| length | 1).collect();
+        let tiles: usize = lengths.iter().sum();
         self.arena.take_if(|arena| arena.tiles().len() < tiles);
         let arena =
             match &mut self.arena {
@@ -150,7 +150,7 @@ impl Walker {
             };
         let mut rest = arena.tiles();
         let mut blocks: Vec<&mut [Tile]> =
-            rooms.iter().filter_map(|&room| rest.split_off_mut(..room)).collect();
+            lengths.iter().filter_map(|&length| rest.split_off_mut(..length)).collect();
 
         let seeds = Seeds::layers(shape.measure, &shape.numbers, floor, shape.has_final_picks);
         let mut old_widths: &[usize] = &[];

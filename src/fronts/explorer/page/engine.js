@@ -56,7 +56,7 @@ async function compile() {
 }
 
 /** One Worker, which takes its questions in turn. */
-class Lane {
+class WorkerQueue {
   /** @param {boolean} solves whether its work is long enough to be worth stopping */
   constructor(solves) {
     this.solves = solves;
@@ -117,7 +117,7 @@ class Lane {
 }
 
 /** The grid never waits for a solve. */
-const [gridLane, gameLane] = [new Lane(false), new Lane(true)];
+const [gridQueue, gameQueue] = [new WorkerQueue(false), new WorkerQueue(true)];
 
 /**
  * @param {string} route
@@ -125,7 +125,7 @@ const [gridLane, gameLane] = [new Lane(false), new Lane(true)];
  * @returns {Promise<any>} the reply, or a failure in its place
  */
 export async function askEngine(route, unwanted) {
-  return JSON.parse(await (route.startsWith("v1/") ? gameLane : gridLane).ask(route, unwanted));
+  return JSON.parse(await (route.startsWith("v1/") ? gameQueue : gridQueue).ask(route, unwanted));
 }
 
 /**
@@ -150,7 +150,7 @@ export function hasMemory({ m, t }) {
  */
 export async function download(name) {
   await wholeFile();
-  const contents = await (name.endsWith(".csv") ? gridLane.ask(`v1/${name}`) : embedded(`engine-${name}`));
+  const contents = await (name.endsWith(".csv") ? gridQueue.ask(`v1/${name}`) : embedded(`engine-${name}`));
   const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   Object.assign(make("a"), { href, download: name }).click();
 }

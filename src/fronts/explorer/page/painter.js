@@ -8,7 +8,7 @@
  * @typedef {{m: number, t: number}} Spot
  */
 
-/** The room for the axes, in CSS pixels. */
+/** The margins that hold the axes, in CSS pixels. */
 const [LEFT, BOTTOM, TOP, RIGHT] = [42, 42, 8, 12];
 const SAMPLES_IN_A_BLEND = 8;
 const HIDDEN_COLOUR = "#8c8c8c";

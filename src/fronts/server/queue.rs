@@ -1,4 +1,4 @@
-//! One queue of solves, with threads of its own, so that it never waits for another queue's.
+//! One queue of solves, with threads of its own, so that it never waits for another.
 
 use std::{sync::Arc, time::Duration};
 
@@ -9,7 +9,7 @@ use super::error::ApiError;
 pub(super) const MAX_QUEUED: usize = 64;
 pub(super) const QUEUE_TIMEOUT: Duration = Duration::from_secs(20);
 
-pub(super) struct Lane {
+pub(super) struct Queue {
     pub name: &'static str,
     /// The memory for the one solve that runs at a time.
     pub bytes: u64,
@@ -19,7 +19,7 @@ pub(super) struct Lane {
     max_queued: usize,
 }
 
-impl Lane {
+impl Queue {
     pub fn new(
         name: &'static str,
         bytes: u64,
@@ -38,7 +38,7 @@ impl Lane {
         [self.max_queued - self.places.available_permits(), 1 - self.turn.available_permits()]
     }
 
-    /// Waits for its turn, and runs the job on the lane's threads. A patient job is never turned
+    /// Waits for its turn, and runs the job on the queue's threads. A patient job is never turned
     /// away: those are parts of batches, whose number their memory bounds.
     pub async fn run<T: Send + 'static>(
         &self,

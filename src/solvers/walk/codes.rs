@@ -45,7 +45,7 @@ impl Measure {
     }
 }
 
-pub(super) trait Lanes {
+pub(super) trait Coding {
     /// Folds one more child into a summary.
     #[inline(always)]
     fn combine<S: Simd, V: SimdInt<S>>(summary: V, child: V) -> V {
@@ -74,7 +74,7 @@ macro_rules! finish_subsets {
 /// One bit, set for a loss. A position is a loss if none of its children is.
 pub(super) struct Losses;
 
-impl Lanes for Losses {
+impl Coding for Losses {
     #[inline(always)]
     fn finish<S: Simd, V: Codes<S>>(chunk: &mut [V; CHUNK_VECTORS]) {
         finish_subsets!(chunk, finish_losses);
@@ -117,7 +117,7 @@ impl Plies {
     }
 }
 
-impl Lanes for Plies {
+impl Coding for Plies {
     #[inline(always)]
     fn combine<S: Simd, V: SimdInt<S>>(summary: V, child: V) -> V {
         summary.max(child)
@@ -139,7 +139,7 @@ fn finish_plies<S: Simd, V: Codes<S>>(summary: V) -> V {
 /// The bit of the Grundy value, in four bytes, and so in four vectors.
 pub(super) struct Grundy;
 
-impl Lanes for Grundy {
+impl Coding for Grundy {
     #[inline(always)]
     fn finish<S: Simd, V: Codes<S>>(chunk: &mut [V; CHUNK_VECTORS]) {
         // The bytes of one position are every other vector. The second has the first as its child.
