@@ -66,7 +66,7 @@ pub struct Conjecture {
 }
 
 /// The playable cells of one M.
-struct Pool<'a> {
+struct PoolCells<'a> {
     m: u32,
     sum: u32,
     /// The cell of each T, and whether no law settles it.
@@ -75,7 +75,7 @@ struct Pool<'a> {
     mean_advantage: f64,
 }
 
-impl<'a> Pool<'a> {
+impl<'a> PoolCells<'a> {
     fn new(table: &Table, rows: &'a [Row], coverage: &Coverage) -> Self {
         let (m, sum) = (rows[0].m, table.rules().sum(rows[0].m));
         let mut cells = vec![None; 1 + rows[rows.len() - 1].t.min(sum) as usize];
@@ -103,7 +103,8 @@ impl<'a> Pool<'a> {
 }
 
 pub(super) fn search(table: &Table, coverage: &Coverage, top: usize) -> Conjectures {
-    let all_pools: Vec<Pool> = table.by_m().map(|rows| Pool::new(table, rows, coverage)).collect();
+    let all_pools: Vec<PoolCells> =
+        table.by_m().map(|rows| PoolCells::new(table, rows, coverage)).collect();
     let rules = table.rules();
     let (min_m, max_m) = table.m_range().into_inner();
     let found_up_to_m = min_m + (max_m - min_m) * 2 / 3;
@@ -112,8 +113,8 @@ pub(super) fn search(table: &Table, coverage: &Coverage, top: usize) -> Conjectu
     // The families are shapes in M, which says little about a pool of chosen numbers.
     for family in Family::all().into_iter().filter(|_| rules.numbers().is_none()) {
         let has_cells =
-            |pool: &&Pool| family.has_pool(pool.m) && pool.cells(family).next().is_some();
-        let pools: Vec<&Pool> = all_pools.iter().filter(has_cells).collect();
+            |pool: &&PoolCells| family.has_pool(pool.m) && pool.cells(family).next().is_some();
+        let pools: Vec<&PoolCells> = all_pools.iter().filter(has_cells).collect();
         let (small, large) = pools.split_at(pools.partition_point(|pool| pool.m <= found_up_to_m));
         if open_ms(small, family).len() < LEAST_FOUND_ON
             || open_ms(large, family).len() < LEAST_TESTED_ON
@@ -125,7 +126,7 @@ pub(super) fn search(table: &Table, coverage: &Coverage, top: usize) -> Conjectu
         else {
             continue;
         };
-        let holds = |pool: &&Pool| pool.cells(family).all(|cell| cell.0.outcome == outcome);
+        let holds = |pool: &&PoolCells| pool.cells(family).all(|cell| cell.0.outcome == outcome);
         let first =
             small.iter().rposition(|pool| !holds(pool)).map_or(0, |exception| exception + 1);
         if open_ms(&small[first..], family).len() >= LEAST_FOUND_ON {
@@ -176,12 +177,12 @@ pub(super) fn search(table: &Table, coverage: &Coverage, top: usize) -> Conjectu
     Conjectures { found_up_to_m, families_tried, families_found, families_confirmed, best }
 }
 
-fn open_ms(pools: &[&Pool], family: Family) -> Vec<u32> {
+fn open_ms(pools: &[&PoolCells], family: Family) -> Vec<u32> {
     pools.iter().filter(|pool| pool.open(family).next().is_some()).map(|pool| pool.m).collect()
 }
 
 impl Conjecture {
-    fn new(family: Family, outcome: Outcome, pools: &[&Pool], found_up_to_m: u32) -> Self {
+    fn new(family: Family, outcome: Outcome, pools: &[&PoolCells], found_up_to_m: u32) -> Self {
         let wins_all = |opening: &Line| {
             let wins = |row: &Row| {
                 row.winning_moves.iter().any(|&pick| i64::from(pick) == opening.at(row.m))
@@ -189,7 +190,7 @@ impl Conjecture {
             pools.iter().all(|pool| pool.cells(family).all(|cell| wins(cell.0)))
         };
         let opening = Line::openings().find(wins_all);
-        let (verdict, rate): (String, fn(&Pool) -> f64) = match (outcome, opening) {
+        let (verdict, rate): (String, fn(&PoolCells) -> f64) = match (outcome, opening) {
             (Outcome::Win, Some(opening)) => {
                 (format!("wins by opening with {opening}"), |pool| pool.mean_advantage)
             }
@@ -217,7 +218,7 @@ impl Conjecture {
 
     /// Whether the table shows where a wedge ends, so that its ends are not just those of the search:
     /// every tested pool has both ends, and past each, the pattern breaks or the games run out.
-    fn has_its_ends_in(&self, pools: &[Pool]) -> bool {
+    fn has_its_ends_in(&self, pools: &[PoolCells]) -> bool {
         let tested = || pools.iter().filter(|pool| self.tested_on.contains(&pool.m));
         let holds = |row: &Row| {
             let wins = |opening: Line| {
@@ -227,7 +228,7 @@ impl Conjecture {
         };
         (0..2).all(|side| {
             let ends = || tested().map(|pool| (pool, self.family.ends(pool.m, pool.sum)[side]));
-            let breaks = |(pool, (_, past)): (&Pool, (i64, i64))| match pool.cell(past) {
+            let breaks = |(pool, (_, past)): (&PoolCells, (i64, i64))| match pool.cell(past) {
                 Some(row) => !holds(row),
                 None => past == 0 || past == i64::from(pool.sum) + 1,
             };

@@ -61,7 +61,7 @@ enum Axis {
 
 #[derive(Debug, Clone, Copy, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-enum Shape {
+enum FamilyShape {
     Line,
     /// The line, and every multiple of the period away from it.
     Residue {
@@ -80,7 +80,7 @@ pub(super) struct Family {
     #[serde(flatten)]
     line: Line,
     #[serde(flatten)]
-    shape: Shape,
+    shape: FamilyShape,
     modulus: u32,
     residue: u32,
 }
@@ -95,21 +95,20 @@ impl Family {
             (1..=MAX_MODULUS).flat_map(|modulus| (0..modulus).map(move |it| (modulus, it)))
         {
             let family = |axis, line, shape| Self { axis, line, shape, modulus, residue };
-            families.extend(
-                lines(SLOPES).flat_map(|line| {
-                    [Axis::T, Axis::Slack].map(|it| family(it, line, Shape::Line))
-                }),
-            );
+            families.extend(lines(SLOPES).flat_map(|line| {
+                [Axis::T, Axis::Slack].map(|it| family(it, line, FamilyShape::Line))
+            }));
             for period in PERIOD_OFFSETS.map(|b| Line::new(1, b)) {
                 let residues = OFFSETS.flat_map(|b| [Line::new(0, b), Line::half(b)]);
-                families
-                    .extend(residues.map(|line| family(Axis::T, line, Shape::Residue { period })));
+                families.extend(
+                    residues.map(|line| family(Axis::T, line, FamilyShape::Residue { period })),
+                );
             }
             for line in lines(WEDGE_SLOPES).filter(|_| modulus <= 2) {
                 let ends =
                     lines(line.a..=line.a + 1).filter(|end| (end.a, end.b) > (line.a, line.b));
                 families.extend(ends.flat_map(|up_to| {
-                    [Axis::T, Axis::Slack].map(|it| family(it, line, Shape::Wedge { up_to }))
+                    [Axis::T, Axis::Slack].map(|it| family(it, line, FamilyShape::Wedge { up_to }))
                 }));
             }
         }
@@ -117,7 +116,7 @@ impl Family {
     }
 
     pub fn is_wedge(self) -> bool {
-        matches!(self.shape, Shape::Wedge { .. })
+        matches!(self.shape, FamilyShape::Wedge { .. })
     }
 
     pub fn has_pool(self, m: u32) -> bool {
@@ -128,9 +127,9 @@ impl Family {
     pub fn targets(self, m: u32, sum: u32) -> impl Iterator<Item = u32> {
         let (first, sum) = (self.line.at(m), i64::from(sum));
         let (first, last, step) = match self.shape {
-            Shape::Line => (first, first, 1),
-            Shape::Wedge { up_to } => (first, up_to.at(m), 1),
-            Shape::Residue { period } => {
+            FamilyShape::Line => (first, first, 1),
+            FamilyShape::Wedge { up_to } => (first, up_to.at(m), 1),
+            FamilyShape::Residue { period } => {
                 // The shortest games follow laws of their own.
                 let (period, least) = (period.at(m).max(1), 2 * i64::from(m) + 1);
                 (least + (first - least).rem_euclid(period), sum, period)
@@ -146,7 +145,7 @@ impl Family {
 
     /// For each end of a wedge: its target, and the next one outside. Other shapes have none.
     pub fn ends(self, m: u32, sum: u32) -> Vec<(i64, i64)> {
-        let Shape::Wedge { up_to } = self.shape else { return Vec::new() };
+        let FamilyShape::Wedge { up_to } = self.shape else { return Vec::new() };
         let target = |value| if self.axis == Axis::T { value } else { i64::from(sum) - value };
         let ends = [(self.line.at(m), -1), (up_to.at(m), 1)];
         ends.map(|(end, outwards)| (target(end), target(end + outwards))).into()
@@ -156,9 +155,9 @@ impl Family {
     pub fn statement(self, verdict: &str, least_m: u32) -> String {
         let (line, is_t) = (self.line, self.axis == Axis::T);
         let cells = match self.shape {
-            Shape::Line => format!("{} {line}", if is_t { "T =" } else { "Slack" }),
-            Shape::Residue { period } => format!("T = {line} mod {period}, above 2M,"),
-            Shape::Wedge { up_to } => {
+            FamilyShape::Line => format!("{} {line}", if is_t { "T =" } else { "Slack" }),
+            FamilyShape::Residue { period } => format!("T = {line} mod {period}, above 2M,"),
+            FamilyShape::Wedge { up_to } => {
                 format!("Every {} from {line} to {up_to}", if is_t { "T" } else { "slack" })
             }
         };

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::{
     PlotError, Quantity, Values, View,
     palette::{BLUE, PALE_GREY, RUST, Ramp, Rgb, rgb, rounded},
-    values::{Cell, Paint},
+    values::{Paint, PaintedGame},
 };
 use crate::{
     game::{MAX_T, Rules},
@@ -32,7 +32,7 @@ const DISTINCT: [Rgb; 10] = [
 const MAX_SHOWN_CHARACTERS: usize = 60;
 
 /// A game's M and T, and its text in the column.
-type Entry = (u32, u32, String);
+type GameText = (u32, u32, String);
 
 impl Values {
     /// What `name` stands for in a CSV or Parquet file: a built-in value if the file is a table, and
@@ -77,7 +77,7 @@ impl Values {
     fn of_column(
         name: String,
         rules: Rules,
-        entries: &[Entry],
+        entries: &[GameText],
         view: &View,
     ) -> Result<Self, PlotError> {
         // The whole column decides its kind and its colours, so that every view of it agrees.
@@ -108,10 +108,10 @@ impl Values {
         let swatches = swatches.chain([("No value".to_owned(), PALE_GREY)]).collect();
 
         let selected = view.select(&rules, entries, |&(m, t, _)| (m, t))?;
-        let cell = |&&(m, t, ref text): &&Entry| {
+        let cell = |&&(m, t, ref text): &&GameText| {
             let number = || text::decimal(text).ok().filter(|_| first_text.is_none());
             let flat = Paint::Flat(*classes.get(&class(text)).unwrap_or(&classes.len()));
-            Cell {
+            PaintedGame {
                 m,
                 t,
                 paint: number().map_or(flat, |it| Paint::OnRamp(0, it)),
@@ -124,7 +124,7 @@ impl Values {
         let own_ends = values.range_on(0).unwrap_or([0.0, 1.0]);
         let [low, high] = view.scale.map_or(own_ends, |scale| scale.0);
         let is_whole =
-            |cell: &Cell| !matches!(cell.paint, Paint::OnRamp(_, it) if it.fract() != 0.0);
+            |cell: &PaintedGame| !matches!(cell.paint, Paint::OnRamp(_, it) if it.fract() != 0.0);
         let is_diverging = low < 0.0 && high > 0.0;
         values.ramps.extend(first_text.is_none().then(|| Ramp {
             caption: values.title.clone(),
@@ -150,13 +150,13 @@ fn entries(
     records: &Records,
     places: [Option<usize>; 5],
     own: usize,
-) -> Result<(Rules, Vec<Entry>), String> {
+) -> Result<(Rules, Vec<GameText>), String> {
     const ONE_SET: &str = "its rows are under different rules; keep those of one, or drop the columns rule, copies and numbers";
     if places[..2].contains(&None) {
         return Err("it needs the columns m and t".to_owned());
     }
     let wanted = Vec::from_iter(places.into_iter().flatten().chain([own]));
-    let add = |(reader, entries): &mut (RulesReader, Vec<Entry>), cells: &[file::Cell]| {
+    let add = |(reader, entries): &mut (RulesReader, Vec<GameText>), cells: &[file::Cell]| {
         let [m, t, rules @ ..] =
             places.map(|place| place.map_or(file::Cell::EMPTY, |at| cells[at]));
         let (rules, other) = reader.read(rules)?;

@@ -5,7 +5,7 @@ use std::{error::Error, fmt, io::Write, ops::Range, path::Path};
 use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend};
 use plotters_backend::DrawingErrorKind;
 
-use super::{PlotError, cells::Cells, label::Label, palette::Rgb};
+use super::{PlotError, label::Label, palette::Rgb, patches::Patches};
 
 /// A PNG is drawn in bands that stay in cache. Fresh memory for a whole picture costs as much as drawing it.
 const BAND_ROWS: u32 = 128;
@@ -41,7 +41,7 @@ impl ImageFormat {
 #[derive(Default)]
 pub struct Figure {
     pub(super) size: (u32, u32),
-    pub(super) cells: Cells,
+    pub(super) cells: Patches,
     /// Lines and swatches, in whole pixels.
     boxes: Vec<(Range<i32>, Range<i32>, Rgb)>,
     texts: Vec<(String, Label, (i32, i32))>,

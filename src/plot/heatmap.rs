@@ -7,7 +7,7 @@ use super::{
     axes::{Axes, BELOW, LEFT},
     label::Label,
     legend,
-    palette::Key,
+    palette::LegendEntry,
 };
 use crate::table::Table;
 
@@ -88,7 +88,7 @@ pub fn draw(values: &Values, view: &View) -> Result<Figure, PlotError> {
 }
 
 /// The area that is left for the cells, and the factor that takes the layout to the given size.
-fn layout(Size(width, height): Size, top: i32, keys: &[Key]) -> ((i32, i32), f64) {
+fn layout(Size(width, height): Size, top: i32, keys: &[LegendEntry]) -> ((i32, i32), f64) {
     let (width, height) = (f64::from(width), f64::from(height));
     let scale = (width / LAYOUT_SIZE.0).min(height / LAYOUT_SIZE.1);
     let right = (width / scale) as i32 - MARGIN;

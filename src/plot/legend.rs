@@ -8,7 +8,7 @@ use super::{
     Figure,
     axes::{LINE, frame},
     label::Label,
-    palette::Key,
+    palette::LegendEntry,
 };
 
 const TEXT: Label = Label::new(19.0, HPos::Left);
@@ -18,7 +18,7 @@ const BAR_WIDTH: i32 = 360;
 const GAP: i32 = 40;
 
 /// Draws the keys from `top` down, in as many lines as they need. Returns where they end.
-pub(super) fn draw(figure: &mut Figure, keys: &[Key], x: Range<i32>, top: i32) -> i32 {
+pub(super) fn draw(figure: &mut Figure, keys: &[LegendEntry], x: Range<i32>, top: i32) -> i32 {
     // A bar has its caption above it and its ticks below.
     let padding = if keys.iter().any(|key| key.ends.is_some()) { 32 } else { 6 };
     let (mut left, mut y) = (x.start, top + padding);
@@ -46,11 +46,11 @@ pub(super) fn draw(figure: &mut Figure, keys: &[Key], x: Range<i32>, top: i32) -
     y + SWATCH + padding
 }
 
-pub(super) fn widest(keys: &[Key]) -> i32 {
+pub(super) fn widest(keys: &[LegendEntry]) -> i32 {
     keys.iter().map(width).fold(BAR_WIDTH, i32::max)
 }
 
-fn width(key: &Key) -> i32 {
+fn width(key: &LegendEntry) -> i32 {
     let text = TEXT.width(&key.label);
     if key.ends.is_some() { text.max(BAR_WIDTH) } else { SWATCH + 10 + text }
 }

@@ -12,8 +12,6 @@
 
 #[cfg(feature = "plot")]
 mod axes;
-#[cfg(feature = "plot")]
-mod cells;
 #[cfg(feature = "files")]
 mod column;
 #[cfg(feature = "plot")]
@@ -25,6 +23,8 @@ mod label;
 #[cfg(feature = "plot")]
 mod legend;
 mod palette;
+#[cfg(feature = "plot")]
+mod patches;
 mod quantity;
 #[cfg(feature = "plot")]
 mod scene;

@@ -32,7 +32,7 @@ impl Rgb {
 /// One entry of a legend: a single colour, or a bar of them.
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub(crate) struct Key {
+pub(crate) struct LegendEntry {
     pub label: String,
     /// The colours of a bar's equal steps.
     pub colours: Vec<Rgb>,
@@ -42,7 +42,7 @@ pub(crate) struct Key {
     pub ends: Option<[f64; 2]>,
 }
 
-impl Key {
+impl LegendEntry {
     pub fn swatch(label: &str, colour: Rgb) -> Self {
         Self { label: label.to_owned(), colours: vec![colour], ticks: Vec::new(), ends: None }
     }
@@ -80,7 +80,7 @@ impl Ramp {
     }
 
     /// Its bar, which has a step for each whole number if those are few.
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> LegendEntry {
         const MOST_STEPS: usize = 120;
         let [low, high] = self.ends;
         let whole = self.steps.map(|[one, gap]| {
@@ -104,7 +104,7 @@ impl Ramp {
                 (values.collect(), [0.0, 0.25, 0.5, 0.75, 1.0].map(|it| (it, at(it))).into())
             }
         };
-        Key {
+        LegendEntry {
             label: self.caption.clone(),
             colours: values.into_iter().map(|value| self.colour(value)).collect(),
             ticks: shares.into_iter().map(|(share, it)| (share, rounded(it, high - low))).collect(),

@@ -6,7 +6,7 @@
 use super::{
     PlotError, Quantity, Values, View,
     palette::{BLUE, PALE_GREY, RUST, Ramp, Rgb, rgb, rounded},
-    values::{Cell, Paint},
+    values::{Paint, PaintedGame},
 };
 use crate::{
     game::Outcome,
@@ -67,7 +67,7 @@ impl Values {
         let cell = |row: &Row| {
             let paint = paint_of(view.value, table, row);
             let label = view.labels.then(|| label_of(view.value, table, row));
-            Cell { m: row.m, t: row.t, paint, label: label.unwrap_or_default() }
+            PaintedGame { m: row.m, t: row.t, paint, label: label.unwrap_or_default() }
         };
         let rows = view.select(&rules, table.rows(), |row| (row.m, row.t))?;
         let mut values = Self {
@@ -150,7 +150,8 @@ fn in_grey_every_win_is_clearly_lighter_than_every_loss() {
         let values = Values::of(&table, &view).unwrap();
         let (colours, _) = values.paint(&view).unwrap();
         let shades = |outcome| {
-            let is_alike = |cell: &Cell| table.get(cell.m, cell.t).unwrap().outcome == outcome;
+            let is_alike =
+                |cell: &PaintedGame| table.get(cell.m, cell.t).unwrap().outcome == outcome;
             let alike = values.cells.iter().zip(&colours).filter(|(cell, _)| is_alike(cell));
             Vec::from_iter(alike.map(|(_, colour)| colour.lightness()))
         };

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{
     Parity, PlotError, Values, View, XAxis,
-    palette::{INK, Key, Rgb, WHITE},
-    values::Cell,
+    palette::{INK, LegendEntry, Rgb, WHITE},
+    values::PaintedGame,
     view::slack,
 };
 use crate::game::Rules;
@@ -25,7 +25,7 @@ pub struct Scene {
     pub(super) extent: Range<f64>,
     /// The M of each row, from the bottom up.
     pub(super) ms: Vec<u32>,
-    pub(super) legend: Vec<Key>,
+    pub(super) legend: Vec<LegendEntry>,
     pub(super) title: String,
     pub(super) subtitle: String,
     pub(super) x_label: &'static str,
@@ -37,7 +37,7 @@ impl Scene {
     /// If the view's scale or its labels do not suit the values.
     pub fn new(values: &Values, view: &View) -> Result<Self, PlotError> {
         let (rules, count) = (&values.rules, values.cells.len());
-        let edges = |cell: &Cell| view.x.edges(rules, (cell.m, cell.t));
+        let edges = |cell: &PaintedGame| view.x.edges(rules, (cell.m, cell.t));
         let extent = extent(&values.cells, rules, view);
         let (colours, mut legend) = values.paint(view)?;
         if view.labels && count > MAX_LABELS {
@@ -71,7 +71,7 @@ impl Scene {
         });
         let covered: f64 = cells.iter().map(|(_, x, _)| x.end - x.start).sum();
         let has_gaps = covered < (1.0 - 1e-9) * (extent.end - extent.start) * ms.len() as f64;
-        legend.extend(has_gaps.then(|| Key::swatch("No cell", WHITE)));
+        legend.extend(has_gaps.then(|| LegendEntry::swatch("No cell", WHITE)));
         legend.iter_mut().for_each(|key| key.label = writable(&key.label));
         let title = writable(view.title.as_deref().unwrap_or(&values.title));
         let (subtitle, x_label) = (subtitle(rules, view.rows), view.x.label());
@@ -85,12 +85,12 @@ fn writable(text: &str) -> String {
 }
 
 /// The stretch of the horizontal axis that the cells cover.
-fn extent(cells: &[Cell], rules: &Rules, view: &View) -> Range<f64> {
-    let edges = |cell: &Cell| view.x.edges(rules, (cell.m, cell.t));
+fn extent(cells: &[PaintedGame], rules: &Rules, view: &View) -> Range<f64> {
+    let edges = |cell: &PaintedGame| view.x.edges(rules, (cell.m, cell.t));
     // In rounds each row's cells have their own width, which would leave both sides ragged.
     let last_cells = cells.chunk_by(|a, b| a.m == b.m).filter_map(<[_]>::last);
     let shortest = last_cells.map(|cell| edges(cell).end).fold(f64::MAX, f64::min);
-    let needed = |cell: &Cell| match edges(cell) {
+    let needed = |cell: &PaintedGame| match edges(cell) {
         whole if view.x != XAxis::Rounds || !cell.label.is_empty() => whole,
         Range { start, .. } if slack(rules, (cell.m, cell.t)) < 0 && cell.t > cells[0].t => {
             start.min(shortest)..start.min(shortest)

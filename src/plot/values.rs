@@ -2,7 +2,7 @@
 
 use super::{
     PlotError, View,
-    palette::{Key, Ramp, Rgb},
+    palette::{LegendEntry, Ramp, Rgb},
 };
 use crate::game::Rules;
 
@@ -12,7 +12,7 @@ pub struct Values {
     pub(super) title: String,
     pub(super) rules: Rules,
     /// There is at least one. They are sorted by M and then T.
-    pub(super) cells: Vec<Cell>,
+    pub(super) cells: Vec<PaintedGame>,
     /// The colours that a cell may have, in the order of the legend.
     pub(super) ramps: Vec<Ramp>,
     pub(super) swatches: Vec<(String, Rgb)>,
@@ -21,7 +21,7 @@ pub struct Values {
 }
 
 #[derive(Debug)]
-pub(super) struct Cell {
+pub(super) struct PaintedGame {
     pub m: u32,
     pub t: u32,
     pub paint: Paint,
@@ -47,7 +47,7 @@ impl Values {
     }
 
     /// The colour of each cell, and a key to every colour that is used.
-    pub(crate) fn paint(&self, view: &View) -> Result<(Vec<Rgb>, Vec<Key>), PlotError> {
+    pub(crate) fn paint(&self, view: &View) -> Result<(Vec<Rgb>, Vec<LegendEntry>), PlotError> {
         if view.scale.is_some() && self.ramps.is_empty() {
             return Err(PlotError::NoScale);
         }
@@ -63,8 +63,8 @@ impl Values {
         let is_used =
             |&(at, _): &(usize, _)| self.cells.iter().any(|it| it.paint == Paint::Flat(at));
         let used = self.swatches.iter().enumerate().filter(is_used);
-        keys.extend(used.map(|(_, (label, colour))| Key::swatch(label, *colour)));
-        let colour = |cell: &Cell| match cell.paint {
+        keys.extend(used.map(|(_, (label, colour))| LegendEntry::swatch(label, *colour)));
+        let colour = |cell: &PaintedGame| match cell.paint {
             Paint::Flat(swatch) => self.swatches[swatch].1,
             Paint::OnRamp(ramp, number) => ramps[ramp].colour(number),
         };

@@ -3,7 +3,7 @@ use std::fmt;
 use super::{
     SweepError,
     games::{Games, Openings},
-    run::Values,
+    run::SweepValues,
 };
 use crate::{
     game::{self, MAX_T, Measure, Outcome, Rules, Value},
@@ -111,7 +111,7 @@ impl Grid {
     }
 
     /// The table, from the values in each measure. `None` while any is unsolved.
-    pub(super) fn assemble(&self, games: &Games, values: &Values) -> Option<Table> {
+    pub(super) fn assemble(&self, games: &Games, values: &SweepValues) -> Option<Table> {
         let values = values.iter().map(|values| values.iter().copied().collect());
         let values: Vec<Vec<Value>> = values.collect::<Option<_>>()?;
         let end = self.rules.end();

@@ -17,7 +17,7 @@ use crate::{
 const MANY_VALUES: u64 = 1 << 20;
 
 /// For each of a grid's measures, every value that is solved.
-pub(super) type Values = Vec<Vec<Option<Value>>>;
+pub(super) type SweepValues = Vec<Vec<Option<Value>>>;
 
 /// Some of a grid's games.
 pub(super) struct Selection {
@@ -33,7 +33,7 @@ pub(super) struct Schedule {
     solver: Solver,
     pub games: Games,
     pub selection: Selection,
-    pub values: Values,
+    pub values: SweepValues,
     tasks: Vec<Task>,
 }
 
@@ -42,10 +42,10 @@ struct Task {
     /// The measure's index among the grid's.
     measure: usize,
     cost: Cost,
-    work: Work,
+    method: Method,
 }
 
-enum Work {
+enum Method {
     Walk(Range<usize>, WalkPlan),
     /// A search of the game with this index among the searched games.
     Search(usize),
@@ -130,16 +130,16 @@ impl Schedule {
                 end = places.end;
                 if alike[0].is_none() {
                     let plan = self.solver.plan(&job(&self.games, measure, &places))?;
-                    let (cost, work) = (plan.cost(), Work::Walk(places, plan));
-                    self.tasks.push(Task { measure: index, cost, work });
+                    let (cost, method) = (plan.cost(), Method::Walk(places, plan));
+                    self.tasks.push(Task { measure: index, cost, method });
                 }
             }
             for &at in &self.selection.searched {
                 let game = &self.games.searched[at];
                 if values[game.places.start].is_none() {
-                    let (work, cost) =
+                    let (method, cost) =
                         plan_game(at, &game.board(&self.grid.rules), measure, &self.solver)?;
-                    self.tasks.push(Task { measure: index, cost, work });
+                    self.tasks.push(Task { measure: index, cost, method });
                 }
             }
         }
@@ -155,7 +155,7 @@ impl Schedule {
     ) -> Result<(), SweepError> {
         let total = self.tasks.iter().map(|task| task.cost.time).sum();
         let mut before = Duration::ZERO;
-        for Task { measure: index, cost, work } in std::mem::take(&mut self.tasks) {
+        for Task { measure: index, cost, method } in std::mem::take(&mut self.tasks) {
             let measure = self.grid.measures()[index];
             let report = |own: Progress| report(own.within(before, cost.time, total));
             let mut deliver = |first: usize, values: &[Value]| {
@@ -163,21 +163,21 @@ impl Schedule {
                 places.zip(values).for_each(|(place, &value)| *place = Some(value));
                 save(measure, first, values)
             };
-            match work {
-                Work::Walk(places, plan) => {
+            match method {
+                Method::Walk(places, plan) => {
                     let job = job(&self.games, measure, &places);
                     self.solver.run((&job, &plan), &report, &mut |piece| {
                         deliver(places.start + piece.probes.start, &piece.values)
                     })?;
                 }
-                Work::Search(at) | Work::Count(at) => {
+                Method::Search(at) | Method::Count(at) => {
                     let game = &self.games.searched[at];
                     let board = game.board(&self.grid.rules);
                     let most = Cost { time: Duration::MAX, ..cost };
                     let watch = Watch { cancel: self.solver.cancel(), report: &report };
                     let picks = Vec::from_iter(board.picks());
-                    let mut values = match work {
-                        Work::Count(_) => Counts::values(&board, measure, watch)?,
+                    let mut values = match method {
+                        Method::Count(_) => Counts::values(&board, measure, watch)?,
                         _ => Search::new(&board, measure)?.values(&picks, most, watch)?,
                     };
                     values.insert(0, measure.value_before(&values));
@@ -204,9 +204,9 @@ impl Schedule {
 
     /// How many slacks are left to walk, and games to search. Each measure counts its own.
     pub fn pieces_left(&self) -> usize {
-        let pieces = |task: &Task| match &task.work {
-            Work::Walk(_, plan) => plan.slacks(),
-            Work::Search(_) | Work::Count(_) => 1,
+        let pieces = |task: &Task| match &task.method {
+            Method::Walk(_, plan) => plan.slacks(),
+            Method::Search(_) | Method::Count(_) => 1,
         };
         self.tasks.iter().map(pieces).sum()
     }
@@ -223,11 +223,11 @@ fn plan_game(
     board: &Board,
     measure: Measure,
     solver: &Solver,
-) -> Result<(Work, Cost), SolveError> {
+) -> Result<(Method, Cost), SolveError> {
     let searched = Search::new(board, measure).and_then(|search| {
         solver.check_fits(search.least_bytes())?;
         let cost = search.cost();
-        Ok((Work::Search(at), Cost { bytes: cost.bytes.min(solver.free_bytes()), ..cost }))
+        Ok((Method::Search(at), Cost { bytes: cost.bytes.min(solver.free_bytes()), ..cost }))
     });
     // A checkpoint has one byte for each value.
     let is_storable = measure == Measure::Outcome || board.most_picks() < u8::MAX.into();
@@ -235,5 +235,5 @@ fn plan_game(
         let is_quicker = searched.as_ref().map_or(true, |search| cost.time < search.1.time);
         is_quicker && is_storable && solver.check_fits(cost.bytes).is_ok()
     });
-    counted.map(|cost| Ok((Work::Count(at), cost))).unwrap_or(searched)
+    counted.map(|cost| Ok((Method::Count(at), cost))).unwrap_or(searched)
 }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Hears of the progress, from any thread.
-type Report<'a> = &'a (dyn Fn(Progress) + Sync);
+type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// One thing that was checked.
 #[derive(Debug)]
@@ -42,7 +42,7 @@ pub struct Verification {
 }
 
 /// Checks a table in memory.
-pub fn table(table: Table, report: Report) -> Verification {
+pub fn table(table: Table, report: OnProgress) -> Verification {
     verify(Inspection::of(table), report)
 }
 
@@ -51,11 +51,11 @@ pub fn table(table: Table, report: Report) -> Verification {
 /// # Errors
 ///
 /// If it cannot be read as a table at all.
-pub fn file(path: impl AsRef<Path>, report: Report) -> Result<Verification, TableError> {
+pub fn file(path: impl AsRef<Path>, report: OnProgress) -> Result<Verification, TableError> {
     Ok(verify(Table::inspect(path.as_ref())?, report))
 }
 
-fn verify(inspection: Inspection, report: Report) -> Verification {
+fn verify(inspection: Inspection, report: OnProgress) -> Verification {
     let Inspection { table, hash_matches, contradictions } = inspection;
     let (mut checks, mut unchecked) = (Vec::new(), Vec::new());
     let mut check = |name, scope: String, problems| checks.push(Check { name, scope, problems });

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::Report;
+use super::OnProgress;
 use crate::{
     game::{Game, MAX_CHANCE_NUMBERS, Outcome},
     limits::Progress,
@@ -37,7 +37,7 @@ pub(super) struct SolvedAgain<'a> {
     pub skipped: Vec<&'a Row>,
 }
 
-pub(super) fn solve_again<'a>(table: &'a Table, report: Report) -> SolvedAgain<'a> {
+pub(super) fn solve_again<'a>(table: &'a Table, report: OnProgress) -> SolvedAgain<'a> {
     let rules = table.rules();
     let size = |row: &Row| row.m * rules.copies();
     let in_reach = |row: &&Row| (1..=rules.sum(row.m)).contains(&row.t);

@@ -47,7 +47,7 @@ pub(super) struct Args {
 /// A row of the batch, or why a place could not be read.
 type Place = Result<usize, String>;
 /// One line of the output: a question unless it could not be read, and its answer or what is wrong.
-type Line<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
+type OutputLine<'a> = (Option<&'a Position>, Result<Cow<'a, Answer>, String>);
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let questions =
@@ -179,7 +179,12 @@ fn blocks(
     })
 }
 
-fn line<'a>(place: &Place, batch: &'a Batch<&Position>, answers: &Answers, want: Want) -> Line<'a> {
+fn line<'a>(
+    place: &Place,
+    batch: &'a Batch<&Position>,
+    answers: &Answers,
+    want: Want,
+) -> OutputLine<'a> {
     match *place {
         Ok(row) => {
             let position = batch.position(row);
@@ -193,7 +198,7 @@ fn line<'a>(place: &Place, batch: &'a Batch<&Position>, answers: &Answers, want:
     }
 }
 
-fn json_lines<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<u8> {
+fn json_lines<'a>(lines: impl Iterator<Item = OutputLine<'a>>) -> Vec<u8> {
     let mut text = Vec::new();
     for line in lines {
         let written = match line {
@@ -216,7 +221,7 @@ fn csv_rows<'a>(
     columns: &[Column],
     style: Style,
     has_errors: bool,
-    mut lines: impl Iterator<Item = Line<'a>>,
+    mut lines: impl Iterator<Item = OutputLine<'a>>,
 ) -> Vec<u8> {
     let mut writer = style.writer();
     let mut cell = String::new();

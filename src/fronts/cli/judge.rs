@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Game, Limits, Want, ask,
-    fronts::judge::{self, Bounds, Failure, Got, Judgement, Player, Question, Solution},
+    fronts::judge::{self, Bounds, Entrant, FailedGame, Got, Judgement, Solution, Trial},
     limits::spare_memory,
     solvers::starts,
 };
@@ -62,15 +62,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
     let is_stopped = || signals.has_come();
     let memory = args.memory.unwrap_or_else(|| spare_memory().clamp(1, DEFAULT_MEMORY));
     let bounds = Bounds { timeout: args.timeout, memory, is_stopped: &is_stopped };
-    let player = match &args.file {
-        Some(file) => Player::Solution(Solution::build(file, args.function.as_deref(), bounds)?),
-        None => Player::Command(args.command.clone()),
+    let entrant = match &args.file {
+        Some(file) => Entrant::Solution(Solution::build(file, args.function.as_deref(), bounds)?),
+        None => Entrant::Command(args.command.clone()),
     };
-    let function = if let Player::Solution(it) = &player { Some(&it.function) } else { None };
+    let function = if let Entrant::Solution(it) = &entrant { Some(&it.function) } else { None };
     function.inspect(|function| note(format!("Judging {function}")));
     let bar = Bar::new("Judging", None);
     let Judgement { right, failure } =
-        judge::judge(&player, args.max_m, bounds, &|it| bar.show(it))?;
+        judge::judge(&entrant, args.max_m, bounds, &|it| bar.show(it))?;
     drop(bar);
 
     let up_to = right.last().map(|it| format!(", up to M = {}, T = {}", it.m, it.t));
@@ -88,7 +88,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Finding> {
         }
         false => writeln!(out, "{}{tally}", words.unwrap_or_default()),
     })?;
-    let Some(Failure { game: Question { m, t, .. }, .. }) = failure else {
+    let Some(FailedGame { game: Trial { m, t, .. }, .. }) = failure else {
         return Ok(Finding::Answer);
     };
     note(format!("For how that game goes, run: can-i-win query {m} {t}"));
@@ -105,8 +105,8 @@ fn show_the_end(printed: &str) {
     }
 }
 
-fn describe(failure: &Failure, bounds: Bounds) -> anyhow::Result<String> {
-    let Question { m, t, expected } = failure.game;
+fn describe(failure: &FailedGame, bounds: Bounds) -> anyhow::Result<String> {
+    let Trial { m, t, expected } = failure.game;
     let start = Game::new(m, t.into())?.start();
     let truth = ask(&start, Want::Winner, &Limits::default())?;
     let reason = reason(&start, truth.outcome, &truth.winning_moves);
@@ -119,7 +119,7 @@ fn describe(failure: &Failure, bounds: Bounds) -> anyhow::Result<String> {
         Got::Crash => "crashes".to_owned(),
     };
     let remedy = if failure.got == Got::Memory { LEAK } else { KEPT_STATE };
-    let advice = failure.after.map_or(String::new(), |Question { m, t, .. }| {
+    let advice = failure.after.map_or(String::new(), |Trial { m, t, .. }| {
         format!("It is right when this game is played alone, so it keeps state from earlier games, as it would on the site.\nThe game before was M = {m}, T = {t}. {remedy}\n")
     });
     Ok(format!(
@@ -127,7 +127,7 @@ fn describe(failure: &Failure, bounds: Bounds) -> anyhow::Result<String> {
     ))
 }
 
-fn to_json(&Failure { game, got, after, .. }: &Failure) -> serde_json::Value {
+fn to_json(&FailedGame { game, got, after, .. }: &FailedGame) -> serde_json::Value {
     let got = match got {
         Got::Answer(answer) => json!(answer),
         Got::Timeout => json!("timeout"),

@@ -15,7 +15,7 @@ use crate::{
     files::shown,
     input::{
         cases::{Case, FileKind, Reading},
-        text::{Columns, RowPlace},
+        text::{ChosenColumns, RowPlace},
     },
     lookup::{Answers, Batch, Form},
 };
@@ -32,7 +32,7 @@ pub(super) struct QuestionArgs {
 
     /// Read these columns or keys, and no others. `m` alone is short for `m=m`
     #[arg(long, value_name = "m=POOL,t=GOAL,...")]
-    columns: Option<Columns>,
+    columns: Option<ChosenColumns>,
 
     #[command(flatten)]
     source: SourceArgs,

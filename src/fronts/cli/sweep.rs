@@ -100,7 +100,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if args.dry_run {
         let checkpoints = sweep.resume(&args.out, &|_| ())?.paths.len();
         let Cost { time, bytes } = sweep.cost();
-        let plan = Plan {
+        let plan = DryRun {
             sweep: options(&grid, args.shard),
             cells: grid.cells(),
             pieces: sweep.pieces(),
@@ -145,7 +145,7 @@ fn options(grid: &Grid, shard: Option<Shard>) -> String {
 
 /// What a dry run prints. The pieces, the memory and the time are those of the work that is left.
 #[derive(serde::Serialize)]
-struct Plan {
+struct DryRun {
     sweep: String,
     cells: u64,
     pieces: usize,
@@ -157,7 +157,7 @@ struct Plan {
     built_in: Option<String>,
 }
 
-impl Plan {
+impl DryRun {
     fn write(&self, out: &mut dyn Write, remedy: Option<&str>) -> io::Result<()> {
         writeln!(out, "Sweep:   {}", self.sweep)?;
         writeln!(out, "Cells:   {}", self.cells)?;

@@ -18,11 +18,11 @@ struct Atlas<'a> {
     values: Vec<String>,
     /// What each pool adds up to, by M.
     sums: Vec<u32>,
-    cells: Vec<Reading<'a>>,
+    cells: Vec<AtlasCell<'a>>,
 }
 
 #[derive(Serialize)]
-struct Reading<'a> {
+struct AtlasCell<'a> {
     m: u32,
     t: u32,
     outcome: Outcome,
@@ -50,12 +50,12 @@ pub(super) fn cells(table: &Table) -> String {
     serde_json::to_string(&atlas).expect("cells are plain data")
 }
 
-fn read(row: &Row) -> Reading<'_> {
+fn read(row: &Row) -> AtlasCell<'_> {
     let Row { m, t, outcome, plies, grundy, ref winning_moves, .. } = *row;
     let random_win = row.random_win.filter(|_| row.is_playable()).map(|chance| chance as f32);
     let winning_count = Some(winning_moves.len()).filter(|&count| count > MAX_LISTED_PICKS);
     let winning_moves = if winning_count.is_some() { &[] } else { &winning_moves[..] };
-    Reading { m, t, outcome, winning_moves, winning_count, plies, grundy, random_win }
+    AtlasCell { m, t, outcome, winning_moves, winning_count, plies, grundy, random_win }
 }
 
 /// The legend of one view, and its colours in the order of the cells.

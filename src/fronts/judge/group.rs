@@ -5,13 +5,13 @@ use std::{
     process::{Child, Command},
 };
 
-pub(super) struct Group {
+pub(super) struct ProcessGroup {
     pub child: Child,
     /// Kills the group once it is closed, which the system does even for a process that is killed.
     switch: Option<Switch>,
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         drop(self.switch.take());
         // These fail only where the process is gone already.
@@ -32,7 +32,7 @@ impl Drop for Switch {
 }
 
 #[cfg(unix)]
-pub(super) fn spawn(command: &mut Command) -> io::Result<Group> {
+pub(super) fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
     use std::{io::Write, os::unix::process::CommandExt, process::Stdio};
 
     use process_wrap::std::{CommandWrap, CommandWrapper, ProcessSession};
@@ -45,19 +45,19 @@ pub(super) fn spawn(command: &mut Command) -> io::Result<Group> {
     ProcessSession.pre_spawn(command, &CommandWrap::with_new("", |_| ()))?;
     let child = command.spawn()?;
     switch.0.stdin.iter().try_for_each(|mut input| writeln!(input, "{}", child.id()))?;
-    Ok(Group { child, switch: Some(switch) })
+    Ok(ProcessGroup { child, switch: Some(switch) })
 }
 
 #[cfg(windows)]
 type Switch = win32job::Job;
 
 #[cfg(windows)]
-pub(super) fn spawn(command: &mut Command) -> io::Result<Group> {
+pub(super) fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
     use std::os::windows::io::AsRawHandle;
 
     let mut limits = win32job::ExtendedLimitInfo::new();
     let job = Switch::create_with_limit_info(limits.limit_kill_on_job_close())?;
-    let mut group = Group { child: command.spawn()?, switch: None };
+    let mut group = ProcessGroup { child: command.spawn()?, switch: None };
     group.switch.insert(job).assign_process(group.child.as_raw_handle() as isize)?;
     Ok(group)
 }

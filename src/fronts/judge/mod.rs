@@ -1,9 +1,9 @@
 //! Runs a solution against every game, as LeetCode would: many games in turn in one process.
 
+mod entrant;
 mod function;
 mod group;
 mod languages;
-mod player;
 mod process;
 mod solution;
 
@@ -17,9 +17,9 @@ use std::{
 
 use anyhow::bail;
 
-use self::player::Played;
+use self::entrant::Played;
 pub(crate) use self::{
-    player::{Got, Player, Question},
+    entrant::{Entrant, Got, Trial},
     solution::Solution,
 };
 use crate::{
@@ -40,15 +40,15 @@ pub(crate) struct Bounds<'a> {
 /// How far a solution is right.
 pub(crate) struct Judgement {
     /// The different games, smallest first, before the first that failed or was not finished.
-    pub right: Vec<Question>,
-    pub failure: Option<Failure>,
+    pub right: Vec<Trial>,
+    pub failure: Option<FailedGame>,
 }
 
-pub(crate) struct Failure {
-    pub game: Question,
+pub(crate) struct FailedGame {
+    pub game: Trial,
     pub got: Got,
     /// The game before it, if it is right alone and fails each time after the same games.
-    pub after: Option<Question>,
+    pub after: Option<Trial>,
     /// The end of what the solution printed during the game.
     pub printed: String,
 }
@@ -56,16 +56,16 @@ pub(crate) struct Failure {
 /// Plays the rising games and then the mixed ones. Each process gets a fixed share of them, so that
 /// the verdict does not depend on the cores.
 pub(crate) fn judge(
-    player: &Player,
+    entrant: &Entrant,
     max_m: u32,
     bounds: Bounds,
     report: &(dyn Fn(Progress) + Sync),
 ) -> anyhow::Result<Judgement> {
     let rising = trials::rising_games(max_m);
     // A command plays each game in a new process, and so keeps no state.
-    let (mixed, each) = match player {
-        Player::Solution(_) => (trials::mixed_games(max_m), trials::SITE_GAMES),
-        Player::Command(_) => (Vec::new(), 1),
+    let (mixed, each) = match entrant {
+        Entrant::Solution(_) => (trials::mixed_games(max_m), trials::SITE_GAMES),
+        Entrant::Command(_) => (Vec::new(), 1),
     };
     let mut games = Vec::from_iter(rising.iter().chain(&mixed).map(|&(m, t)| question(m, t)));
     let results = Vec::from_iter(games.iter().map(|_| OnceLock::new()));
@@ -81,7 +81,7 @@ pub(crate) fn judge(
                 break;
             }
             let bounds = Bounds { is_stopped: &is_stopped, ..bounds };
-            let (right, failure) = play_in_turn(player, &games[turn.clone()], bounds)
+            let (right, failure) = play_in_turn(entrant, &games[turn.clone()], bounds)
                 .inspect_err(|_| first_failure.store(0, Relaxed))?;
             results[turn.start..][..right].iter().for_each(|result| _ = result.set(None));
             if failure.is_some() {
@@ -100,9 +100,9 @@ pub(crate) fn judge(
     games.truncate(results.iter().take_while(|it| matches!(it.get(), Some(None))).count());
     let failure = results.into_iter().nth(games.len()).and_then(|it| it.into_inner()?);
     games.truncate(rising.len());
-    if let (Player::Command(_), [], Some(Failure { got: Got::Crash, printed, .. })) =
-        (player, &games[..], &failure)
-        && player.play(&[question(4, 6)], bounds)?.got == Some(Got::Crash)
+    if let (Entrant::Command(_), [], Some(FailedGame { got: Got::Crash, printed, .. })) =
+        (entrant, &games[..], &failure)
+        && entrant.play(&[question(4, 6)], bounds)?.got == Some(Got::Crash)
     {
         bail!(
             "the command answers no game; it must print true or false as its last line:\n{printed}"
@@ -111,29 +111,29 @@ pub(crate) fn judge(
     Ok(Judgement { right: games, failure })
 }
 
-fn question(m: u32, t: u32) -> Question {
-    Question { m, t, expected: built_in(m, t.into()) == Some(Outcome::Win) }
+fn question(m: u32, t: u32) -> Trial {
+    Trial { m, t, expected: built_in(m, t.into()) == Some(Outcome::Win) }
 }
 
 /// How many of the games are right when one process plays them, and why the next is not.
 fn play_in_turn(
-    player: &Player,
-    games: &[Question],
+    entrant: &Entrant,
+    games: &[Trial],
     bounds: Bounds,
-) -> anyhow::Result<(usize, Option<Failure>)> {
+) -> anyhow::Result<(usize, Option<FailedGame>)> {
     let failure = |Played { right, got, printed }, after| {
-        (right, got.map(|got| Failure { game: games[right], got, after, printed }))
+        (right, got.map(|got| FailedGame { game: games[right], got, after, printed }))
     };
-    let first = player.play(games, bounds)?;
+    let first = entrant.play(games, bounds)?;
     let Some(got) = first.got.filter(|_| games.len() > 1) else { return Ok(failure(first, None)) };
-    let alone = player.play(&games[first.right..=first.right], bounds)?;
+    let alone = entrant.play(&games[first.right..=first.right], bounds)?;
     if alone.right == 0 {
         return Ok(failure(Played { right: first.right, ..alone }, None));
     }
     // A busy machine may cost a game its time, and memory is measured only now and then. After a
     // wrong answer, the process would run on and print more.
     let is_uncertain = matches!(got, Got::Timeout | Got::Memory);
-    let again = player.play(if is_uncertain { games } else { &games[..=first.right] }, bounds)?;
+    let again = entrant.play(if is_uncertain { games } else { &games[..=first.right] }, bounds)?;
     let is_repeated = again.got == Some(got) && (again.right == first.right || got == Got::Memory);
     let before = again.right.checked_sub(1).filter(|_| is_repeated).map(|at| games[at]);
     Ok(failure(if is_repeated || is_uncertain { again } else { first }, before))

@@ -22,7 +22,7 @@ use super::{
     error::{ApiError, Failure},
     responses::compressor,
     service::Service,
-    solves::{StopIfDropped, Work},
+    solves::{QueuedWork, StopIfDropped},
 };
 use crate::{
     Cancel, Limits, Position, SolveError, Want,
@@ -193,7 +193,7 @@ impl Reply {
         {
             let (batch, only) = (self.batch.clone(), window..window + 1);
             let (what, cost) = ("a batch".to_owned(), batch.cost(only.clone()));
-            let work = batch.has_work(only).then_some(Work {
+            let work = batch.has_work(only).then_some(QueuedWork {
                 what,
                 cost,
                 time: self.time_left,

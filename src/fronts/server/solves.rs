@@ -31,8 +31,8 @@ const MAX_QUEUED_QUICK: usize = 16 * MAX_QUEUED;
 const USUAL_ANSWER_BYTES: u64 = 1 << 10;
 
 /// What tells questions apart. The picks are sorted, since their order makes no difference.
-type Key = (Game, Vec<u32>, Want);
-type Finished = Result<Answer, ApiError>;
+type QuestionKey = (Game, Vec<u32>, Want);
+type SolveResult = Result<Answer, ApiError>;
 
 pub(super) struct Solves {
     pub oracle: Oracle,
@@ -41,13 +41,13 @@ pub(super) struct Solves {
     pub timeout: Duration,
     /// The solves that are running. Only its requests keep a solve alive, so it ends with the last
     /// of them.
-    in_flight: Mutex<HashMap<Key, WeakShared<BoxFuture<'static, Finished>>>>,
-    pub recent: Cache<Key, Answer, ByBytes>,
+    in_flight: Mutex<HashMap<QuestionKey, WeakShared<BoxFuture<'static, SolveResult>>>>,
+    pub recent: Cache<QuestionKey, Answer, ByBytes>,
     pub counts: SolveCounters,
 }
 
 /// Some solving that needs a queue.
-pub(super) struct Work {
+pub(super) struct QueuedWork {
     /// Its name in the log.
     pub what: String,
     pub cost: Cost,
@@ -68,8 +68,8 @@ pub(super) struct SolveCounters {
 #[derive(Clone)]
 pub(super) struct ByBytes;
 
-impl Weighter<Key, Answer> for ByBytes {
-    fn weight(&self, _: &Key, answer: &Answer) -> u64 {
+impl Weighter<QuestionKey, Answer> for ByBytes {
+    fn weight(&self, _: &QuestionKey, answer: &Answer) -> u64 {
         answer.bytes() as u64
     }
 }
@@ -112,7 +112,7 @@ impl Solves {
         Limits::default().with_memory(self.queues[2].bytes).with_time(self.timeout)
     }
 
-    pub async fn answer(self: &Arc<Self>, position: &Position, want: Want) -> Finished {
+    pub async fn answer(self: &Arc<Self>, position: &Position, want: Want) -> SolveResult {
         let unsolvable = |error| ApiError::unsolvable(&error, want);
         let plan =
             self.oracle.plan(position, want, Form::Whole, &self.limits()).map_err(unsolvable)?;
@@ -134,10 +134,10 @@ impl Solves {
     /// The solve of this question that is in flight, or else a new one.
     fn join(
         self: &Arc<Self>,
-        key: Key,
+        key: QuestionKey,
         position: &Position,
         plan: Plan,
-    ) -> impl Future<Output = Finished> {
+    ) -> impl Future<Output = SolveResult> {
         let mut in_flight = self.in_flight.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(solve) = in_flight.get(&key).and_then(WeakShared::upgrade) {
             self.counts.shared.inc();
@@ -149,7 +149,12 @@ impl Solves {
         solve
     }
 
-    async fn solve(self: Arc<Self>, key: Key, position: Position, plan: Plan) -> Finished {
+    async fn solve(
+        self: Arc<Self>,
+        key: QuestionKey,
+        position: Position,
+        plan: Plan,
+    ) -> SolveResult {
         let (game, picked) = (position.game(), comma_list(position.picked()));
         let what = format!("m={} t={} picked={picked}", game.m(), game.t());
         let (oracle, cost) = (self.oracle.clone(), plan.cost());
@@ -158,7 +163,7 @@ impl Solves {
             (answer.as_ref().err().cloned(), answer)
         };
         let (answer, _) =
-            self.run(Work { what, cost, time: self.timeout, is_patient: false }, job).await?;
+            self.run(QueuedWork { what, cost, time: self.timeout, is_patient: false }, job).await?;
         let answer = answer.map_err(|error| ApiError::unsolvable(&error, key.2))?;
         self.recent.insert(key, answer.clone());
         Ok(answer)
@@ -168,7 +173,7 @@ impl Solves {
     /// failure beside its result. If it outgrows a cheap queue, it starts again in that of costly work.
     pub async fn run<T: Send + 'static>(
         &self,
-        Work { what, cost, time, is_patient }: Work,
+        QueuedWork { what, cost, time, is_patient }: QueuedWork,
         job: impl Fn(&Limits) -> (Option<SolveError>, T) + Send + Sync + 'static,
     ) -> Result<(T, Duration), ApiError> {
         self.counts.started.inc();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{
     game::{Outcome, Position, Rules},
-    input::text::{self, Columns, Field, Fields},
+    input::text::{self, ChosenColumns, Field, Fields},
 };
 
 /// How each error about a name ends.
@@ -77,7 +77,7 @@ impl fmt::Display for Claim {
 pub(crate) struct Reading<'a> {
     /// Cases that name their own rules must agree with these, if any are given.
     pub rules: Option<&'a Rules>,
-    pub columns: Option<&'a Columns>,
+    pub columns: Option<&'a ChosenColumns>,
     pub needs_claims: bool,
     /// Whether the user has named the file. Only then do values without names count, and in prose
     /// the letters M and T.

@@ -17,7 +17,7 @@ pub(super) fn is_valid(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, cases: &mut Collector) -> Result<(), LineError> {
-    let place = Place { rest: Cell::new(text.as_bytes()), line: Cell::new(1) };
+    let place = ReadSoFar { rest: Cell::new(text.as_bytes()), line: Cell::new(1) };
     let mut parser = serde_json::Deserializer::from_reader(&place);
     let mut events = Events { tree: Tree::new(cases), place: &place, stop: None };
     while !place.rest.get().trim_ascii_start().is_empty() {
@@ -31,12 +31,12 @@ pub(super) fn read(text: &str, cases: &mut Collector) -> Result<(), LineError> {
 }
 
 /// How far the parser has come. It reads a byte at a time, and tells no lines itself.
-struct Place<'a> {
+struct ReadSoFar<'a> {
     rest: Cell<&'a [u8]>,
     line: Cell<usize>,
 }
 
-impl Read for &Place<'_> {
+impl Read for &ReadSoFar<'_> {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         let ([first, ..], [byte, rest @ ..]) = (buffer, self.rest.get()) else { return Ok(0) };
@@ -49,7 +49,7 @@ impl Read for &Place<'_> {
 
 struct Events<'a, 'b, 'c> {
     tree: Tree<'b, 'c>,
-    place: &'a Place<'a>,
+    place: &'a ReadSoFar<'a>,
     /// Why the tree has ended the reading.
     stop: Option<LineError>,
 }

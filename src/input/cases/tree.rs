@@ -59,7 +59,7 @@ struct List {
     others: Vec<usize>,
 }
 
-struct Key {
+struct ObjectKey {
     name: String,
     field: Option<Field>,
     line: usize,
@@ -68,8 +68,8 @@ struct Key {
 #[derive(Default)]
 struct Object {
     /// The key of the value that comes next.
-    next: Option<Key>,
-    keys: Vec<Key>,
+    next: Option<ObjectKey>,
+    keys: Vec<ObjectKey>,
     fields: Fields<'static>,
     /// The latest game that an object or a text just below it names, with its line.
     below: Option<(Fields<'static>, usize)>,
@@ -77,7 +77,7 @@ struct Object {
     has_several: bool,
     is_template: bool,
     /// Its key `moves`, if that has a nested value.
-    moves: Option<Key>,
+    moves: Option<ObjectKey>,
 }
 
 impl<'a, 'b> Tree<'a, 'b> {
@@ -111,7 +111,8 @@ impl<'a, 'b> Tree<'a, 'b> {
     fn scalar(&mut self, text: &str, line: usize) -> Result<(), LineError> {
         let text = &*half_width(text.into());
         if let Some(object) = object(&mut self.open).filter(|object| object.next.is_none()) {
-            object.next = Some(Key { name: clipped(text), field: self.cases.field(text), line });
+            object.next =
+                Some(ObjectKey { name: clipped(text), field: self.cases.field(text), line });
             return Ok(());
         }
         let before = self.count();
@@ -259,7 +260,7 @@ impl<'a, 'b> Tree<'a, 'b> {
     fn close_other_object(&mut self, own: Object) -> Result<(), LineError> {
         let Object { keys, fields, is_template, .. } = own;
         // A YAML merge, and the rules as an answer gives them, are part of the object above.
-        let is_part = |key: &mut Key| {
+        let is_part = |key: &mut ObjectKey| {
             key.name == "<<" || key.name == "rules" && keys.iter().all(|it| it.field.is_some())
         };
         if let Some(parent) = object(&mut self.open)
@@ -272,7 +273,7 @@ impl<'a, 'b> Tree<'a, 'b> {
         let is_used = |field| fields.has(field) && !is_common(field) && !is_template;
         let mut used = keys.iter().filter(|key| key.field.is_some_and(is_used));
         match (used.clone().find(|key| !key.field.is_some_and(Field::is_setting)), used.next()) {
-            (Some(Key { name, line, .. }), _) => {
+            (Some(ObjectKey { name, line, .. }), _) => {
                 let problem = "is part of no case; put M, T and the claim in one object";
                 self.cases.leave_unread(*line, format!("{} {problem}, or {WAY_OUT}", quote(name)))
             }
@@ -281,7 +282,7 @@ impl<'a, 'b> Tree<'a, 'b> {
         }
     }
 
-    fn next_key(&mut self) -> Option<&Key> {
+    fn next_key(&mut self) -> Option<&ObjectKey> {
         object(&mut self.open)?.next.as_ref()
     }
 
@@ -291,11 +292,11 @@ impl<'a, 'b> Tree<'a, 'b> {
 }
 
 impl Object {
-    fn set(&mut self, field: Field, key: &Key, text: &str) {
+    fn set(&mut self, field: Field, key: &ObjectKey, text: &str) {
         self.fields.set(field, &key.name, clipped(text));
     }
 
-    fn remember(&mut self, key: Key) {
+    fn remember(&mut self, key: ObjectKey) {
         if self.keys.iter().filter(|known| known.field == key.field).count() < MAX_KEYS {
             self.keys.push(key);
         }

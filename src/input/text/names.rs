@@ -123,9 +123,9 @@ fn may_change_the_game(name: &str) -> bool {
 
 /// What a user says each column or key is, as in `m=POOL,t=GOAL,expected`. No other is looked at.
 #[derive(Debug, Clone)]
-pub(crate) struct Columns(pub Vec<(Field, String)>);
+pub(crate) struct ChosenColumns(pub Vec<(Field, String)>);
 
-impl Columns {
+impl ChosenColumns {
     pub fn field(&self, name: &str) -> Option<Field> {
         let plain = plain_name(name);
         let is_it = |own: &str| own == name || !plain.is_empty() && plain_name(own) == plain;
@@ -133,7 +133,7 @@ impl Columns {
     }
 }
 
-impl std::str::FromStr for Columns {
+impl std::str::FromStr for ChosenColumns {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

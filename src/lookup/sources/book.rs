@@ -3,12 +3,12 @@
 use crate::{
     game::Position,
     lookup::answer::{Answer, Move, Source},
-    solvers::book::{self, Entry, Page},
+    solvers::book::{self, BookPosition, Page},
 };
 
-fn entry(position: &Position) -> Option<Entry> {
+fn entry(position: &Position) -> Option<BookPosition> {
     let board = (position.game().m() <= book::MAX_M).then(|| position.lawful_board())??;
-    Entry::of(&board.trimmed())
+    BookPosition::of(&board.trimmed())
 }
 
 pub fn is_in_the_book(position: &Position) -> bool {

@@ -45,13 +45,13 @@ fn file() -> Option<&'static [u8]> {
 }
 
 /// A position of different numbers that the book can answer, as a position of the reduced game.
-pub(crate) struct Entry {
+pub(crate) struct BookPosition {
     set: u64,
     room: u32,
     pub floor: u32,
 }
 
-impl Entry {
+impl BookPosition {
     /// `None` unless the board has more numbers than a set of a layer, and one pick cannot win it.
     pub fn of(board: &Board) -> Option<Self> {
         let Reduced { numbers, room, floor } = Reduced::of(board)?;
@@ -77,7 +77,7 @@ impl Page {
     }
 
     /// Whether a pick wins a position of this floor.
-    pub fn wins(&mut self, entry: &Entry, pick: u32) -> bool {
+    pub fn wins(&mut self, entry: &BookPosition, pick: u32) -> bool {
         assert_eq!(entry.floor, self.floor);
         // The largest number of a standard game plays as the second largest does.
         self.leaves_a_loss(entry.set, entry.room, pick.min(entry.set.ilog2() + 1))

@@ -6,7 +6,7 @@ fn minimax_over_the_whole_book_gives_every_winning_pick_of_the_frontier() {
     for m in MAX_M + 1 - LACKING..=MAX_M {
         for t in m + 1..=m * (m + 1) / 2 {
             let start = Board::start(m, t, EndRule::Reach);
-            let entry = Entry::of(&start).unwrap();
+            let entry = BookPosition::of(&start).unwrap();
             let mut page = Page::open(entry.floor);
             let by_the_book = Vec::from_iter(start.picks().filter(|&pick| page.wins(&entry, pick)));
             assert_eq!(by_the_book, Start::of(m, t).unwrap().winning_moves(), "M = {m}, T = {t}");

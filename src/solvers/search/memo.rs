@@ -13,14 +13,14 @@ use super::set::Set;
 const PARTS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Key<const WORDS: usize> {
+pub(super) struct MemoKey<const WORDS: usize> {
     pub numbers: Set<WORDS>,
     pub room: u32,
     /// What else the value depends on, such as the horizon.
     pub condition: u8,
 }
 
-type MemoPart<const WORDS: usize> = FxHashMap<Key<WORDS>, u8>;
+type MemoPart<const WORDS: usize> = FxHashMap<MemoKey<WORDS>, u8>;
 
 pub(super) struct Memo<const WORDS: usize> {
     parts: [Mutex<MemoPart<WORDS>>; PARTS],
@@ -40,13 +40,13 @@ impl<const WORDS: usize> Memo<WORDS> {
         Self { parts: std::array::from_fn(|_| Mutex::default()), most_per_part }
     }
 
-    pub fn get(&self, key: &Key<WORDS>) -> Option<u8> {
+    pub fn get(&self, key: &MemoKey<WORDS>) -> Option<u8> {
         self.part(key).get(key).copied()
     }
 
     /// Stores a value. A full memo forgets the half with the smaller rooms, which is the cheaper to
     /// find again.
-    pub fn insert(&self, key: Key<WORDS>, value: u8) {
+    pub fn insert(&self, key: MemoKey<WORDS>, value: u8) {
         let mut part = self.part(&key);
         if part.len() >= self.most_per_part {
             let mut entries = Vec::from_iter(part.drain());
@@ -57,7 +57,7 @@ impl<const WORDS: usize> Memo<WORDS> {
         part.insert(key, value);
     }
 
-    fn part(&self, key: &Key<WORDS>) -> MutexGuard<'_, MemoPart<WORDS>> {
+    fn part(&self, key: &MemoKey<WORDS>) -> MutexGuard<'_, MemoPart<WORDS>> {
         // A map takes the lowest and the highest bits of the same hash.
         let index = (FxBuildHasher.hash_one(key) >> 20) as usize % PARTS;
         self.parts[index].lock().unwrap_or_else(PoisonError::into_inner)

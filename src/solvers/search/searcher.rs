@@ -1,7 +1,7 @@
 //! One thread's depth-first search.
 
 use super::{
-    memo::{Key, Memo},
+    memo::{Memo, MemoKey},
     node::{NO_HORIZON, Node},
     pool::Pool,
     set::Set,
@@ -231,10 +231,10 @@ impl<'a, const WORDS: usize> Searcher<'a, WORDS> {
         self.spares.get(number as usize).is_some_and(|&count| count > 0)
     }
 
-    fn key(&self, node: Node<WORDS>, condition: u8) -> Key<WORDS> {
+    fn key(&self, node: Node<WORDS>, condition: u8) -> MemoKey<WORDS> {
         let numbers =
             self.pool.spare_bits(&self.spares, node.room).fold(node.numbers, Set::toggled);
-        Key { numbers, room: node.room, condition }
+        MemoKey { numbers, room: node.room, condition }
     }
 
     fn step(&mut self) -> Option<()> {

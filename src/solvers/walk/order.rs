@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    sets::{Size, first_numbers, members},
+    sets::{Weight, first_numbers, members},
     tile::{LANES, ROW_BYTES},
 };
 
@@ -14,7 +14,7 @@ use super::{
 const NOWHERE: u32 = u32::MAX;
 
 /// The subsets of some numbers that have at least some sum, ascending as masks.
-struct Family {
+struct SetList {
     /// The bits whose number equals the next one up.
     repeated: u64,
     sets: Vec<u64>,
@@ -22,34 +22,34 @@ struct Family {
     places: Vec<u32>,
 }
 
-impl Family {
-    /// Lists the subsets with at least `least_sum`, and gives the size of each. Lighter ones are
+impl SetList {
+    /// Lists the subsets with at least `least_sum`, and gives the weight of each. Lighter ones are
     /// never visited.
-    fn list(numbers: &[u32], least_sum: u32) -> (Self, Vec<Size>) {
+    fn list(numbers: &[u32], least_sum: u32) -> (Self, Vec<Weight>) {
         let repeated = numbers
             .windows(2)
             .rev()
             .fold(0, |bits, pair| bits << 1 | u64::from(pair[0] == pair[1]));
         let sums_below: Vec<u32> =
             (0..=numbers.len()).map(|at| numbers[..at].iter().sum()).collect();
-        let (mut sets, mut sizes) = (Vec::new(), Vec::new());
+        let (mut sets, mut weights) = (Vec::new(), Vec::new());
         // Each entry has decided on all but its lowest `open` numbers.
-        let mut stack = vec![(numbers.len(), 0u64, Size::default())];
-        while let Some((open, set, size)) = stack.pop() {
+        let mut stack = vec![(numbers.len(), 0u64, Weight::default())];
+        while let Some((open, set, weight)) = stack.pop() {
             let Some(bit) = open.checked_sub(1) else {
                 sets.push(set);
-                sizes.push(size);
+                weights.push(weight);
                 continue;
             };
-            stack.push((bit, set | 1 << bit, size.with(numbers[bit])));
+            stack.push((bit, set | 1 << bit, weight.with(numbers[bit])));
             // This number must stay if the copy above it has, or if the sum needs it.
             let is_needed_copy = (set >> 1 & repeated) >> bit & 1 == 1;
-            if !is_needed_copy && size.sum + sums_below[bit] >= least_sum {
-                stack.push((bit, set, size));
+            if !is_needed_copy && weight.sum + sums_below[bit] >= least_sum {
+                stack.push((bit, set, weight));
             }
         }
         debug_assert!(sets.is_sorted() && sets.last() == Some(&first_numbers(numbers.len())));
-        (Self { repeated, places: vec![NOWHERE; sets.len()], sets }, sizes)
+        (Self { repeated, places: vec![NOWHERE; sets.len()], sets }, weights)
     }
 
     /// The places of each set's children that are listed, ascending, given set by set.
@@ -81,13 +81,13 @@ impl Family {
 }
 
 /// Indices by falling sum, and otherwise as they come.
-fn heaviest_first(sizes: &[Size]) -> Vec<usize> {
-    let mut indices: Vec<usize> = (0..sizes.len()).collect();
-    indices.sort_by_key(|&index| Reverse(sizes[index].sum));
+fn heaviest_first(weights: &[Weight]) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..weights.len()).collect();
+    indices.sort_by_key(|&index| Reverse(weights[index].sum));
     indices
 }
 
-/// A set's mask, place, size and sorting index take 32 bytes, and a growing vector may take
+/// A set's mask, place, weight and sorting index take 32 bytes, and a growing vector may take
 /// twice its length. Each number adds at most one child, of 4 bytes.
 fn bytes_per_set(numbers: usize) -> u64 {
     2 * 32 + 4 * numbers as u64
@@ -95,9 +95,9 @@ fn bytes_per_set(numbers: usize) -> u64 {
 
 /// The columns of every block.
 pub(super) struct Columns {
-    family: Family,
-    /// The size of the column at each place.
-    pub sizes: Vec<Size>,
+    list: SetList,
+    /// The weight of the column at each place.
+    pub weights: Vec<Weight>,
     /// The places of each column's children, in the order of [`Columns::children_first`].
     children: Vec<u32>,
     child_starts: Vec<u32>,
@@ -110,50 +110,50 @@ impl Columns {
     }
 
     pub fn new(numbers: &[u32], least_sum: u32) -> Self {
-        let (mut family, sizes) = Family::list(numbers, least_sum);
-        let indices = heaviest_first(&sizes);
-        indices.iter().zip(0..).for_each(|(&index, place)| family.places[index] = place);
+        let (mut list, weights) = SetList::list(numbers, least_sum);
+        let indices = heaviest_first(&weights);
+        indices.iter().zip(0..).for_each(|(&index, place)| list.places[index] = place);
         let (mut children, mut child_starts) = (Vec::new(), vec![0]);
-        family.for_each_children(|_, places| {
+        list.for_each_children(|_, places| {
             children.extend(places);
             child_starts.push(children.len() as u32);
         });
-        let sizes = indices.iter().map(|&index| sizes[index]).collect();
-        Self { family, sizes, children, child_starts }
+        let weights = indices.iter().map(|&index| weights[index]).collect();
+        Self { list, weights, children, child_starts }
     }
 
     /// How many columns have this sum or more.
     pub fn count_from(&self, least_sum: u32) -> usize {
-        self.sizes.partition_point(|size| size.sum >= least_sum)
+        self.weights.partition_point(|weight| weight.sum >= least_sum)
     }
 
     /// The first `count` places with their children's, in an order that keeps those in cache.
     #[inline(always)]
     pub fn children_first(&self, count: usize) -> impl Iterator<Item = (usize, &[u32])> {
-        let places = self.family.places.iter().zip(self.child_starts.array_windows());
+        let places = self.list.places.iter().zip(self.child_starts.array_windows());
         places.filter(move |&(&place, _)| (place as usize) < count).map(|(&place, &[from, to])| {
             (place as usize, &self.children[from as usize..to as usize])
         })
     }
 
     pub fn place(&self, column: u64) -> usize {
-        self.family.place(column)
+        self.list.place(column)
     }
 
     /// Each column with its place.
     pub fn all(&self) -> impl Iterator<Item = (u64, usize)> {
-        self.family.sets.iter().zip(&self.family.places).map(|(&set, &place)| (set, place as usize))
+        self.list.sets.iter().zip(&self.list.places).map(|(&set, &place)| (set, place as usize))
     }
 }
 
 /// Up to 32 names of one tier, which are solved side by side.
-pub(super) struct Group {
+pub(super) struct NameGroup {
     /// The sum of the first name, which is the heaviest.
     pub most_sum: u32,
     /// The sum of the last name, which is the lightest.
     pub least_sum: u32,
-    /// The size of each name. A lane without a name has the size of the empty set.
-    pub sizes: [Size; LANES],
+    /// The weight of each name. A lane without a name has the weight of the empty set.
+    pub weights: [Weight; LANES],
     pub names: Vec<u64>,
     /// Each name's heaviest child, then each one's second, and so on.
     pub children: Vec<Children>,
@@ -164,7 +164,7 @@ pub(super) struct Group {
 pub(super) struct Children {
     /// The least of their places.
     pub first: u32,
-    /// Where the row of each lies in a [`Column`](super::passes::Column), in units of `OFFSET_BYTES`.
+    /// Where the row of each lies in a [`ColumnRows`](super::passes::ColumnRows), in units of `OFFSET_BYTES`.
     /// A name with no such child has 0, which is that of the empty row.
     pub offsets: [u32; LANES],
 }
@@ -174,8 +174,8 @@ pub(super) const OFFSET_BYTES: usize = 8;
 
 /// The names, in tiers by popcount. Each tier reads only the one below.
 pub(super) struct Names {
-    family: Family,
-    pub tiers: Vec<Vec<Group>>,
+    list: SetList,
+    pub tiers: Vec<Vec<NameGroup>>,
 }
 
 impl Names {
@@ -185,30 +185,30 @@ impl Names {
     }
 
     pub fn new(numbers: &[u32], least_sum: u32) -> Self {
-        let (mut family, sizes) = Family::list(numbers, least_sum);
-        let mut tiers = Vec::from_iter((0..=numbers.len()).map(|_| Vec::<Group>::new()));
-        for index in heaviest_first(&sizes) {
-            let (name, size) = (family.sets[index], sizes[index]);
+        let (mut list, weights) = SetList::list(numbers, least_sum);
+        let mut tiers = Vec::from_iter((0..=numbers.len()).map(|_| Vec::<NameGroup>::new()));
+        for index in heaviest_first(&weights) {
+            let (name, weight) = (list.sets[index], weights[index]);
             let tier = &mut tiers[name.count_ones() as usize];
             if tier.last().is_none_or(|group| group.names.len() == LANES) {
-                tier.push(Group {
-                    most_sum: size.sum,
-                    least_sum: size.sum,
-                    sizes: [Size::default(); LANES],
+                tier.push(NameGroup {
+                    most_sum: weight.sum,
+                    least_sum: weight.sum,
+                    weights: [Weight::default(); LANES],
                     names: Vec::with_capacity(LANES),
                     children: Vec::new(),
                 });
             }
             let last = tier.len() - 1;
             let (lane, group) = (tier[last].names.len(), &mut tier[last]);
-            family.places[index] = (last * LANES + lane) as u32;
-            group.sizes[lane] = size;
-            group.least_sum = size.sum;
+            list.places[index] = (last * LANES + lane) as u32;
+            group.weights[lane] = weight;
+            group.least_sum = weight.sum;
             group.names.push(name);
         }
-        family.for_each_children(|index, places| {
-            let place = family.places[index] as usize;
-            let tier = &mut tiers[family.sets[index].count_ones() as usize];
+        list.for_each_children(|index, places| {
+            let place = list.places[index] as usize;
+            let tier = &mut tiers[list.sets[index].count_ones() as usize];
             let children = &mut tier[place / LANES].children;
             if children.len() < places.len() {
                 children.reserve_exact(places.len() - children.len());
@@ -220,7 +220,7 @@ impl Names {
                 children.first = children.first.min(child);
             }
         });
-        Self { family, tiers }
+        Self { list, tiers }
     }
 
     /// The most groups that one tier has.
@@ -230,6 +230,6 @@ impl Names {
 
     /// A name's place in its tier.
     pub fn place(&self, name: u64) -> usize {
-        self.family.place(name)
+        self.list.place(name)
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32, u8x64};
 
 use super::{
     codes::{CHUNK_VECTORS, Coding, Grundy, Losses, Plies},
-    order::{Children, Columns, Group, Names, OFFSET_BYTES},
+    order::{Children, Columns, NameGroup, Names, OFFSET_BYTES},
     seeds::Seeds,
     tile::{
         CodeRow, LANES, ROW_BYTES, Tile, Vector, prefetch, rows_to_tile, tile_to_rows, unrolled,
@@ -42,7 +42,7 @@ pub(super) struct Stripe<'a> {
 /// One column of the tier below, as rows: an empty one, and then one for each name. A name that is
 /// out of play has an empty row too.
 #[derive(Default)]
-pub(super) struct Column {
+pub(super) struct ColumnRows {
     rows: Vec<CodeRow>,
     /// How many groups of names have rows that may not be empty.
     filled: usize,
@@ -65,7 +65,7 @@ macro_rules! specialised {
 impl Passes<'_> {
     /// The moves that change a name: replaces each tile of the tier below with the summaries of a
     /// tile of this tier.
-    pub fn column_pass(&self, stripe: &mut Stripe, below: &mut Column) {
+    pub fn column_pass(&self, stripe: &mut Stripe, below: &mut ColumnRows) {
         below.rows.resize(1 + LANES * self.names.widest_tier(), CodeRow::EMPTY);
         specialised!(self.gather_columns(stripe, below));
     }
@@ -76,7 +76,12 @@ impl Passes<'_> {
     }
 
     #[inline(always)]
-    fn gather_columns<S: Simd, C: Coding>(&self, simd: S, stripe: &mut Stripe, below: &mut Column) {
+    fn gather_columns<S: Simd, C: Coding>(
+        &self,
+        simd: S,
+        stripe: &mut Stripe,
+        below: &mut ColumnRows,
+    ) {
         let mut summaries = [CodeRow::EMPTY; LANES];
         for at in 0..stripe.blocks[0].len() {
             let column = stripe.first_column + at;
@@ -114,14 +119,14 @@ impl Passes<'_> {
     fn summarise<S: Simd, C: Coding, const ROWS_AT_ONCE: usize>(
         &self,
         simd: S,
-        (group, column): (&Group, usize),
-        below: &Column,
+        (group, column): (&NameGroup, usize),
+        below: &ColumnRows,
         next: &Tile,
         summaries: &mut [CodeRow; LANES],
     ) {
         let is_in_play = |children: &&Children| (children.first as usize) < LANES * below.filled;
         let in_play = group.children.iter().take_while(is_in_play).count();
-        let column = self.columns.sizes[column];
+        let column = self.columns.weights[column];
         // Most tiles lie wholly in play, and start from one blank.
         let is_at_edge = self.seeds.iter().any(|seeds| seeds.may_mark(group.least_sum, column));
         let load = |row: &CodeRow| u8x64::load_array_ref(simd, &row.0);
@@ -130,7 +135,7 @@ impl Passes<'_> {
             prefetch(&next[batch * vectors..][..vectors]);
             let mut sums = [u8x64::splat(simd, 0); ROWS_AT_ONCE];
             for seeds in if is_at_edge { self.seeds } else { &[] } {
-                let names = &group.sizes.as_chunks::<ROWS_AT_ONCE>().0[batch];
+                let names = &group.weights.as_chunks::<ROWS_AT_ONCE>().0[batch];
                 for (sum, &name) in sums.iter_mut().zip(names) {
                     *sum = C::combine(*sum, load(seeds.row(name, column)));
                 }

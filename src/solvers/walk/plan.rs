@@ -10,7 +10,7 @@ use super::{
     census::{Census, Extent, rough_rows},
     job::{Job, Probe, Slack},
     order::{Columns, Names},
-    reduction::Entry,
+    reduction::ReducedSet,
     tile::{CodeRow, LANES, Tile},
     walker::{STRIPES_PER_THREAD, Shape},
 };
@@ -155,7 +155,7 @@ impl WalkPlan {
         let mut previous: Option<(Shape, Census)> = None;
         for step in &mut steps {
             let pool = job.reduced_pool(&step.at);
-            let is_walked = |probe: &Probe| matches!(pool.enter(probe.set), Entry::Walked(_));
+            let is_walked = |probe: &Probe| matches!(pool.enter(probe.set), ReducedSet::Walked(_));
             if !job.probes[step.at.probes.clone()].iter().any(is_walked) {
                 continue;
             }

@@ -19,7 +19,7 @@ pub(super) struct ReducedPool {
 }
 
 /// What becomes of one position.
-pub(super) enum Entry {
+pub(super) enum ReducedSet {
     /// It is over, or one pick wins it.
     Known(Value),
     /// It stands for this set of the walk's numbers.
@@ -61,15 +61,15 @@ impl ReducedPool {
     }
 
     #[inline]
-    pub fn enter(&self, set: u64) -> Entry {
+    pub fn enter(&self, set: u64) -> ReducedSet {
         let set = self.bits.as_ref().map_or(set, |bits| members(set).map(|at| bits[at]).sum());
         let sum = |set| members(set).map(|at| self.numbers[at]).sum::<u32>();
         let reduced = self.reduction.set(set);
         match sum(reduced) {
-            left if left >= self.floor => Entry::Walked(reduced),
-            left => {
-                Entry::Known(self.measure.value((left + sum(set ^ reduced) >= self.floor).into()))
-            }
+            left if left >= self.floor => ReducedSet::Walked(reduced),
+            left => ReducedSet::Known(
+                self.measure.value((left + sum(set ^ reduced) >= self.floor).into()),
+            ),
         }
     }
 }

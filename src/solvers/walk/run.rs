@@ -9,7 +9,7 @@ use super::{
     census::Extent,
     job::{Job, Piece},
     plan::{SlackPlan, WalkPlan},
-    reduction::Entry,
+    reduction::ReducedSet,
     self_check,
     walker::{SolvedTier, Walker},
 };
@@ -110,11 +110,11 @@ impl Walkers<'_> {
         let mut by_tier = vec![Vec::new(); pool.numbers().len() + 1];
         for (at, &set) in sets.iter().enumerate() {
             match (pool.enter(set), &step.walk) {
-                (Entry::Known(value), _) => values[at] = Some(value),
-                (Entry::Walked(set), Some(walk)) => {
+                (ReducedSet::Known(value), _) => values[at] = Some(value),
+                (ReducedSet::Walked(set), Some(walk)) => {
                     by_tier[walk.shape.tier_of(set)].push((at, set))
                 }
-                (Entry::Walked(_), None) => unreachable!("the plan walks what is not known"),
+                (ReducedSet::Walked(_), None) => unreachable!("the plan walks what is not known"),
             }
         }
         if let Some(walk) = &step.walk {

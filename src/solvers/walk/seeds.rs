@@ -3,7 +3,7 @@
 //! A position's sum is that of its name and its column, which its row shares, plus that of its
 //! subset of the row numbers. So a row's seed depends only on how much the subset must add.
 
-use super::{sets::Size, tile::CodeRow};
+use super::{sets::Weight, tile::CodeRow};
 use crate::game::Measure;
 
 /// A summary that finishes as the code 0 in every measure.
@@ -29,20 +29,26 @@ impl Seeds {
     /// so a second layer offers that value in its stead.
     pub fn layers(measure: Measure, pool: &[u32], floor: u32, has_final_picks: bool) -> Vec<Self> {
         // Each number doubles the subsets. A short pool is filled up with zeros.
-        let mut sizes = vec![Size::default()];
+        let mut weights = vec![Weight::default()];
         for at in 0..measure.row_numbers() {
-            let (half, number) = (sizes.len(), pool.get(at).copied().unwrap_or(0));
-            sizes.extend_from_within(..);
-            sizes[half..].iter_mut().for_each(|size| *size = size.with(number));
+            let (half, number) = (weights.len(), pool.get(at).copied().unwrap_or(0));
+            weights.extend_from_within(..);
+            weights[half..].iter_mut().for_each(|weight| *weight = weight.with(number));
         }
         let layer =
-            |largest_pick, mark| Self::new(measure.bits(), &sizes, floor, largest_pick, mark);
+            |largest_pick, mark| Self::new(measure.bits(), &weights, floor, largest_pick, mark);
         let mut layers = vec![layer(None, OFFERS_NOTHING)];
         layers.extend(has_final_picks.then(|| layer(pool.last().copied(), GRUNDY_ZERO)));
         layers
     }
 
-    fn new(bits: usize, sizes: &[Size], floor: u32, largest_pick: Option<u32>, mark: u32) -> Self {
+    fn new(
+        bits: usize,
+        weights: &[Weight],
+        floor: u32,
+        largest_pick: Option<u32>,
+        mark: u32,
+    ) -> Self {
         // A subset's code is the `bits` bits from `subset * bits` on, lowest byte first.
         let mark = mark & u32::MAX >> (32 - bits);
         let put = |row: &mut CodeRow, subset: usize| {
@@ -51,12 +57,12 @@ impl Seeds {
                 *byte |= mark << (bit % 8);
             }
         };
-        let rows = vec![CodeRow::EMPTY; sizes[sizes.len() - 1].sum as usize + 2];
+        let rows = vec![CodeRow::EMPTY; weights[weights.len() - 1].sum as usize + 2];
         let mut seeds = Self { floor, largest_pick, rows, alone: CodeRow::EMPTY };
         // A subset first falls short where one more than its sum is needed, and then always does.
-        for (subset, &size) in sizes.iter().enumerate() {
-            put(&mut seeds.rows[size.sum as usize + 1], subset);
-            if seeds.counted(size) < floor {
+        for (subset, &weight) in weights.iter().enumerate() {
+            put(&mut seeds.rows[weight.sum as usize + 1], subset);
+            if seeds.counted(weight) < floor {
                 put(&mut seeds.alone, subset);
             }
         }
@@ -68,19 +74,20 @@ impl Seeds {
     }
 
     #[inline(always)]
-    fn counted(&self, size: Size) -> u32 {
-        size.sum - self.largest_pick.map_or(0, |_| size.largest)
+    fn counted(&self, weight: Weight) -> u32 {
+        weight.sum - self.largest_pick.map_or(0, |_| weight.largest)
     }
 
     /// Whether some position is marked, in this column and a name of at least this sum.
     #[inline(always)]
-    pub fn may_mark(&self, name_sum: u32, column: Size) -> bool {
+    pub fn may_mark(&self, name_sum: u32, column: Weight) -> bool {
         name_sum + column.sum < self.floor + self.largest_pick.unwrap_or(0)
     }
 
     #[inline(always)]
-    pub fn row(&self, name: Size, column: Size) -> &CodeRow {
-        let outer = Size { sum: name.sum + column.sum, largest: name.largest.max(column.largest) };
+    pub fn row(&self, name: Weight, column: Weight) -> &CodeRow {
+        let outer =
+            Weight { sum: name.sum + column.sum, largest: name.largest.max(column.largest) };
         let needed = self.floor.saturating_sub(self.counted(outer)) as usize;
         if outer.sum == 0 { &self.alone } else { &self.rows[needed.min(self.rows.len() - 1)] }
     }

@@ -17,12 +17,12 @@ pub(crate) fn first_numbers(count: usize) -> u64 {
 
 /// A set's sum and its largest number. Both are 0 for the empty set.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Size {
+pub(super) struct Weight {
     pub sum: u32,
     pub largest: u32,
 }
 
-impl Size {
+impl Weight {
     pub fn with(self, number: u32) -> Self {
         Self { sum: self.sum + number, largest: self.largest.max(number) }
     }

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::{
     arena::Arena,
-    order::{Columns, Group, Names},
-    passes::{Column, Passes, Stripe},
+    order::{Columns, NameGroup, Names},
+    passes::{ColumnRows, Passes, Stripe},
     reduction::ReducedPool,
     seeds::Seeds,
     sets::first_numbers,
@@ -94,8 +94,10 @@ impl Order {
     /// For each tier, how many columns are in play in each block that has any.
     fn widths(&self, floor: u32) -> Vec<Vec<usize>> {
         let least = self.shape.least_outer_sum(floor);
-        let width = |group: &Group| self.columns.count_from(least.saturating_sub(group.most_sum));
-        let widths = |tier: &Vec<Group>| tier.iter().map(width).take_while(|&it| it > 0).collect();
+        let width =
+            |group: &NameGroup| self.columns.count_from(least.saturating_sub(group.most_sum));
+        let widths =
+            |tier: &Vec<NameGroup>| tier.iter().map(width).take_while(|&it| it > 0).collect();
         self.names.tiers.iter().map(widths).collect()
     }
 }
@@ -109,7 +111,7 @@ pub(super) struct Walker {
     order: Option<Order>,
     arena: Option<Arena>,
     /// The rows of one column, for each thread that has been in a column pass.
-    scratches: Mutex<Vec<Column>>,
+    scratches: Mutex<Vec<ColumnRows>>,
 }
 
 impl Walker {

@@ -12,7 +12,7 @@ use super::{
     folder::Folder,
     part::{Part, StoredRun},
 };
-use crate::sweep::{Grid, SweepError, run::Values};
+use crate::sweep::{Grid, SweepError, run::SweepValues};
 
 /// Values that are solved within this time share a file.
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
@@ -43,7 +43,7 @@ impl Checkpoints {
     pub(super) fn load(
         &mut self,
         paths: Vec<PathBuf>,
-        values: &mut Values,
+        values: &mut SweepValues,
         notify: Notify,
     ) -> Result<(), SweepError> {
         let mut foreign = 0;

@@ -18,14 +18,14 @@ pub(super) fn shard_name(shard: Shard) -> String {
     format!("grid-{}.{SHARD_EXTENSION}", shard.label())
 }
 
-struct Finished {
+struct ShardFile {
     path: PathBuf,
     shard: Shard,
     outputs: Outputs,
     part: Part,
 }
 
-impl Finished {
+impl ShardFile {
     fn is_sibling(&self, other: &Self) -> bool {
         self.part.grid == other.part.grid && self.shard.count == other.shard.count
     }
@@ -59,7 +59,7 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<(Table, Outputs), SweepError>
     let mut problems = Vec::new();
     let shards = read_shards(folders, &mut problems)?;
     // The sweep is the one that most shards belong to; on a tie, the first given.
-    let siblings = |file: &&Finished| shards.iter().filter(|other| file.is_sibling(other)).count();
+    let siblings = |file: &&ShardFile| shards.iter().filter(|other| file.is_sibling(other)).count();
     let Some(model) = shards.iter().rev().max_by_key(siblings) else {
         return Err(refusal(&problems));
     };
@@ -108,7 +108,7 @@ fn refusal(problems: &[String]) -> SweepError {
 fn read_shards(
     folders: &[PathBuf],
     problems: &mut Vec<String>,
-) -> Result<Vec<Finished>, SweepError> {
+) -> Result<Vec<ShardFile>, SweepError> {
     let mut shards = Vec::new();
     for folder in folders {
         let paths =
@@ -122,7 +122,7 @@ fn read_shards(
         for path in paths {
             match Part::read(&path)?.and_then(|part| Some((part.shard.clone()?, part))) {
                 Some(((shard, outputs), part)) => {
-                    shards.push(Finished { path, shard, outputs, part })
+                    shards.push(ShardFile { path, shard, outputs, part })
                 }
                 None => {
                     problems.push(format!("{} is damaged; run that shard again", path.display()))

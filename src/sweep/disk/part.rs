@@ -10,7 +10,7 @@ use crate::{
     files,
     game::{Measure, Rules, Value, comma_list},
     input::text,
-    sweep::{Grid, SweepError, run::Values},
+    sweep::{Grid, SweepError, run::SweepValues},
 };
 
 const MAGIC: &str = "can-i-win-part";
@@ -62,7 +62,7 @@ impl Part {
     }
 
     /// Copies the runs into `values`. False, with nothing copied, if any does not fit.
-    pub fn fill(&self, values: &mut Values) -> bool {
+    pub fn fill(&self, values: &mut SweepValues) -> bool {
         let place = |run: &StoredRun| {
             let measure = self.grid.measures().iter().position(|&it| it == run.measure)?;
             values[measure].get(run.first..)?.get(..run.values.len()).map(|_| measure)

@@ -27,7 +27,7 @@ pub(super) fn contradictions(table: &Table, unsure: Option<(u32, u32)>) -> Vec<S
         let has_grundy = rows.iter().any(|row| row.grundy.is_some());
         let (sum, mut found, mut errors) = (pool.iter().sum(), Vec::new(), [0.0f64; 2]);
         for row in rows {
-            let check = Check { table, pool: &pool, sum, row };
+            let check = RowCheck { table, pool: &pool, sum, row };
             let error = &mut errors[usize::from(unsure == Some((row.m, row.t)))];
             let problem = (check.outcome().or_else(|| check.moves()))
                 .or_else(|| check.shares(chances.get(row.t as usize).copied(), error))
@@ -48,7 +48,7 @@ pub(super) fn contradictions(table: &Table, unsure: Option<(u32, u32)>) -> Vec<S
     found.into_iter().flatten().chain(cut).collect()
 }
 
-struct Check<'a> {
+struct RowCheck<'a> {
     table: &'a Table,
     /// The numbers, in ascending order.
     pool: &'a [u32],
@@ -56,7 +56,7 @@ struct Check<'a> {
     row: &'a Row,
 }
 
-impl Check<'_> {
+impl RowCheck<'_> {
     fn outcome(&self) -> Option<String> {
         let Row { t, outcome, ref winning_moves, .. } = *self.row;
         let sum = self.sum;

@@ -58,7 +58,7 @@ impl Parser {
     }
 
     pub fn add(&mut self, cells: &[Cell]) -> Result<(), String> {
-        let cells = Cells { cells, places: &self.places };
+        let cells = RowCells { cells, places: &self.places };
         let (rules, other) = self.rules.read([
             cells.get(Column::Rule),
             cells.get(Column::Copies),
@@ -159,14 +159,14 @@ impl RulesReader {
     }
 }
 
-struct Cells<'a> {
+struct RowCells<'a> {
     cells: &'a [Cell<'a>],
     places: &'a [Option<usize>],
 }
 
 type Read<'a, T> = fn(Cell<'a>) -> Result<T, String>;
 
-impl<'a> Cells<'a> {
+impl<'a> RowCells<'a> {
     /// The cell of a column, which is empty if the column is missing.
     #[inline(always)]
     fn get(&self, column: Column) -> Cell<'a> {

@@ -15,8 +15,8 @@ import { askService } from "./service.js";
  * @typedef {{m: number, t: number, outcome: Outcome, winning_moves?: number[], winning_count?: number,
  *   plies?: number | null, grundy?: number, random_win?: number, complete?: boolean}} Cell
  * @typedef {{values: string[], sums: number[], cells: Cell[]}} Atlas
- * @typedef {{label: string, colours: string[], ticks: [number, number][]}} Key
- * @typedef {{legend: Key[], colours: string[]}} Colouring
+ * @typedef {{label: string, colours: string[], ticks: [number, number][]}} LegendEntry
+ * @typedef {{legend: LegendEntry[], colours: string[]}} Colouring
  * @typedef {{error: string, kind: string}} Failure
  */
 

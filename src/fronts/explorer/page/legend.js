@@ -14,7 +14,7 @@ const MEANINGS = {
 
 /**
  * @param {string} value
- * @param {import("./api.js").Key[]} keys
+ * @param {import("./api.js").LegendEntry[]} keys
  * @param {HTMLInputElement[]} lacking the buttons of the views that the table cannot show
  * @returns {void}
  */
@@ -28,7 +28,7 @@ export function showLegend(value, keys, lacking) {
 }
 
 /**
- * @param {import("./api.js").Key} key
+ * @param {import("./api.js").LegendEntry} key
  * @returns {HTMLElement}
  */
 function entry({ label, colours, ticks }) {

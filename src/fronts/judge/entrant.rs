@@ -14,7 +14,7 @@ use crate::input::text;
 
 /// A game, with the right answer.
 #[derive(Clone, Copy)]
-pub(crate) struct Question {
+pub(crate) struct Trial {
     pub m: u32,
     pub t: u32,
     pub expected: bool,
@@ -29,7 +29,7 @@ pub(crate) enum Got {
 }
 
 /// What is judged.
-pub(crate) enum Player {
+pub(crate) enum Entrant {
     /// A solution's file, which plays many games in each process.
     Solution(Solution),
     /// A command, which takes one game as its arguments and prints the answer.
@@ -45,9 +45,9 @@ pub(super) struct Played {
     pub printed: String,
 }
 
-impl Player {
+impl Entrant {
     /// Plays games in a new process, until one fails. A command takes only one.
-    pub(super) fn play(&self, games: &[Question], bounds: Bounds) -> anyhow::Result<Played> {
+    pub(super) fn play(&self, games: &[Trial], bounds: Bounds) -> anyhow::Result<Played> {
         let numbers = games.iter().flat_map(|game| [game.m, game.t]);
         let numbers = Vec::from_iter(numbers.map(|number| OsString::from(number.to_string())));
         let (answers, run) = match self {
@@ -81,7 +81,7 @@ impl Player {
 fn run_solution(
     solution: &Solution,
     numbers: Vec<OsString>,
-    games: &[Question],
+    games: &[Trial],
     bounds: Bounds,
 ) -> anyhow::Result<(Vec<bool>, Run)> {
     let results = solution.results_file()?;
@@ -125,7 +125,7 @@ fn run_command(command: &[OsString], bounds: Bounds) -> anyhow::Result<(Vec<bool
     Ok((Vec::from_iter(answer), run))
 }
 
-fn right_count(games: &[Question], answers: &[bool]) -> usize {
+fn right_count(games: &[Trial], answers: &[bool]) -> usize {
     games.iter().zip(answers).take_while(|&(game, &answer)| game.expected == answer).count()
 }
 

@@ -6,9 +6,9 @@ use super::palette::Rgb;
 
 /// Stretches of one colour, row by row. None overlaps another.
 #[derive(Default)]
-pub(super) struct Cells(Vec<(Range<f64>, Range<f64>, Rgb)>);
+pub(super) struct Patches(Vec<(Range<f64>, Range<f64>, Rgb)>);
 
-impl Cells {
+impl Patches {
     pub fn fill(&mut self, x: Range<f64>, y: Range<f64>, colour: Rgb) {
         match self.0.last_mut() {
             // Joining runs of one colour keeps an SVG small. Against slack, they run leftwards.
@@ -90,7 +90,7 @@ fn overlaps(stretch: &Range<f64>) -> impl Iterator<Item = (usize, f32)> {
 
 #[test]
 fn a_pixel_blends_the_cells_that_share_it() {
-    let (mut cells, mut pixels) = (Cells::default(), [255; 6]);
+    let (mut cells, mut pixels) = (Patches::default(), [255; 6]);
     cells.fill(0.0..0.25, 0.0..0.5, Rgb(0, 0, 0));
     cells.fill(0.25..2.0, 0.0..0.5, Rgb(255, 0, 255));
     cells.fill(0.0..2.0, 0.5..1.0, Rgb(255, 255, 55));
