@@ -44,7 +44,7 @@ def module() -> Path:
     crates = Path(cargo_home, "registry/src").glob("*")
     flags = ["-Ctarget-feature=+simd128", *(f"--remap-path-prefix={it}=crates" for it in crates)]
     # Unless its loops are unrolled, the walk goes through memory, which costs a third more.
-    flags += ["-Cllvm-args=-unroll-threshold=2000", "--cfg=book_apart"]
+    flags += ["-Cllvm-args=-unroll-threshold=2000"]
     settings = {"PATH": search_path(), "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags)}
     build = ["cargo", "build", "--locked", "--package", "can-i-win-wasm", "--profile", "wasm"]
     build += ["--target", TARGET, "--target-dir", "target/wasm"]
@@ -77,9 +77,8 @@ def element(name: str, text: str) -> str:
 def page() -> str:
     worker = (ROOT / "bindings/wasm/worker.js").read_text(encoding="utf-8")
     engine = element("module", zipped(module())) + element("worker", worker)
-    data = element("book", in_base64((ROOT / "src/solvers/book/book.bin").read_bytes()))
     for table in ["frontier", "wide"]:
-        data += element(f"{table}.parquet", zipped(ROOT / "output" / table / "grid.parquet"))
+        engine += element(f"{table}.parquet", zipped(ROOT / "output" / table / "grid.parquet"))
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
     icon = in_base64((PAGE / "icon.svg").read_bytes())
     style = (PAGE / "style.css").read_text(encoding="utf-8")
@@ -93,8 +92,7 @@ def page() -> str:
         (r" *</head>", f"<!--\n{licence}-->\n</head>"),
         (r'<link rel="stylesheet".*', f"<style>\n{style}</style>"),
         (r' *<script type="module".*\n', ""),
-        # The script starts while the browser is still reading the data, which is most of the file.
-        (r" *</body>", f'{engine}<script type="module" async>\n{script}</script>\n{data}</body>'),
+        (r" *</body>", f'{engine}<script type="module">\n{script}</script>\n</body>'),
     ]:
         before, after = re.split(pattern, html)
         html = before + replacement + after

@@ -78,10 +78,7 @@ pub mod internal {
     pub use crate::{
         limits::{cores, on_this_thread},
         lookup::{Answers, Batch, Form, Plan},
-        solvers::{
-            book::{has_book, supply_book},
-            starts::trials::{mixed_games, rising_games},
-        },
+        solvers::starts::trials::{mixed_games, rising_games},
         table::{BuiltIn, Column, ColumnData, Datum},
     };
 }

@@ -70,11 +70,6 @@ impl Plan {
         self.steps.iter().any(|step| step.way == Way::Law && step.cost != Cost::default())
     }
 
-    /// Whether one of its steps reads the book.
-    pub fn may_read_the_book(&self) -> bool {
-        self.steps.iter().any(|step| step.way == Way::Book)
-    }
-
     /// Whether it takes only a few reads from memory.
     pub(crate) fn is_free(&self) -> bool {
         self.cost() == Cost::default()

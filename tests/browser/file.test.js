@@ -28,7 +28,7 @@ test("the committed file is small, and has today's scripts and the service's dat
   const module = new WebAssembly.Module(gunzipSync(Buffer.from(committed.match(MODULE)[0], "base64")));
   const { memory, buffer, respond } = new WebAssembly.Instance(module).exports;
   const bytes = (length, start = buffer(length)) => Buffer.from(memory.buffer, start, length);
-  const games = ["4/6", "24/150?picked=3,9", "100/260", "101/2601", "200/350"].flatMap((game) => [`v1/games/${game}`, `explorer/games/${game.split("?")[0]}`]);
+  const games = ["4/6", "24/150?picked=3,9", "40/700?picked=9", "100/260", "101/2601", "200/350"].flatMap((game) => [`v1/games/${game}`, `explorer/games/${game.split("?")[0]}`]);
   const { values } = await (await fetch(`${service.url}explorer/cells/frontier`)).json();
   const tables = ["frontier", "wide"].flatMap((table) => [`explorer/cells/${table}`, `v1/${table}.csv`]);
   for (const route of [...tables, ...values.map((it) => `explorer/views/frontier/${it}`), ...games]) {

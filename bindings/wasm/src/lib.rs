@@ -11,7 +11,7 @@ use std::{
 
 use can_i_win::{
     Limits, Oracle, Rules, SolveError, Solver,
-    internal::{BuiltIn, Defaults, Explorer, Form, USUAL_MEMORY, has_book, supply_book},
+    internal::{BuiltIn, Defaults, Explorer, Form, USUAL_MEMORY},
 };
 use serde_json::json;
 
@@ -35,13 +35,6 @@ pub extern "C" fn buffer(length: usize) -> *mut u8 {
     let mut buffer = BUFFER.lock().expect("there is one thread");
     buffer.resize(length, 0);
     buffer.as_mut_ptr()
-}
-
-/// Takes the buffer as the book's file.
-#[allow(unsafe_code, reason = "JavaScript calls it by this name, which nothing else has")]
-#[unsafe(no_mangle)]
-pub extern "C" fn keep_book() {
-    supply_book(std::mem::take(&mut BUFFER.lock().expect("there is one thread")));
 }
 
 /// Replaces the route in the buffer with its reply, and gives the length of that. A solve takes no
@@ -79,13 +72,9 @@ fn reply(route: &str, may_take_more: bool) -> Result<Vec<u8>, Failure> {
             } else {
                 USUAL_MEMORY
             });
-            let plan = ORACLE
-                .plan(&position, want, Form::Whole, &memory.clone().with_time(TIME))
-                .map_err(unsolvable)?;
-            if plan.may_read_the_book() && !has_book() {
-                return Err(Failure("needs_book", "the book has not been supplied".to_owned()));
-            }
-            let answer = ORACLE.follow(&position, &plan, &memory);
+            // Only the plan gets the time limit, since following it would read the clock.
+            let plan = ORACLE.plan(&position, want, Form::Whole, &memory.clone().with_time(TIME));
+            let answer = plan.and_then(|plan| ORACLE.follow(&position, &plan, &memory));
             serde_json::to_vec(&answer.map_err(unsolvable)?).ok()
         }
         _ => None,

@@ -12,8 +12,6 @@
 #[cfg(test)]
 mod tests;
 
-use std::sync::OnceLock;
-
 use rustc_hash::FxHashMap;
 
 use crate::game::{Board, Reduced};
@@ -24,25 +22,7 @@ pub(crate) const MAX_M: u32 = 40;
 const LACKING: u32 = 4;
 /// In a set, bit `i` stands for the number `i + 1`.
 const ALL: u64 = (1 << (MAX_M - 1)) - 1;
-
-/// The explorer's single file keeps the book out of its module, so that the page starts sooner.
-static SUPPLIED: OnceLock<Vec<u8>> = OnceLock::new();
-const BUILT_IN: Option<&[u8]> =
-    if cfg!(book_apart) { None } else { Some(include_bytes!("book.bin")) };
-
-/// Gives the book's file to a build that was made with `--cfg book_apart`.
-pub fn supply_book(file: Vec<u8>) {
-    SUPPLIED.get_or_init(|| file);
-}
-
-/// Whether the book is built in or has been supplied.
-pub fn has_book() -> bool {
-    file().is_some()
-}
-
-fn file() -> Option<&'static [u8]> {
-    BUILT_IN.or_else(|| SUPPLIED.get().map(Vec::as_slice))
-}
+static FILE: &[u8] = include_bytes!("book.bin");
 
 /// A position of different numbers that the book can answer, as a position of the reduced game.
 pub(crate) struct BookPosition {
@@ -107,8 +87,7 @@ fn numbers(set: u64) -> impl Iterator<Item = u32> {
 }
 
 fn layer(floor: u32) -> Vec<u8> {
-    let file = file().expect("a build without the book supplies it before a lookup");
-    let offset = |at: u32| u32::from_le_bytes(file.as_chunks().0[at as usize]) as usize;
-    let packed = &file[offset(floor - 1)..offset(floor)];
+    let offset = |at: u32| u32::from_le_bytes(FILE.as_chunks().0[at as usize]) as usize;
+    let packed = &FILE[offset(floor - 1)..offset(floor)];
     miniz_oxide::inflate::decompress_to_vec_zlib(packed).expect("the book is sound")
 }

@@ -17,33 +17,18 @@ const STOPPED = { error: "the solver stopped, perhaps for lack of memory", kind:
 
 /** @type {Promise<WebAssembly.Module | import("./api.js").Failure> | undefined} */
 let compiled;
-/** @type {Promise<Uint8Array> | undefined} */
-let book;
 /** The route of the one game that may take more than the usual memory. */
 let agreedGame = "";
-
-/**
- * @param {string} id
- * @returns {Uint8Array<ArrayBuffer>} what that element holds in base64
- */
-function decoded(id) {
-  const text = atob(byId(id, HTMLElement).textContent ?? "");
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
 
 /**
  * @param {string} id
  * @returns {Promise<ArrayBuffer>} what that element holds, as gzip in base64
  */
 function embedded(id) {
-  return new Response(new Response(decoded(id)).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
-
-/** @returns {Promise<void>} the book and the downloads come after this script, so they may not have been read yet */
-async function wholeFile() {
-  if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  const text = atob(byId(id, HTMLElement).textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 /** @returns {NonNullable<typeof compiled>} */
@@ -89,11 +74,10 @@ class WorkerQueue {
   /**
    * @param {string} route
    * @param {AbortSignal} [unwanted]
-   * @param {Uint8Array} [withBook] for a Worker that has asked for the book
    * @returns {Promise<string>}
    * @throws if no Worker may start
    */
-  async run(route, unwanted, withBook) {
+  async run(route, unwanted) {
     // The Worker starts while the module is being compiled.
     const [compiling, worker] = [(compiled ??= compile()), (this.worker ??= this.start())];
     const module = await compiling;
@@ -105,14 +89,14 @@ class WorkerQueue {
       // A Worker that was never loaded fails without a message.
       this.failed?.then((event) => fail(event.message ? STOPPED : FORBIDDEN));
       if (this.solves) unwanted?.addEventListener("abort", () => fail(STOPPED));
-      worker.postMessage({ module, route, mayTakeMore: route.split("?")[0] === agreedGame, book: withBook });
+      worker.postMessage({ module, route, mayTakeMore: route.split("?")[0] === agreedGame });
     });
     // Ending the Worker is the only way to stop a solve.
     if (bytes > MAX_IDLE_BYTES) {
       worker.terminate();
       this.worker = null;
     }
-    return !withBook && text.includes('"kind":"needs_book"') ? this.run(route, unwanted, await (book ??= wholeFile().then(() => decoded("engine-book")))) : text;
+    return text;
   }
 }
 
@@ -149,7 +133,6 @@ export function hasMemory({ m, t }) {
  * @returns {Promise<void>}
  */
 export async function download(name) {
-  await wholeFile();
   const contents = await (name.endsWith(".csv") ? gridQueue.ask(`v1/${name}`) : embedded(`engine-${name}`));
   const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   Object.assign(make("a"), { href, download: name }).click();
