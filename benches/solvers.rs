@@ -1,11 +1,11 @@
-//! The tuned solver against a plain one, on the same grid and the same threads.
+//! The walk on whole grids, and the speed of the memory that limits it.
 //!
 //! Throughput is in positions per second. A grid's positions are each set of numbers with each
 //! slack at which it is in play, counted once however many games share it.
 
 use std::{hint::black_box, time::Duration};
 
-use can_i_win::{Game, Grid, Measure, Rules, Solver, reference::Puzzle};
+use can_i_win::{Grid, Measure, Rules, Solver};
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
@@ -17,13 +17,6 @@ fn positions(max_m: u32) -> Throughput {
     Throughput::Elements(u64::from(max_m * (max_m + 1) / 2) << (max_m - 1))
 }
 
-fn count_wins_per_pair(max_m: u32) -> usize {
-    let games: Vec<(u32, u32)> =
-        (1..=max_m).flat_map(|m| (1..=m * (m + 1) / 2).map(move |t| (m, t))).collect();
-    let puzzle = |m, t: u32| Puzzle::new(&Game::new(m, t.into()).unwrap().start()).unwrap();
-    games.par_iter().with_max_len(1).filter(|&&(m, t)| puzzle(m, t).wins_memoised()).count()
-}
-
 fn sweep(max_m: u32, measure: Measure, solver: &Solver) {
     black_box(Grid::new(Rules::default(), max_m, None, &[measure]).unwrap().solve(solver).unwrap());
 }
@@ -33,12 +26,11 @@ type Case<'a> = (&'a str, &'a [u32], &'a dyn Fn(u32));
 
 fn solvers(criterion: &mut Criterion) {
     let (tuned, portable) = (Solver::default(), Solver::default().portable());
-    let cases: [Case; 5] = [
-        ("memoised per pair", &[20, 22], &|m| _ = black_box(count_wins_per_pair(m))),
-        ("tuned", &[20, 24, 28, 32], &|m| sweep(m, Measure::Outcome, &tuned)),
-        ("tuned, portable", &[24], &|m| sweep(m, Measure::Outcome, &portable)),
-        ("tuned, plies", &[24], &|m| sweep(m, Measure::Plies, &tuned)),
-        ("tuned, grundy", &[24], &|m| sweep(m, Measure::Grundy, &tuned)),
+    let cases: [Case; 4] = [
+        ("walk", &[20, 24, 28, 32], &|m| sweep(m, Measure::Outcome, &tuned)),
+        ("walk, portable", &[24], &|m| sweep(m, Measure::Outcome, &portable)),
+        ("walk, plies", &[24], &|m| sweep(m, Measure::Plies, &tuned)),
+        ("walk, grundy", &[24], &|m| sweep(m, Measure::Grundy, &tuned)),
     ];
     let mut group = criterion.benchmark_group("grid");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);

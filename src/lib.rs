@@ -57,8 +57,6 @@ mod table;
 pub use game::{EndRule, Game, GameError, Measure, Outcome, Player, Position, Rules};
 pub use limits::{Cancel, Cost, Limits, Progress, SolveError};
 pub use lookup::{Answer, Masks, Move, Oracle, Source, Tablebase, Variant, Want, ask, solve};
-#[doc(hidden)]
-pub use solvers::reference;
 pub use solvers::{starts::built_in, walk::Solver};
 pub use sweep::{Grid, SweepError};
 pub use table::{Row, Table};

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use can_i_win::{
-    EndRule, Game, Limits, Measure, Oracle, Outcome, Rules, Solver, Want, reference::Puzzle,
-};
+use can_i_win::{EndRule, Game, Limits, Measure, Oracle, Outcome, Rules, Solver, Want};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 /// Each different legal pick and the picks to the end after making it, best first.
@@ -70,9 +68,6 @@ proptest! {
         prop_assert_eq!(&Vec::from_iter(answer.moves.iter().map(|it| (it.pick, it.plies.unwrap()))), &moves);
         prop_assert_eq!(answer.outcome == Outcome::Win, moves.first().is_some_and(|best| best.1 % 2 == 1));
         prop_assert_eq!(&oracle.ask(&position, Measure::Outcome, &Limits::default())?.winning_moves, &answer.winning_moves);
-        if pool.len() <= 16 {
-            prop_assert_eq!(Puzzle::new(&position)?.wins_memoised(), answer.can_win);
-        }
 
         let mut line = Vec::new();
         while let Some(&(pick, _)) = minimax(&pool, remaining, exact, &mut memo).first() {

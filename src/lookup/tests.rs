@@ -61,7 +61,7 @@ fn runner() -> TestRunner {
 fn every_source_agrees_with_the_plain_solver() {
     let (solver, limits) = (Solver::with_memory(16 << 20), Limits::default());
     let check = |position: Position| {
-        let replies = Puzzle::new(&position)?.replies_bottom_up();
+        let replies = Puzzle::new(&position).replies_bottom_up();
         let worth = Worth::from_children(replies.iter().map(|reply| reply.1));
         let has_law =
             position.lawful_board().and_then(|it| crate::solvers::laws::Ruling::of(&it)).is_some();
@@ -108,7 +108,7 @@ fn every_source_agrees_with_the_plain_solver() {
 fn any_position_has_the_plain_solvers_grundy_value_also_once_it_is_over() {
     let limits = Limits::default().with_memory(1 << 30);
     let check = |position: Position| {
-        let replies = Puzzle::new(&position)?.replies_bottom_up();
+        let replies = Puzzle::new(&position).replies_bottom_up();
         let legal = replies.iter().filter(|_| position.remaining() > 0);
         let worth = Worth::from_children(legal.map(|reply| reply.1));
         let answer = ask(&position, Measure::Grundy, &limits)?;
@@ -205,7 +205,7 @@ fn limits_end_an_optional_step_in_the_plan_and_the_clock_only_fails() {
 fn a_tablebase_has_the_plain_solvers_value_by_picks_and_by_mask() {
     let check = |position: Position| {
         let game = position.game();
-        let replies = Puzzle::new(&position)?.replies_bottom_up();
+        let replies = Puzzle::new(&position).replies_bottom_up();
         let worth = Worth::from_children(replies.iter().map(|reply| reply.1));
         let winning = Vec::from_iter(replies.iter().filter(|it| !it.1.wins).map(|it| it.0));
         let tablebase = Tablebase::new(game.clone(), &Limits::default().with_memory(1 << 30))?;

@@ -7,7 +7,8 @@
 
 pub(crate) mod book;
 pub(crate) mod laws;
-pub mod reference;
+#[cfg(any(test, feature = "full"))]
+pub(crate) mod reference;
 pub(crate) mod search;
 pub(crate) mod starts;
 pub(crate) mod walk;

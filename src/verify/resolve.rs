@@ -46,7 +46,7 @@ pub(super) fn solve_again<'a>(table: &'a Table, report: OnProgress) -> SolvedAga
     let puzzle = |row: &Row| {
         let game =
             Game::with_rules(row.m, row.t.into(), rules.clone()).expect("a table's rows are games");
-        Puzzle::of_any_size(&game.start())
+        Puzzle::new(&game.start())
     };
 
     // One pass over the subsets of the largest small pool serves every game at a few slacks.

@@ -5,7 +5,6 @@ use std::{
     time::Duration,
 };
 
-use can_i_win::reference::Puzzle;
 use serde_json::{Value, json};
 use ureq::http::{Request, Response};
 
@@ -142,6 +141,15 @@ fn answers_are_those_of_query_and_can_be_cached_from_anywhere() {
     assert!(*server.send("GET", "/v1/grid.csv", &[], "").body() == committed);
 }
 
+/// The usual memoised solution for M = 20. Bit `i` of `used` is set once `i` has been picked.
+fn wins(memo: &mut [Option<bool>], used: usize, gap: i64) -> bool {
+    if memo[used].is_none() {
+        let mut left = (1..=20).rev().filter(|pick| used >> pick & 1 == 0);
+        memo[used] = Some(gap > 0 && left.any(|pick| !wins(memo, used | 1 << pick, gap - pick)));
+    }
+    memo[used] == Some(true)
+}
+
 #[test]
 fn a_batch_keeps_its_order_and_puts_errors_in_place() {
     let mut questions = Vec::from_iter(
@@ -160,10 +168,8 @@ fn a_batch_keeps_its_order_and_puts_errors_in_place() {
             _ => {
                 let (t, pick) =
                     (question["t"].as_i64().unwrap(), question["picked"][0].as_u64().unwrap());
-                let position = can_i_win::Game::new(20, t).unwrap().after(&[pick as u32]).unwrap();
-                let wins = *solved
-                    .entry((t, pick))
-                    .or_insert_with(|| Puzzle::new(&position).unwrap().wins_memoised());
+                let memo = solved.entry(t).or_insert_with(|| vec![None; 1 << 21]);
+                let wins = wins(memo, 1 << pick, t - pick as i64);
                 assert_eq!(
                     [&answer["t"], &answer["picked"], &answer["can_win"]],
                     [&question["t"], &question["picked"], &json!(wins)]

@@ -60,7 +60,7 @@ proptest! {
         let m = (numbers.len() as u32).min(14 / copies);
         let start = Game::with_rules(m, (1 + target % rules.sum(m).min(MAX_ROOM)).into(), rules)?.start();
         let board = start.board().trimmed();
-        let replies = Puzzle::new(&start)?.replies_bottom_up();
+        let replies = Puzzle::new(&start).replies_bottom_up();
         assert_agrees(&board, &replies, AMPLE);
         for (pick, value) in replies {
             prop_assert_eq!(counted(&board, pick), [value.plies, value.grundy].map(u32::from));
@@ -77,7 +77,7 @@ proptest! {
         let rules = Rules::default().with_numbers(&numbers)?.with_unlimited_copies().with_end(end);
         let start = Game::with_rules(numbers.len() as u32, t, rules)?.start();
         prop_assert!(start.board().is_endless());
-        for (pick, value) in Puzzle::new(&start)?.replies_bottom_up() {
+        for (pick, value) in Puzzle::new(&start).replies_bottom_up() {
             prop_assert_eq!(counted(&start.board(), pick), [value.plies, value.grundy].map(u32::from));
         }
     }
@@ -89,11 +89,11 @@ fn short_games_of_large_pools_are_right_even_when_the_memo_must_forget() {
         [(64, 72, EndRule::Reach), (40, 70, EndRule::Reach), (45, 64, EndRule::Exact)]
     {
         let start = Game::with_rules(m, t, Rules::default().with_end(end)).unwrap().start();
-        let replies = Puzzle::of_any_size(&start).replies_by_search(1 << 20).unwrap();
+        let replies = Puzzle::new(&start).replies_by_search(1 << 20).unwrap();
         assert_agrees(&start.board(), &replies, AMPLE);
     }
     let start = Game::new(18, 100).unwrap().start();
-    let replies = Puzzle::new(&start).unwrap().replies_bottom_up();
+    let replies = Puzzle::new(&start).replies_bottom_up();
     let right = Vec::from_iter(replies.iter().map(|(_, value)| value.plies));
     assert_eq!(search(&start.board(), Measure::Plies, Cost { bytes: 0, ..AMPLE }).unwrap(), right);
 }

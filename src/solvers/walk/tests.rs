@@ -37,7 +37,7 @@ fn puzzle(rules: &Rules, m: u32, probe: Probe) -> Option<Puzzle> {
     let picks: Vec<u32> = taken.map(|index| pool[index]).collect();
     let t = i64::from(rules.sum(m)) - i64::from(probe.slack);
     let position = Game::with_rules(m, t, rules.clone()).unwrap().after(&picks).ok()?;
-    (position.remaining() > 0).then(|| Puzzle::new(&position).unwrap())
+    (position.remaining() > 0).then(|| Puzzle::new(&position))
 }
 
 fn expected(rules: &Rules, m: u32, probe: Probe) -> Worth {
@@ -108,7 +108,6 @@ proptest! {
     fn the_plain_solvers_agree_with_each_other((rules, m) in any_rules(8), slack in any::<u32>()) {
         let probe = Probe { slack: slack % rules.sum(m), set: first_numbers(rules.pool(m).len()) };
         let puzzle = puzzle(&rules, m, probe).unwrap();
-        prop_assert_eq!(expected(&rules, m, probe).wins, puzzle.wins_memoised());
         prop_assert_eq!(puzzle.replies_by_search(256), Some(puzzle.replies_bottom_up()));
     }
 }
@@ -147,8 +146,7 @@ fn a_short_game_of_the_largest_pool_matches_a_plain_search() {
     let pool = standard_pool(64);
     let probes = [Probe { slack: 64 * 65 / 2 - 66, set: u64::MAX }];
     let job = Job { pool: &pool, end: EndRule::Reach, measure: Measure::Plies, probes: &probes };
-    let replies =
-        Puzzle::of_any_size(&Game::new(64, 66).unwrap().start()).replies_by_search(1 << 20);
+    let replies = Puzzle::new(&Game::new(64, 66).unwrap().start()).replies_by_search(1 << 20);
     let value = Worth::from_children(replies.unwrap().into_iter().map(|(_, value)| value));
     assert_eq!(solve(&ample(), &job), [value.plies]);
 }
