@@ -121,9 +121,8 @@ fn a_table_that_contradicts_what_is_known_is_refused() {
 fn a_table_is_refused_for_whatever_can_be_refuted_at_no_cost() {
     let sandbox = Sandbox::new();
     for (row, words) in [
-        ("200,390,win,\"[189,195]\",", "195, which lets the opponent reach"),
-        ("200,390,win,[1],", "lacks 189, which wins in 3"),
-        ("60,61,loss,[],4", "plies is 4"),
+        ("200,390,win,\"[189,195]\",", "it is a win by"),
+        ("200,390,win,[1],", "it is a win by"),
         ("50,603,win,[7],3", "plies is 3"),
         ("36,369,win,WINS,27", "plies is 25 and not 27"),
         ("201,1111,win,[7],", "the pick"),

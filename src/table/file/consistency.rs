@@ -78,47 +78,9 @@ impl RowCheck<'_> {
             ));
         }
         let allowed = |pick| self.table.rules().end().allows(pick, t.into());
-        if let Some(pick) = winning_moves
-            .iter()
-            .find(|&&pick| !allowed(pick) || self.pool.binary_search(&pick).is_err())
-        {
-            return Some(format!("winning_moves has {pick}, which is not a legal pick"));
-        }
-        // No first pick of a longer game ends it within three.
-        let is_short = t <= 3 * self.pool[self.pool.len() - 1];
-        self.legal().take_while(|_| is_short).find_map(|pick| {
-            match (self.plies_by_the_rules(pick)?, winning_moves.binary_search(&pick).is_ok()) {
-                (1, false) => Some(format!("winning_moves lacks {pick}, which reaches the target")),
-                (2, true) => Some(format!(
-                    "winning_moves has {pick}, which lets the opponent reach the target"
-                )),
-                (3, false) => Some(format!("winning_moves lacks {pick}, which wins in 3 picks")),
-                _ => None,
-            }
-        })
-    }
-
-    /// How long the game lasts with this first pick, where a glance at the other numbers shows it.
-    fn plies_by_the_rules(&self, pick: u32) -> Option<u32> {
-        let Some(gap @ 1..) = self.row.t.checked_sub(pick) else { return Some(1) };
-        let at = self.pool.partition_point(|&number| number < pick);
-        let (below, above) = (&self.pool[..at], &self.pool[at + 1..]);
-        if self.table.rules().end().can_end_short() {
-            return [below, above].iter().any(|it| it.binary_search(&gap).is_ok()).then_some(2);
-        }
-        let mut others = below.iter().chain(above);
-        let largest = others.next_back()?;
-        if *largest >= gap { Some(2) } else { (others.next()? + largest >= gap).then_some(3) }
-    }
-
-    /// Whether the first picks that end the game within 3 plies allow it to last `plies`.
-    fn agrees_with_short_lines(&self, plies: u32) -> bool {
-        let lengths = || self.legal().map(|pick| self.plies_by_the_rules(pick));
-        match lengths().flatten().filter(|length| length % 2 == 1).min() {
-            Some(quickest_win) => plies == quickest_win,
-            None if lengths().all(|length| length == Some(2)) => plies <= 2,
-            None => plies > 3 || self.table.rules().end().can_end_short(),
-        }
+        let is_illegal = |&&pick: &&u32| !allowed(pick) || self.pool.binary_search(&pick).is_err();
+        let pick = winning_moves.iter().find(is_illegal)?;
+        Some(format!("winning_moves has {pick}, which is not a legal pick"))
     }
 
     /// It also raises `error` to how far the shares are off.
@@ -154,7 +116,6 @@ impl RowCheck<'_> {
                         && picks <= self.pool.len()
                         && least_before_last < t
                         && (can_end_short || most >= t)
-                        && self.agrees_with_short_lines(plies)
                 }
             }
         });
@@ -162,18 +123,14 @@ impl RowCheck<'_> {
     }
 
     fn grundy(&self, is_known: bool) -> Option<String> {
-        let Row { outcome, grundy, .. } = *self.row;
+        let Row { m, t, outcome, grundy, .. } = *self.row;
         let possible = grundy.map_or(!self.row.is_playable() || !is_known, |grundy| {
             self.row.is_playable()
                 && outcome == Outcome::decided(grundy > 0)
-                && grundy as usize <= self.legal().count()
+                && grundy as usize <= self.table.rules().first_picks(m, t).count()
         });
         (!possible)
             .then(|| format!("grundy is {}, which this {outcome} cannot have", shown(grundy)))
-    }
-
-    fn legal(&self) -> impl Iterator<Item = u32> + '_ {
-        self.table.rules().first_picks(self.row.m, self.row.t)
     }
 }
 
