@@ -125,7 +125,7 @@ test("behind a prefix without its slash, the page finds its files", async (t) =>
   await page.goto(`${service.url}ciw?m=4&t=6`, { waitUntil: "commit" });
   await shows(page, "#game-title", "M = 4, T = 6");
   await page.click("text=API");
-  await shows(page, ".command", `${service.url}ciw/v1/games/10/40`);
+  await shows(page, "pre", `${service.url}ciw/v1/games/10/40`);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 

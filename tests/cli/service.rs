@@ -261,6 +261,19 @@ fn the_openapi_document_admits_every_field_of_a_question() {
 }
 
 #[test]
+fn the_page_about_the_api_names_every_route_and_every_field_of_an_answer() {
+    let server = Server::start(&[]);
+    let page = String::from_utf8(server.send("GET", "/docs", &[], "").into_body()).unwrap();
+    let document = server.json("GET", "/openapi.json", "").1;
+    let fields = |name: &str| &document["components"]["schemas"][name]["properties"];
+    for names in [&document["paths"], fields("Question"), fields("Answer")] {
+        for name in names.as_object().unwrap().keys() {
+            assert!(page.contains(&format!("{name}</code>")), "{name}");
+        }
+    }
+}
+
+#[test]
 fn slow_clients_are_dropped_and_starve_nobody() {
     let server = Server::start(&["--idle-timeout", "2"]);
     let idle = Vec::from_iter((0..100).map(|at| server.connect(["", "GET /healthz HT"][at % 2])));

@@ -1,4 +1,4 @@
-//! The HTTP service and its explorer. `docs/service.md` describes the routes.
+//! The HTTP service and its explorer. `docs/api.md` describes the routes.
 
 mod api;
 mod batch;
@@ -6,7 +6,6 @@ mod budget;
 mod connections;
 mod error;
 mod info;
-mod manual;
 mod metrics;
 mod queue;
 mod responses;

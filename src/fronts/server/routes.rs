@@ -13,12 +13,13 @@ use axum::{
     response::{Redirect, Response},
     routing::{MethodRouter, get, post},
 };
+use pulldown_cmark::{Options, Parser, html};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use super::{
     api::{self, Download, Shared},
     error::ApiError,
-    manual, metrics,
+    metrics,
     responses::{Cached, JSON},
     service::Service,
 };
@@ -37,13 +38,12 @@ macro_rules! page_files {
 }
 
 pub(super) fn router(service: Arc<Service>) -> Router {
-    let document = api::document();
     let mut public = Router::new()
         .route("/v1/games/{m}/{t}", get(api::game))
         .route("/v1/batch", post(api::batch))
         .route("/v1/info", get(api::info))
         .route("/explorer/{*route}", get(explorer))
-        .route("/openapi.json", fixed(JSON, document.to_string()));
+        .route("/openapi.json", fixed(JSON, api::document().to_string()));
     for download in Download::all() {
         public = public.route(
             &download.path(),
@@ -56,7 +56,7 @@ pub(super) fn router(service: Arc<Service>) -> Router {
     let private = Router::new()
         .route("/metrics", get(api::prometheus))
         .route("/healthz", get(api::health))
-        .route("/docs", fixed(HTML, manual::page(&document)))
+        .route("/docs", fixed(HTML, api_page()))
         .route("/", fixed(HTML, include_str!("../explorer/page/index.html").to_owned()))
         // Relative, so that they hold behind any prefix.
         .route("/docs/", get(async || Redirect::permanent("../docs")))
@@ -78,6 +78,13 @@ pub(super) fn router(service: Arc<Service>) -> Router {
         .fallback(async || ApiError::NotFound)
         .layer(middleware::from_fn_with_state(service.clone(), observe))
         .with_state(service)
+}
+
+/// The manual's page about the routes, as HTML.
+fn api_page() -> String {
+    let (mut body, markdown) = (String::new(), include_str!("../../../docs/api.md"));
+    html::push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
+    include_str!("../explorer/page/docs.html").replace("<!-- manual -->", &body)
 }
 
 /// For the API, and for the page's own files, since a sandboxed frame has no origin. The metrics are
