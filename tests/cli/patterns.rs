@@ -197,8 +197,7 @@ fn plot_names_what_would_make_it_work() {
     let sandbox = Sandbox::new();
     sandbox.run("sweep --max-m 5 --no-plots").ok();
     let plot = |options| sandbox.run(&format!("plot output/grid.csv {options}"));
-    plot("--out a.png --value grundy")
-        .refused_with(&["sweep --max-m 5 --max-t 300 --measures outcome,plies,grundy"]);
+    plot("--out a.png --value grundy").refused_with(&["sweep --measures grundy"]);
     plot("--out a.jpg").refused_with(&[".png or .svg"]);
     plot("--out a.png --m 9..").refused_with(&["no cell", "M from 1 to 5"]);
     plot("--out a.png --t 9..3").refused_with(&["--t", "smaller end first"]);

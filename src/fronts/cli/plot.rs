@@ -4,7 +4,7 @@ use anyhow::{Context, anyhow};
 
 use super::{console, options::TableArg};
 use crate::{
-    Grid, Limits, Measure, Outputs, Sweep, Table, files,
+    files,
     plot::{
         self, ImageFormat, Parity, PlotError, Quantity, Scale, Size, Span, Values, View, XAxis,
     },
@@ -96,10 +96,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         values.and_then(|values| plot::draw(&values, &view)).map_err(|error| match error {
             PlotError::Unreadable(_) => anyhow!("{}: {error}", files::shown(&args.table.0)),
             PlotError::MissingColumn(value) => {
-                anyhow!(
-                    "{error}{}",
-                    args.table.open().map(|it| sweep_with(value, &it)).unwrap_or_default()
-                )
+                let measures = if value == Quantity::Grundy { "grundy" } else { "plies" };
+                anyhow!("{error}; `can-i-win sweep --measures {measures}` makes one that has")
             }
             PlotError::NotUnderTheseRules { .. } => anyhow!("{error}; choose another --value"),
             PlotError::NothingToDraw(_) => anyhow!("{error}; widen --m, --t, --slack or --rows"),
@@ -108,22 +106,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         })?;
     files::write_output(&args.out, &figure.encode(format)?, Some(&args.table.0))?;
     console::print(|out| writeln!(out, "{}", args.out.display()))
-}
-
-/// Advises the sweep most like the table's that has this value too, and fits in memory.
-fn sweep_with(value: Quantity, table: &Table) -> String {
-    let measures = [(Quantity::Plies, Measure::Plies), (Quantity::Grundy, Measure::Grundy)];
-    let wanted = measures.into_iter().filter(|(it, _)| *it == value || it.check(table).is_ok());
-    let measures: Vec<Measure> = wanted.map(|(_, measure)| measure).collect();
-    let max_t = Some(*table.t_range().end());
-    let sizes = (1..=*table.m_range().end()).rev();
-    let mut grids =
-        sizes.filter_map(|m| Grid::new(table.rules().clone(), m, max_t, &measures).ok());
-    let advice = |grid: Grid| {
-        let cost = Sweep::plan(&grid, None, Outputs::default(), &Limits::default()).ok()?.cost();
-        Some(format!("; `can-i-win sweep {grid}` makes a table with that column, in {}", cost))
-    };
-    grids.find_map(advice).unwrap_or_default()
 }
 
 fn title(text: &str) -> Result<String, &'static str> {
