@@ -4,6 +4,11 @@ use strum::EnumCount;
 
 use super::{narrow, plain_name, quote};
 
+/// The words that may mean the picks or the rules.
+const DOUBTFUL_WORDS: &str = "pick picks picked move moves played taken used chosen history mask \
+    remaining available left pool numbers rule rules variant exact misere misère copy copies repeats \
+    reuse alreadypicked pickednumbers usednumbers pickedsofar endrule numcopies";
+
 /// What a column, a key or a parameter holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount, strum::Display)]
 #[strum(serialize_all = "snake_case")]
@@ -73,43 +78,7 @@ impl Field {
 
 /// Whether a word of the name may mean the picks or the rules, as in `picked_1` or `first pick`.
 fn may_change_the_game(name: &str) -> bool {
-    let is_doubtful = |word: &str| {
-        matches!(
-            word,
-            "pick"
-                | "picks"
-                | "picked"
-                | "move"
-                | "moves"
-                | "played"
-                | "taken"
-                | "used"
-                | "chosen"
-                | "history"
-                | "mask"
-                | "remaining"
-                | "available"
-                | "left"
-                | "pool"
-                | "numbers"
-                | "rule"
-                | "rules"
-                | "variant"
-                | "exact"
-                | "misere"
-                | "misère"
-                | "copy"
-                | "copies"
-                | "repeats"
-                | "reuse"
-                | "alreadypicked"
-                | "pickednumbers"
-                | "usednumbers"
-                | "pickedsofar"
-                | "endrule"
-                | "numcopies"
-        )
-    };
+    let is_doubtful = |word: &str| DOUBTFUL_WORDS.split(' ').any(|known| known == word);
     let (mut spaced, mut previous) = (String::new(), ' ');
     for c in name.chars().map(narrow) {
         spaced.extend((c.is_uppercase() && previous.is_lowercase()).then_some(' '));
