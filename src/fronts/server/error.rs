@@ -62,37 +62,27 @@ impl ApiError {
         }
     }
 
-    fn kind(&self) -> &'static str {
+    fn status_and_kind(&self) -> (StatusCode, &'static str) {
         match self {
-            Self::NotFound => "not_found",
-            Self::TooLarge(_) | Self::TooCostly(_) => "too_large",
-            Self::Timeout | Self::TooSlow(_) => "too_slow",
-            Self::Busy => "busy",
-            Self::Internal => "internal",
-            _ => "bad_input",
-        }
-    }
-
-    fn status(&self) -> StatusCode {
-        match self {
-            Self::BadRequest(_) => StatusCode::BAD_REQUEST,
-            Self::NotFound => StatusCode::NOT_FOUND,
-            Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
-            Self::Timeout => StatusCode::REQUEST_TIMEOUT,
-            Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::Changed => StatusCode::PRECONDITION_FAILED,
-            Self::NoEncoding => StatusCode::NOT_ACCEPTABLE,
-            Self::BadRange => StatusCode::RANGE_NOT_SATISFIABLE,
-            Self::TooCostly(_) | Self::TooSlow(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
-            Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad_input"),
+            Self::NotFound => (StatusCode::NOT_FOUND, "not_found"),
+            Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, "bad_input"),
+            Self::Timeout => (StatusCode::REQUEST_TIMEOUT, "too_slow"),
+            Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
+            Self::Changed => (StatusCode::PRECONDITION_FAILED, "bad_input"),
+            Self::NoEncoding => (StatusCode::NOT_ACCEPTABLE, "bad_input"),
+            Self::BadRange => (StatusCode::RANGE_NOT_SATISFIABLE, "bad_input"),
+            Self::TooCostly(_) => (StatusCode::UNPROCESSABLE_ENTITY, "too_large"),
+            Self::TooSlow(_) => (StatusCode::UNPROCESSABLE_ENTITY, "too_slow"),
+            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            Self::Internal => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
         }
     }
 }
 
 impl From<ApiError> for Failure {
     fn from(error: ApiError) -> Self {
-        Self { kind: error.kind(), error: error.to_string() }
+        Self { kind: error.status_and_kind().1, error: error.to_string() }
     }
 }
 
@@ -105,13 +95,8 @@ impl IntoResponse for ApiError {
             Self::Busy => tracing::warn!("a request was turned away, as the service is busy"),
             _ => {}
         }
-        (
-            self.status(),
-            retry,
-            close,
-            [(header::CACHE_CONTROL, "no-store")],
-            Json(Failure::from(self)),
-        )
-            .into_response()
+        let ((status, _), never_kept) =
+            (self.status_and_kind(), [(header::CACHE_CONTROL, "no-store")]);
+        (status, retry, close, never_kept, Json(Failure::from(self))).into_response()
     }
 }
