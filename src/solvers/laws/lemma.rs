@@ -1,5 +1,4 @@
-//! The kinds of position in which the player to move is proved to lose, with the strategy that
-//! beats them. `docs/laws.md` has the proofs.
+//! The kinds of position in which the player to move is proved to lose. `docs/laws.md` has the proofs.
 
 use super::{catalogue::Idea, nested, pairs::Pairing};
 use crate::game::Reduced;
@@ -33,28 +32,6 @@ impl<'a> Lemma<'a> {
             Idea::NestedPairs if !nested::is_capped(game) => None,
             Idea::NestedPairs if nested::is_raised(game) => Some(Self::NestedPairs),
             Idea::NestedPairs => nested::will_be_raised(game).then_some(Self::RaiseTheFloor),
-        }
-    }
-
-    /// The winning answer to a pick that fits, which leaves a position that a lemma covers. `None`
-    /// stands for the largest number.
-    ///
-    /// Under the standard rule the pick may be the number that the reduced game leaves out. That is
-    /// the partner of the number which the largest answers, or else it counts as the second largest.
-    pub fn reply(&self, before: Reduced, pick: u32, after: Reduced) -> Option<u32> {
-        let is_top = pick > before.largest();
-        let pick = pick.min(before.largest());
-        match self {
-            Self::OutOfReach => None,
-            Self::Pairs(pairing) => {
-                pairing.partner_of_top().filter(|_| is_top).or_else(|| pairing.partner(pick))
-            }
-            Self::SmallSlack => partner(before, pick).or_else(|| spares(after).next()),
-            Self::Halving if 2 * pick == before.room => Some(pick / 2),
-            Self::Halving => after.numbers.iter().copied().rfind(|&number| number <= after.room),
-            Self::NestedPairs if is_top => Some(before.numbers[0]),
-            Self::NestedPairs => nested::partner(before, pick),
-            Self::RaiseTheFloor => Some(nested::raising_pick(after)),
         }
     }
 }

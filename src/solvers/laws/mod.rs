@@ -1,13 +1,16 @@
 //! What is proved about pools of different numbers, of any size and under either end rule.
 //!
-//! `lemma` knows the positions that lose, and how to beat them. A position wins by law if some
-//! pick leaves one of those. `catalogue` names the laws, most of which are corollaries.
+//! `lemma` knows the positions that lose. A position wins by law if some pick leaves one of those.
+//! `catalogue` names the laws, `strategy` plays them, and `sentence` puts that into words.
 
 mod catalogue;
 mod lemma;
 mod nested;
 mod pairs;
+#[cfg(any(test, feature = "explorer"))]
 mod sentence;
+#[cfg(any(test, feature = "explorer"))]
+mod strategy;
 #[cfg(test)]
 mod tests;
 
@@ -60,35 +63,6 @@ impl Ruling {
 
     pub fn of(board: &Board) -> Option<Self> {
         Self::among(board, board.picks())
-    }
-
-    /// How the winner plays, in a sentence. `None` under the exact rule.
-    pub fn strategy(&self, board: &Board) -> Option<String> {
-        let (opening, faced) = match self.winning_pick {
-            _ if board.end == EndRule::Exact => return None,
-            Some(pick) if i64::from(pick) >= board.gap => {
-                return Some(format!("The winner picks {pick}, which reaches the target."));
-            }
-            Some(pick) => (format!("picks {pick}, then "), board.after(pick)),
-            None => (String::new(), board.clone()),
-        };
-        let (lemma, listed) =
-            (self.lemma(&faced)?, sentence::listed(&faced, |board, pick| self.reply(board, pick)));
-        let words = listed.unwrap_or_else(|| sentence::strategy(lemma, &faced));
-        Some(format!("The winner {opening}{words}."))
-    }
-
-    /// The winner's answer to a pick on a board that is ruled lost, as its sentence has it.
-    pub fn reply(&self, board: &Board, pick: u32) -> Option<u32> {
-        let after = board.after(pick);
-        let by_lemma = Reduced::of(&after)
-            .and_then(|it| self.lemma(board)?.reply(Reduced::of(board)?, pick, it));
-        by_lemma.or(after.picks().next_back())
-    }
-
-    /// The lemma that covers the board which the loser faces. Of several, it takes the law's own.
-    fn lemma<'a>(&self, faced: &'a Board) -> Option<Lemma<'a>> {
-        Lemma::by(self.law.idea, Reduced::of(faced)?).or_else(|| lemma(faced))
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::game::Reduced;
 
 /// The sum of each pair, of an odd count of ascending numbers.
-fn sums(numbers: &[u32]) -> impl Iterator<Item = u32> {
+pub(super) fn sums(numbers: &[u32]) -> impl Iterator<Item = u32> {
     let paired = &numbers[1..];
     paired.iter().zip(paired.iter().rev()).take(paired.len() / 2).map(|(a, b)| a + b)
 }
@@ -36,16 +36,4 @@ pub(super) fn has_floor_to_raise(m: i64, slack: i64) -> bool {
         0 => slack % 2 == 1 && (m + 1..3 * m / 2).contains(&slack),
         _ => m >= 5 && (m + 2..=(3 * m + 1) / 2).contains(&slack),
     }
-}
-
-/// A pick's partner. The lone number has none, and the largest number answers it.
-pub(super) fn partner(game: Reduced, pick: u32) -> Option<u32> {
-    let at = game.numbers.binary_search(&pick).ok()?;
-    game.numbers.get(game.numbers.len() - at).copied()
-}
-
-/// The smallest number, or the median if that would leave a pair that reaches the floor.
-pub(super) fn raising_pick(game: Reduced) -> u32 {
-    let stays_capped = sums(&game.numbers[1..]).all(|sum| sum < game.floor);
-    game.numbers[if stays_capped { 0 } else { game.numbers.len() / 2 }]
 }

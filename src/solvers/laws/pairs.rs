@@ -59,18 +59,4 @@ impl<'a> Pairing<'a> {
             && total - median <= excess
             && (total + self.sum() - excess - 1) % self.sum() < least
     }
-
-    /// The number that answers the one which the reduced game leaves out, if there is one.
-    pub fn partner_of_top(&self) -> Option<u32> {
-        if let [only] = *self.leftovers { Some(only) } else { self.lone }
-    }
-
-    /// The answer to a pick. The lone number and the last leftover have none, and the largest
-    /// number answers them.
-    pub fn partner(&self, pick: u32) -> Option<u32> {
-        match self.leftovers.contains(&pick) {
-            true => self.leftovers.iter().copied().find(|&other| other != pick),
-            false => self.pairs.contains(&pick).then(|| self.sum() - pick),
-        }
-    }
 }
