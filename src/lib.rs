@@ -40,10 +40,6 @@
 //! `opt-level` of its own.
 
 #![deny(unsafe_code)]
-#![cfg_attr(
-    not(feature = "full"),
-    allow(dead_code, unused_imports, reason = "the binary uses them")
-)]
 #![warn(missing_docs, unnameable_types)]
 #![warn(missing_debug_implementations)]
 

@@ -1,5 +1,7 @@
 //! Files: read within a limit, and replaced whole or not at all.
 
+#[cfg(feature = "full")]
+mod folders;
 mod write;
 
 use std::{
@@ -8,10 +10,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+#[cfg(feature = "full")]
+pub(crate) use self::folders::*;
 pub use self::write::write_output;
-pub(crate) use self::write::{
-    STAGED_EXTENSION, Staged, is_plain_and_writable, keep_aside, sync_folder,
-};
 
 const MAX_INPUT_BYTES: u64 = 256 << 20;
 
@@ -36,21 +37,6 @@ pub(crate) fn shown(path: impl AsRef<Path>) -> String {
     let escaped =
         |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
     path.as_ref().to_string_lossy().chars().map(escaped).collect()
-}
-
-/// The files in `folder` with one of these extensions, by name.
-pub(crate) fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
-    let entries =
-        std::fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.map_err(FileError::at("read", folder))?;
-    paths.sort();
-    // On foreign disks and in archives, macOS puts `._NAME` beside each file.
-    paths
-        .retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"._"));
-    paths.retain(|path| {
-        path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
-    });
-    Ok(paths)
 }
 
 /// A whole file, within the limit on input.

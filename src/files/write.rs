@@ -51,16 +51,9 @@ impl Staged {
     }
 }
 
-/// Makes the renames in a folder last through a power cut, where the system can.
-pub(crate) fn sync_folder(folder: &Path) -> Result<(), FileError> {
-    // Windows cannot open a folder.
-    let synced = File::open(folder).map_or(Ok(()), |folder| folder.sync_all());
-    unless_unsupported(synced).map_err(FileError::at("write to", folder))
-}
-
 /// Many network and FUSE file systems refuse to sync, each in its own words. Only an error that
 /// tells of lost data counts.
-fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+pub(super) fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
     const EIO: i32 = 5;
     synced.or_else(|error| match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Err(error),
@@ -104,36 +97,9 @@ pub fn write_output(path: &Path, bytes: &[u8], input: Option<&Path>) -> Result<(
 
 /// Whether the file itself may be written. A rename would not ask, since it needs only the folder
 /// to be writable.
-fn is_writable(path: &Path) -> bool {
+pub(super) fn is_writable(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| !it.permissions().readonly())
         && File::options().write(true).open(path).is_ok()
-}
-
-/// Whether a file may be replaced, and is no link to a file that is someone else's business.
-pub(crate) fn is_plain_and_writable(path: &Path) -> bool {
-    !path.is_symlink() && is_writable(path)
-}
-
-/// Moves some files of a folder into a new subfolder, and gives its path.
-pub(crate) fn keep_aside(folder: &Path, names: &[String]) -> Result<PathBuf, FileError> {
-    let mut choices = (1..).map(|number| folder.join(format!("kept-{number}")));
-    let kept = choices.find(|it| it.symlink_metadata().is_err()).expect("the names never end");
-    fs::create_dir(&kept).map_err(FileError::at("create", &kept))?;
-    for name in names {
-        let (from, to) = (folder.join(name), kept.join(name));
-        // A link that is moved may lead nowhere, so what it leads to is copied.
-        let moved = if from.is_symlink() && from.is_file() {
-            let contents = File::open(&from).map_err(FileError::at("read", &from));
-            let copied = contents.and_then(|it| Staged::new(&kept, &to, it)?.commit());
-            // This removes the subfolder only if it is still empty.
-            copied.inspect_err(|_| _ = fs::remove_dir(&kept))?;
-            fs::remove_file(&from)
-        } else {
-            fs::rename(&from, to)
-        };
-        moved.map_err(FileError::at("set aside", &from))?;
-    }
-    Ok(kept)
 }
 
 #[cfg(all(test, unix))]

@@ -7,8 +7,6 @@ use std::ops::AddAssign;
 
 /// The fractions of a larger pool would overflow, and are summed as floats.
 const MAX_EXACT_NUMBERS: usize = 64;
-/// Checking the chances of a larger pool could take minutes.
-pub(crate) const MAX_CHANCE_NUMBERS: usize = 200;
 
 /// The chance for each target in `0..=max_t`: correctly rounded for up to 64 numbers, and to within
 /// 10⁻¹² for more.

@@ -8,7 +8,6 @@ mod position;
 mod reduced;
 mod rules;
 pub(crate) use board::{Board, merge_large_numbers};
-pub(crate) use chance::MAX_CHANCE_NUMBERS;
 pub(crate) use chance::random_wins;
 pub use error::GameError;
 pub use measure::Measure;
@@ -16,6 +15,7 @@ pub(crate) use measure::Value;
 pub use outcome::{Outcome, Player};
 pub use position::Position;
 pub(crate) use reduced::{Reduced, Reduction};
+#[cfg(any(feature = "csv", feature = "serde"))]
 pub(crate) use rules::Copies;
 pub use rules::{EndRule, Rules};
 
@@ -102,6 +102,7 @@ pub(crate) fn comma_list(numbers: &[u32]) -> String {
 }
 
 /// Some items as a choice, such as `1`, `1 or 2` or `1, 2 or 5`.
+#[cfg(any(test, feature = "explorer"))]
 pub(crate) fn one_of(items: &[impl ToString]) -> String {
     let words = Vec::from_iter(items.iter().map(ToString::to_string));
     match words.split_last() {

@@ -52,7 +52,7 @@ impl EndRule {
     }
 
     /// Whether a game can end short of its target, with no legal pick left.
-    pub(crate) fn can_end_short(self) -> bool {
+    pub fn can_end_short(self) -> bool {
         match self {
             Self::Reach => false,
             Self::Exact => true,
@@ -136,6 +136,7 @@ impl Rules {
 
     /// These rules with each option that is given, as the flags, fields and keywords of the fronts
     /// have them. `u32::MAX` copies are unlimited, and an empty list of numbers changes nothing.
+    #[cfg(any(test, feature = "csv"))]
     pub(crate) fn with_options(
         self,
         end: Option<EndRule>,

@@ -25,7 +25,7 @@ pub enum SolveError {
 
 impl SolveError {
     /// Whether the work was too large or too slow, so that less work may still succeed.
-    pub(crate) fn is_too_costly(&self) -> bool {
+    pub fn is_too_costly(&self) -> bool {
         !matches!(self, Self::Cancelled | Self::SelfCheck { .. })
     }
 }

@@ -20,6 +20,7 @@ pub(crate) fn spare_memory() -> u64 {
 }
 
 /// Whether a higher limit could help, or the machine is simply too small.
+#[cfg(feature = "full")]
 pub(crate) fn machine_could_spare(bytes: u64) -> bool {
     machine().is_none_or(|(total, _)| bytes <= total)
 }

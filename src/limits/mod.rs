@@ -15,9 +15,9 @@ use std::{
 };
 
 pub use error::SolveError;
-pub(crate) use error::shortfall;
-pub(crate) use memory::machine_could_spare;
 pub(crate) use memory::{PROGRAM_BYTES, spare_memory};
+#[cfg(feature = "full")]
+pub(crate) use {error::shortfall, memory::machine_could_spare};
 
 /// The most numbers that the walk takes, since it holds a set in one machine word.
 pub(crate) const MAX_NUMBERS: usize = 64;
@@ -241,6 +241,7 @@ pub(crate) struct Watch<'a> {
 
 impl Watch<'_> {
     /// A watch that ignores all progress, and never stops the work.
+    #[cfg(any(test, feature = "full"))]
     pub fn none() -> Self {
         static NEVER: LazyLock<Cancel> = LazyLock::new(Cancel::default);
         Self { cancel: &NEVER, report: &|_| () }

@@ -182,6 +182,7 @@ impl Answer {
     }
 
     /// A bound on the bytes of a position's answer as JSON.
+    #[cfg(feature = "full")]
     pub(crate) fn most_json_bytes(position: &Position) -> usize {
         300 + 50 * position.game().m() as usize
             + 5 * (position.picked().len() + position.most_picks_left())

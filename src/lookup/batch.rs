@@ -207,7 +207,7 @@ impl<P: Borrow<Position> + Clone + Eq + Hash + Sync> Batch<P> {
     }
 
     /// Whether some windows have anything to solve.
-    pub(crate) fn has_work(&self, windows: Range<usize>) -> bool {
+    pub fn has_work(&self, windows: Range<usize>) -> bool {
         self.windows[windows].iter().any(|window| !window.groups.is_empty())
     }
 

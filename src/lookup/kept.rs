@@ -38,6 +38,7 @@ impl Kept {
         Self { rules: rules.clone(), max_m, tables, solved: AtomicU64::new(0) }
     }
 
+    #[cfg(feature = "full")]
     pub fn max_m(&self) -> u32 {
         self.max_m
     }
@@ -47,6 +48,7 @@ impl Kept {
         self.solved.load(Relaxed) * table_bytes(&self.rules, self.max_m)
     }
 
+    #[cfg(feature = "full")]
     pub fn solve_all(&self, solver: &Solver) {
         use rayon::prelude::*;
 

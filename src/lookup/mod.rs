@@ -24,6 +24,7 @@ mod want;
 pub(crate) use self::answer::copies_schema;
 #[cfg(feature = "explorer")]
 pub use self::request::Defaults;
+#[cfg(feature = "explorer")]
 pub(crate) use self::sources::is_in_the_book;
 pub use self::{
     answer::{Answer, Move, Source, Variant},

@@ -234,6 +234,7 @@ impl Oracle {
     }
 
     /// What it takes to value every pick without a law or anything stored, if the limits allow it.
+    #[cfg(feature = "explorer")]
     pub(crate) fn solving_cost(&self, position: &Position, limits: &Limits) -> Option<Cost> {
         self.planner(position, Form::Whole, &self.solver_for(limits), limits).solving_cost()
     }

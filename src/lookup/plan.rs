@@ -76,7 +76,7 @@ impl Plan {
     }
 
     /// The stored values that it falls back on, in words.
-    pub(crate) fn stored_source(&self) -> Option<&'static str> {
+    pub fn stored_source(&self) -> Option<&'static str> {
         self.steps.iter().find_map(|step| match step.way {
             Way::BuiltIn => Some("the built-in table"),
             Way::Book => Some("the built-in book"),

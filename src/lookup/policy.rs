@@ -89,6 +89,7 @@ impl Planner<'_> {
     }
 
     /// What it takes to value every pick without a law or anything stored, if the limits allow it.
+    #[cfg(feature = "explorer")]
     pub fn solving_cost(&self) -> Option<Cost> {
         let solving = || Some(self.solving(self.board(), Measure::Outcome, None).ok()?[0]);
         self.small().or_else(solving).map(|step| step.cost)

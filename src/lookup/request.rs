@@ -32,7 +32,7 @@ impl Defaults {
     }
 
     /// These defaults, with whatever some named texts change.
-    pub(crate) fn changed_by(
+    pub fn changed_by(
         &self,
         pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<Self, String> {

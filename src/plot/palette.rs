@@ -14,12 +14,15 @@ pub(super) const fn rgb(hex: u32) -> Rgb {
     Rgb(red, green, blue)
 }
 
+#[cfg(feature = "plot")]
 pub(super) const WHITE: Rgb = rgb(0xffffff);
+#[cfg(feature = "plot")]
 pub(super) const INK: Rgb = rgb(0x222222);
 pub(super) const BLUE: Rgb = rgb(0x6aa9d8);
 pub(super) const RUST: Rgb = rgb(0x862400);
 pub(super) const PALE_GREY: Rgb = rgb(0xe6e6e6);
 
+#[cfg(any(test, feature = "plot"))]
 impl Rgb {
     /// How light it looks, from 0 to 100.
     pub(super) fn lightness(self) -> f64 {

@@ -28,7 +28,8 @@ pub struct Scene {
     pub(super) legend: Vec<LegendEntry>,
     pub(super) title: String,
     pub(super) subtitle: String,
-    pub(super) x_label: &'static str,
+    /// The caption of the horizontal axis.
+    pub x_label: &'static str,
 }
 
 impl Scene {

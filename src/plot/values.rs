@@ -8,6 +8,7 @@ use crate::game::Rules;
 
 /// The values that a view selects, ready to be drawn.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "plot"), allow(dead_code, reason = "only a drawing reads it all"))]
 pub struct Values {
     pub(super) title: String,
     pub(super) rules: Rules,
@@ -21,6 +22,7 @@ pub struct Values {
 }
 
 #[derive(Debug)]
+#[cfg_attr(not(feature = "plot"), allow(dead_code, reason = "only a drawing reads it all"))]
 pub(super) struct PaintedGame {
     pub m: u32,
     pub t: u32,

@@ -132,6 +132,7 @@ impl FromStr for Span {
 
 /// A picture's width and height, in pixels. It parses from `1200x700`.
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(not(feature = "plot"), allow(dead_code, reason = "only a drawing reads it"))]
 pub struct Size(pub(super) u32, pub(super) u32);
 
 impl FromStr for Size {
@@ -235,6 +236,7 @@ impl XAxis {
         (centre - 0.5) / cells_per_unit..(centre + 0.5) / cells_per_unit
     }
 
+    #[cfg(feature = "plot")]
     pub(super) fn label(self) -> &'static str {
         match self {
             Self::T => "Target T",

@@ -203,6 +203,7 @@ impl Schedule {
     }
 
     /// How many slacks are left to walk, and games to search. Each measure counts its own.
+    #[cfg(feature = "full")]
     pub fn pieces_left(&self) -> usize {
         let pieces = |task: &Task| match &task.method {
             Method::Walk(_, plan) => plan.slacks(),

@@ -29,7 +29,8 @@ impl BuiltIn {
         TABLES[self as usize].get_or_init(|| self.make())
     }
 
-    pub(crate) fn description(self) -> &'static str {
+    /// What it holds, in words.
+    pub fn description(self) -> &'static str {
         match self {
             Self::Frontier => "The built-in table of every game up to M = 40",
             Self::Wide => "The built-in table of every game up to M = 150 and T = 300",
@@ -47,7 +48,7 @@ impl BuiltIn {
     }
 
     /// Whether it has each of these measures for every game up to some M and T.
-    pub(crate) fn holds(self, max_m: u32, max_t: u32, measures: &[Measure]) -> bool {
+    pub fn holds(self, max_m: u32, max_t: u32, measures: &[Measure]) -> bool {
         let (last_m, last_t, extras) = self.extent();
         let start = Start::of(max_m, 1);
         let has = |measure: &Measure| match measure {

@@ -55,7 +55,7 @@ pub enum ColumnData<'a> {
 
 impl Column {
     /// The columns that a file must have to be a table.
-    pub(crate) const NEEDED: [Self; 4] = [Self::M, Self::T, Self::Outcome, Self::WinningMoves];
+    pub const NEEDED: [Self; 4] = [Self::M, Self::T, Self::Outcome, Self::WinningMoves];
     /// The columns that a table may lack.
     pub(crate) const EXTRAS: [Self; 3] = [Self::RandomWin, Self::Plies, Self::Grundy];
     /// The columns that spell out other rules in every row. Unlike metadata, they survive a rewrite
@@ -67,7 +67,7 @@ impl Column {
     }
 
     /// Whether it is part of an answer, and does not repeat the question.
-    pub(crate) fn is_of_the_answer(self) -> bool {
+    pub fn is_of_the_answer(self) -> bool {
         !matches!(self, Self::M | Self::T | Self::Picked) && !Self::RULES.contains(&self)
     }
 

@@ -119,6 +119,7 @@ impl Table {
     }
 
     /// The least M with a playable game whose value in one of the table's columns is not known.
+    #[cfg(feature = "full")]
     pub(crate) fn first_m_without(&self, column: Column) -> Option<u32> {
         let lacks =
             |row: &&Row| row.is_playable() && column.of_row(&self.rules, row) == Datum::Empty;
@@ -137,11 +138,13 @@ impl Table {
         Column::all().filter(|&column| self.has(column)).collect()
     }
 
-    pub(crate) fn m_range(&self) -> RangeInclusive<u32> {
+    /// The least and the largest M.
+    pub fn m_range(&self) -> RangeInclusive<u32> {
         self.rows[0].m..=self.rows[self.rows.len() - 1].m
     }
 
-    pub(crate) fn t_range(&self) -> RangeInclusive<u32> {
+    /// The least and the largest T.
+    pub fn t_range(&self) -> RangeInclusive<u32> {
         let (low, high) =
             self.rows.iter().fold((MAX_T, 0), |(low, high), row| (low.min(row.t), high.max(row.t)));
         low..=high

@@ -6,11 +6,10 @@ use std::path::Path;
 
 use crate::{
     analysis::Coverage,
-    game::MAX_CHANCE_NUMBERS,
     limits::Progress,
     table::{
         Column, Table,
-        file::{Inspection, TableError},
+        file::{Inspection, TableError, consistency::MAX_CHANCE_NUMBERS},
     },
 };
 

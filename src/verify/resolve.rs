@@ -6,14 +6,14 @@ use rayon::prelude::*;
 
 use super::OnProgress;
 use crate::{
-    game::{Game, MAX_CHANCE_NUMBERS, Outcome},
+    game::{Game, Outcome},
     limits::Progress,
     solvers::reference::{
         Puzzle,
         grid::{Pass, SLACKS_AT_ONCE},
         values::{self, Replies, Worth},
     },
-    table::{Column, Row, Table},
+    table::{Column, Row, Table, file::consistency::MAX_CHANCE_NUMBERS},
 };
 
 pub(super) const MAX_DENSE_NUMBERS: u32 = 20;

@@ -14,8 +14,8 @@ use crate::{
     Limits, Oracle, Position, Want,
     files::shown,
     input::{
-        cases::{Case, FileKind, Reading},
-        text::{ChosenColumns, RowPlace},
+        cases::{Case, ChosenColumns, FileKind, Reading},
+        text::RowPlace,
     },
     lookup::{Answers, Batch, Form},
 };

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::ChosenColumns;
 use crate::{
     game::{Outcome, Position, Rules},
-    input::text::{self, ChosenColumns, Field, Fields},
+    input::text::{self, Field, Fields},
 };
 
 /// How each error about a name ends.

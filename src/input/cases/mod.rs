@@ -6,6 +6,7 @@
 //! `prose`.
 
 mod case;
+mod columns;
 mod found;
 mod json;
 mod prose;
@@ -21,6 +22,7 @@ use regex::Regex;
 
 pub(crate) use self::{
     case::{Case, Claim, Details, Reading},
+    columns::ChosenColumns,
     found::Found,
     sheet::with_header,
 };

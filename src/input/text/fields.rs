@@ -112,9 +112,7 @@ impl<'a> Fields<'a> {
         let given = fields.iter().find_map(|&field| Some((field, self.get(field)?)));
         given.map(|(field, text)| parse(text).map_err(|it| format!("{field}: {it}"))).transpose()
     }
-}
 
-impl Fields<'_> {
     /// Makes them name no position, for this reason unless there is an earlier one.
     pub(crate) fn refuse(&mut self, problem: impl ToString) {
         self.problem.get_or_insert_with(|| Problem::Other(problem.to_string()));
@@ -124,7 +122,10 @@ impl Fields<'_> {
     pub(crate) fn doubt(&mut self, problem: String) {
         self.problem.get_or_insert(Problem::OfAName(problem));
     }
+}
 
+#[cfg(feature = "full")]
+impl Fields<'_> {
     pub(crate) fn is_refused(&self) -> bool {
         self.problem.is_some()
     }

@@ -12,11 +12,6 @@ mod sheet;
 
 #[cfg(feature = "files")]
 pub(crate) use self::{decode::decode, sheet::*};
-pub use fields::Fields;
-pub(crate) use fields::MAX_VALUE_BYTES;
 #[cfg(feature = "full")]
 pub(crate) use markup::{line_counter, without_markup};
-pub(crate) use names::ChosenColumns;
-pub use names::Field;
-pub use scalar::plain_name;
-pub(crate) use scalar::*;
+pub use {fields::*, names::Field, scalar::*};

@@ -1,7 +1,5 @@
 //! Single values. Each error says what is wrong with the text, to follow the field's name.
 
-use std::borrow::Cow;
-
 use crate::game::{Copies, POOL_LIMIT, Rules};
 
 /// Users' text, shortened and escaped for a message.
@@ -13,6 +11,7 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 /// A count with its noun, such as `1 pick` or `2 picks`.
+#[cfg(feature = "full")]
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -28,7 +27,8 @@ pub(super) fn plain_letters(name: &str) -> impl Iterator<Item = char> {
 
 /// Replaces the full-width digits and signs of Chinese and Japanese text with the plain ones. That
 /// makes separators too, so a row is split into cells first.
-pub(crate) fn half_width(text: Cow<'_, str>) -> Cow<'_, str> {
+#[cfg(feature = "full")]
+pub(crate) fn half_width(text: std::borrow::Cow<'_, str>) -> std::borrow::Cow<'_, str> {
     if text.is_ascii() { text } else { text.chars().map(narrow).collect() }
 }
 
@@ -75,6 +75,7 @@ pub(crate) fn whole_u32(text: &str) -> Result<u32, String> {
         .map_err(|_| format!("{number} is {}", if number < 0 { "negative" } else { "too large" }))
 }
 
+#[cfg(feature = "files")]
 pub(crate) fn boolean(text: &str) -> Result<bool, String> {
     let is = |words: [&str; 2]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
     if is(["true", "yes"]) {

@@ -28,6 +28,7 @@ impl LineError {
 #[derive(Clone)]
 pub(crate) struct Sheet<'a> {
     /// The text above the header.
+    #[cfg_attr(not(feature = "full"), allow(dead_code, reason = "only case files have a title"))]
     pub title: &'a str,
     /// The header's names, as they are written.
     pub names: Vec<String>,
@@ -40,6 +41,7 @@ pub(crate) struct Sheet<'a> {
 
 /// Where a row stands. A quoted cell may run over several lines.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "full"), allow(dead_code, reason = "--join reads the rest"))]
 pub(crate) struct RowPlace {
     pub line: usize,
     pub last_line: usize,

@@ -14,6 +14,7 @@ pub(crate) enum Idea {
 }
 
 #[derive(Debug)]
+#[cfg_attr(not(feature = "full"), allow(dead_code, reason = "only reports read its words"))]
 pub(crate) struct Law {
     pub name: &'static str,
     pub statement: &'static str,
@@ -45,6 +46,7 @@ macro_rules! until_the_end {
     };
 }
 
+#[cfg(any(test, feature = "explorer"))]
 pub(super) const ENDS_THE_GAME: &str = until_the_end!("");
 
 const HALVING_STRATEGY: &str = until_the_end!(

@@ -6,6 +6,7 @@ use crate::game::Reduced;
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Lemma<'a> {
     OutOfReach,
+    #[cfg_attr(not(feature = "explorer"), allow(dead_code, reason = "a strategy reads it"))]
     Pairs(Pairing<'a>),
     SmallSlack,
     Halving,

@@ -27,6 +27,7 @@ use crate::game::{Board, EndRule, Reduced};
 pub(crate) struct Ruling {
     pub law: &'static Law,
     /// The pick with which the law wins, or `None` where it proves a loss.
+    #[cfg_attr(not(feature = "explorer"), allow(dead_code, reason = "a strategy reads it"))]
     pub winning_pick: Option<u32>,
 }
 
@@ -102,6 +103,7 @@ impl Law {
     }
 
     /// Whether the first player wins, if this law covers the start of the game that has this ruling.
+    #[cfg(any(test, feature = "full"))]
     pub fn wins(&self, start: &Board, ruling: Ruling) -> Option<bool> {
         match self.verdict(start) {
             Some(verdict) => Some(matches!(verdict, Verdict::WinBy(_))),

@@ -73,6 +73,7 @@ impl Puzzle {
 }
 
 /// For each target in `0..=max_t`, the chance that random play ends on the first player's pick.
+#[cfg(feature = "full")]
 pub(crate) fn random_wins(pool: &[u32], max_t: usize) -> Vec<f64> {
     // chance[k][s]: that k cards drawn from those seen so far add up to s.
     let mut chance = vec![vec![0.0; max_t + 1]; pool.len() + 1];

@@ -211,6 +211,7 @@ impl WalkPlan {
     }
 
     /// How many slacks there are to solve.
+    #[cfg(feature = "full")]
     pub fn slacks(&self) -> usize {
         self.steps.len()
     }

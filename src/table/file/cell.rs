@@ -8,6 +8,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "full"), allow(dead_code, reason = "only Parquet has them all"))]
 pub(crate) enum Cell<'a> {
     Text(&'a str),
     Number(f64),

@@ -8,6 +8,8 @@ use crate::{
     table::Datum::List,
 };
 
+/// Checking the chances of a larger pool could take minutes.
+pub(crate) const MAX_CHANCE_NUMBERS: usize = 200;
 /// How far a share may be off. A spreadsheet saves what it shows, which may be two decimals.
 const ROUNDING: f64 = 0.005_001;
 
@@ -20,7 +22,7 @@ pub(super) fn contradictions(table: &Table, unsure: Option<(u32, u32)>) -> Vec<S
     let check_pool = |rows: &[Row]| {
         let (mut pool, max_t) = (table.rules().pool(rows[0].m), rows[rows.len() - 1].t);
         pool.sort_unstable();
-        let countable = table.has(Column::RandomWin) && pool.len() <= game::MAX_CHANCE_NUMBERS;
+        let countable = table.has(Column::RandomWin) && pool.len() <= MAX_CHANCE_NUMBERS;
         let chances = if countable { game::random_wins(&pool, max_t) } else { Vec::new() };
         // A pool size may lack its plies or its Grundy values, but then in all of its games.
         let has_plies = rows.iter().any(|row| row.is_playable() && row.plies.is_some());

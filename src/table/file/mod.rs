@@ -1,7 +1,7 @@
 //! Tables in files. `docs/table.md` describes the formats.
 
 mod cell;
-mod consistency;
+pub(crate) mod consistency;
 mod error;
 #[cfg(feature = "full")]
 mod parquet_file;
@@ -12,7 +12,9 @@ mod stamp;
 use std::path::Path;
 
 pub use self::error::TableError;
-pub(crate) use self::{cell::Cell, parse::RulesReader, records::Records};
+#[cfg(any(feature = "plot", feature = "explorer"))]
+pub(crate) use self::parse::RulesReader;
+pub(crate) use self::{cell::Cell, records::Records};
 use self::{
     error::{RESTORE, damaged},
     parse::Parser,
