@@ -13,8 +13,14 @@ pub(super) struct Effort {
 
 /// Estimates the search for the outcome of every pick, in a reduced game of ascending numbers.
 ///
-/// The constants are a least-squares fit to games of 1 to M, from (22, 140) to (1000, 2200). It is
-/// within a factor of three for those, and rougher for other pools.
+/// With D different numbers that fit, and a room that P of the largest fill, it takes `ln(steps) =
+/// 1.63 ln(D) + 1.46 P ln(1 + D / P) + 0.88 P - 9`. The four constants are a least-squares fit to
+/// games of 1 to M, from (22, 140) to (1000, 2200). It is within a factor of three for those, and
+/// rougher for other pools.
+///
+/// To fit them again, run [`Search::values`](super::Search::values) on one thread for a few dozen
+/// such games, and print its count `steps` at the end. Then regress the logarithm of that on the
+/// formula's three terms.
 pub(super) fn for_outcomes(numbers: &[u32], room: u32) -> Effort {
     let fitting = &numbers[..numbers.partition_point(|&number| number <= room)];
     let different = fitting.chunk_by(PartialEq::eq).count() as f64;
