@@ -44,7 +44,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     read_within(path, MAX_INPUT_BYTES)
 }
 
-/// Like [`read`], where memory may set a lower limit.
+/// Reads a whole file, unless it is larger than `free_bytes` or the limit on input.
 pub(crate) fn read_within(path: &Path, free_bytes: u64) -> Result<Vec<u8>, FileError> {
     let read = || {
         let file = File::open(path)?;

@@ -21,7 +21,7 @@ pub(crate) fn random_wins(pool: &[u32], max_t: u32) -> Vec<f64> {
     chances
 }
 
-/// By size and then by sum, for the sums below `reach`. Sizes that have none are left out.
+/// Counts the subsets of each size and each sum below `reach`. Sizes that have none are left out.
 fn count_subsets<T: Copy + AddAssign + From<u8>>(pool: &[u32], reach: usize) -> Vec<Vec<T>> {
     let mut sorted = pool.to_vec();
     sorted.sort_unstable();
@@ -53,7 +53,7 @@ fn float_chances(pool: &[u32], reach: usize) -> Vec<f64> {
     steps.into_iter().scan(0.0, add).collect()
 }
 
-/// The same sum, over a common denominator.
+/// Adds up the terms of [`float_chances`] exactly, over a common denominator.
 fn exact_chances(pool: &[u32], reach: usize) -> Vec<f64> {
     let subsets = count_subsets::<u64>(pool, reach);
     let mut binomials = vec![1u128];

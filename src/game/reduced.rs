@@ -26,12 +26,12 @@ impl Reduction {
         self.end == EndRule::Reach && !self.drops_largest
     }
 
-    /// Those of some ascending numbers that stay.
+    /// The numbers of the reduced game, out of a board's ascending numbers.
     pub fn numbers(self, numbers: &[u32]) -> &[u32] {
         &numbers[..numbers.len().saturating_sub(self.drops_largest.into())]
     }
 
-    /// The same for a set, whose bits stand for ascending numbers.
+    /// The set of the reduced game, out of a set whose bits stand for ascending numbers.
     #[inline]
     pub fn set(self, set: u64) -> u64 {
         set & !(u64::from(self.drops_largest) << (set | 1).ilog2())

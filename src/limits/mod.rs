@@ -103,7 +103,7 @@ impl<'a> Limits<'a> {
         Self { announce: Some(announce), ..self }
     }
 
-    /// The same limits, for a part of some work that tells of itself.
+    /// Drops the callbacks, for a part of some work whose caller reports the progress.
     pub(crate) fn silent<'b>(self) -> Limits<'b> {
         Limits { memory: self.memory, time: self.time, cancel: self.cancel, ..Limits::default() }
     }
@@ -113,7 +113,7 @@ impl<'a> Limits<'a> {
         self.announce.filter(|_| is_notable).inspect(|announce| announce(cost));
     }
 
-    /// The same limits, with their time running from now.
+    /// Starts the clock of the time limit.
     pub(crate) fn started(&self) -> Self {
         let Some(time) = self.time else { return self.clone() };
         let cancel = self.cancel.clone().unwrap_or_default().or_after(time);

@@ -29,7 +29,7 @@ use crate::{
     table::Column,
 };
 
-/// A question's plan and its entries in the lists of its group, which may be half empty.
+/// The memory for one planned question, in lists that may be half empty.
 const PLANNED_BYTES: u64 = 300;
 /// Files ask the same few questions again and again, so the first answers that are read are kept.
 const MOST_KEPT_BYTES: u64 = 8 << 20;
@@ -44,7 +44,7 @@ pub struct Batch<P> {
     rows: Vec<(P, Route)>,
     kept: Vec<Answer>,
     windows: Vec<Window>,
-    /// By the first row that asks each.
+    /// The questions that the plan has refused, each under the first row that asks it.
     refusals: FxHashMap<usize, SolveError>,
     may_lack_picks: bool,
 }
@@ -52,11 +52,11 @@ pub struct Batch<P> {
 /// How a row gets its answer.
 #[derive(Debug, Clone, Copy)]
 enum Route {
-    /// It is read when it is wanted, within a millisecond.
+    /// The answer takes under a millisecond, and is read when it is wanted.
     Read(Way),
-    /// It has been read, and is kept at this index.
+    /// The answer has been read, and is kept at this index.
     Kept(u32),
-    /// It is solved, as the question that this row first asks.
+    /// The answer must be solved. This is the first row that asks the same question.
     Solved(u32),
 }
 

@@ -43,7 +43,7 @@ impl Kept {
         self.max_m
     }
 
-    /// What the tables that are solved so far take.
+    /// The memory of the tables that are solved so far.
     pub fn bytes(&self) -> u64 {
         self.solved.load(Relaxed) * table_bytes(&self.rules, self.max_m)
     }

@@ -126,8 +126,8 @@ impl Oracle {
         let (solver, form) = (&self.solver_for(limits), plan.form);
         let watch = Watch { cancel: solver.cancel(), report: limits.report() };
         // A step that costs nothing is taken even when the time is up.
-        if step.cost != Cost::default() && from_group.picks.is_none() && from_group.grundy.is_none()
-        {
+        let is_solved = from_group.picks.is_some() || from_group.grundy.is_some();
+        if !step.is_free() && !is_solved {
             solver.cancel().check().and(solver.check_fits(step.cost.bytes))?;
         }
         let board = || position.board().trimmed();

@@ -49,7 +49,7 @@ impl Way {
 }
 
 impl Plan {
-    /// What it is expected to take: the later steps are seldom needed.
+    /// The expected cost, which is that of the first step. The later ones are seldom needed.
     pub fn cost(&self) -> Cost {
         self.steps[0].cost
     }
@@ -67,12 +67,12 @@ impl Plan {
 
     /// Whether its answer may lack some picks, as that of a win by law does.
     pub(super) fn may_lack_picks(&self) -> bool {
-        self.steps.iter().any(|step| step.way == Way::Law && step.cost != Cost::default())
+        self.steps.iter().any(|step| step.way == Way::Law && !step.is_free())
     }
 
     /// Whether it takes only a few reads from memory.
     pub(crate) fn is_free(&self) -> bool {
-        self.cost() == Cost::default()
+        self.steps[0].is_free()
     }
 
     /// The stored values that it falls back on, in words.
@@ -85,7 +85,7 @@ impl Plan {
         })
     }
 
-    /// Its only source, if that takes a millisecond at most, and gains nothing from a group.
+    /// The plan's only source, if that takes a millisecond at most and gains nothing from a group.
     pub(super) fn way_to_read(&self) -> Option<Way> {
         match self.steps[..] {
             [Step { way: Way::Subsets, grundy: None, .. }] => Some(Way::Subsets),
@@ -107,6 +107,10 @@ impl Plan {
 impl Step {
     pub fn new(way: Way, cost: Cost) -> Self {
         Self { way, grundy: None, cost, patience: Duration::MAX }
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.cost == Cost::default()
     }
 
     pub fn free(way: Way) -> Self {

@@ -31,17 +31,17 @@ struct Allowance {
     unsure_time: Duration,
 }
 
-/// Enough for the plies of any 27 numbers.
+/// This allows the plies of any 27 numbers.
 const A_MOMENT: Allowance = Allowance {
     most: Cost { time: Duration::from_millis(250), bytes: 16 << 20 },
     unsure_time: Duration::from_millis(40),
 };
-/// Enough for the plies of any 29 numbers.
+/// This allows the plies of any 29 numbers.
 const A_SECOND: Allowance = Allowance {
     most: Cost { time: Duration::from_secs(1), bytes: 64 << 20 },
     unsure_time: Duration::from_millis(150),
 };
-/// Enough for the outcomes of any 36 numbers.
+/// This allows the outcomes of any 36 numbers.
 const SOME_SECONDS: Allowance =
     Allowance { most: Cost { time: Duration::MAX, bytes: 1 << 30 }, ..ALL_THE_LIMITS };
 const ALL_THE_LIMITS: Allowance =
@@ -49,7 +49,7 @@ const ALL_THE_LIMITS: Allowance =
 
 /// A search gives up at this many times its estimate.
 const SEARCH_MARGIN: u32 = 10;
-/// A search that has no other source to fall back on counts as estimated at this or more.
+/// A search with no source to fall back on gets at least this time, before its margin.
 const LEAST_LONE_SEARCH: Duration = Duration::from_secs(8);
 /// Work that is quicker than this is not worth a search that tries to beat it.
 const NEGLIGIBLE_TIME: Duration = Duration::from_millis(5);
@@ -104,8 +104,8 @@ impl Planner<'_> {
         }
     }
 
-    /// What each want may spend: on the plies, and on every pick of a win that a law proves by
-    /// only some.
+    /// A want has two allowances. One is for the plies, and one is for valuing the other picks
+    /// where a law proves a win by only some.
     fn allowances(&self, want: Want) -> [Option<Allowance>; 2] {
         // A start that a table holds lacks only its line, and users ask for whole tables of them.
         let usual = || if self.stored(|_| true).is_some() { A_MOMENT } else { A_SECOND };
@@ -228,8 +228,8 @@ impl Planner<'_> {
                 if way == Way::Search(measure) { sizes() } else { on_this_thread(sizes) };
             allow(Cost { time: work, bytes: least }, most_work)?;
             let bytes = bytes.min(most.bytes).min(self.solver.free_bytes()).max(least);
-            let least_work =
-                if most_work == Duration::MAX { LEAST_LONE_SEARCH } else { NEGLIGIBLE_TIME };
+            let is_the_only_way = certain.is_none() && allowance.is_none();
+            let least_work = if is_the_only_way { LEAST_LONE_SEARCH } else { NEGLIGIBLE_TIME };
             let patience = patience.min(work.max(least_work) * SEARCH_MARGIN);
             Ok((work, Step { patience, ..self.admit(way, Cost { time, bytes })? }))
         });

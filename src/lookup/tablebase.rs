@@ -41,7 +41,7 @@ enum Store {
     Sets {
         /// The numbers, in ascending order.
         pool: Vec<u32>,
-        /// For each M up to the game's, the set that it starts with.
+        /// `starts[m]` is the set of the pool of size m, for each m up to the game's.
         starts: Vec<u64>,
         subsets: Subsets,
     },

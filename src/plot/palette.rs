@@ -55,11 +55,11 @@ impl LegendEntry {
 #[derive(Debug, Clone)]
 pub(super) struct Ramp {
     pub caption: String,
-    /// Its colours, at equal steps.
+    /// The colours that it runs through, at equal steps.
     pub colours: &'static [Rgb],
     /// The numbers at its two ends.
     pub ends: [f64; 2],
-    /// Where the numbers are whole: one of them, and the gap between them.
+    /// If the numbers are whole, this holds one of them and the gap between neighbours.
     pub steps: Option<[f64; 2]>,
     /// Whether its middle colour stands for 0.
     pub is_diverging: bool,
@@ -82,7 +82,7 @@ impl Ramp {
         Rgb(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
     }
 
-    /// Its bar, which has a step for each whole number if those are few.
+    /// Makes the ramp's bar for a legend, with a step for each whole number if those are few.
     pub fn key(&self) -> LegendEntry {
         const MOST_STEPS: usize = 120;
         let [low, high] = self.ends;

@@ -19,7 +19,7 @@ const START_TIME: u64 = 5_000_000;
 const PROBE_TIME: u64 = 60;
 
 impl Grid {
-    /// Listing the games and their values, which stay in memory to the end.
+    /// The cost of listing the games and their values, which stay in memory to the end.
     pub(super) fn listing_cost(&self) -> Cost {
         let probes = self.values_up_to(self.walked_m());
         let searched = self.values_up_to(self.max_m) - probes;
@@ -30,7 +30,7 @@ impl Grid {
         }
     }
 
-    /// The table, which is made once the solver has given its memory back.
+    /// The memory for the table, which is made once the solver has given its memory back.
     pub(super) fn table_bytes(&self) -> u64 {
         let more_numbers = self.max_m.saturating_sub(MAX_NUMBERS as u32);
         (CELL_BYTES + WINNING_MOVE_BYTES * u64::from(more_numbers)) * self.cells()

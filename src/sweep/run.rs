@@ -195,7 +195,7 @@ impl Schedule {
         self.grid.assemble(&self.games, &self.values).expect("every game is solved")
     }
 
-    /// What is left to do, with `last` for what is made of it.
+    /// The cost of the work that is left, followed by `last`, which is that of writing the result.
     pub fn cost(&self, last: Cost) -> Cost {
         let work = self.tasks.iter().map(|task| task.cost).fold(last, Cost::then);
         let listing = self.grid.listing_cost();

@@ -29,7 +29,7 @@ impl BuiltIn {
         TABLES[self as usize].get_or_init(|| self.make())
     }
 
-    /// What it holds, in words.
+    /// Describes the table's games in words.
     pub fn description(self) -> &'static str {
         match self {
             Self::Frontier => "The built-in table of every game up to M = 40",

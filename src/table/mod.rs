@@ -156,7 +156,7 @@ impl Table {
     }
 }
 
-/// The same for any games, by their M and T.
+/// Words the count of some games, and their ranges of M and T.
 pub(crate) fn describe_extent(games: impl Iterator<Item = (u32, u32)> + Clone) -> String {
     let ends = |all: Vec<u32>| [all.iter().min(), all.iter().max()].map(|it| *it.unwrap_or(&0));
     let (cells, (ms, ts)) = (games.clone().count(), games.unzip());

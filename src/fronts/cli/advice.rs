@@ -40,7 +40,7 @@ pub(super) fn built_in_remedy(grid: &Grid) -> Option<String> {
     Some(format!("a built-in table has all these cells, and `{command}` writes it at once"))
 }
 
-/// What would let a refused sweep run, from the change that gives up the least.
+/// Names the changes that would let a refused sweep run, the mildest first.
 pub(super) fn smaller_sweeps(
     grid: &Grid,
     error: &SweepError,

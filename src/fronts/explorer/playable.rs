@@ -11,7 +11,7 @@ use crate::{
 
 /// The single file takes more memory than this only once the player has agreed.
 pub const USUAL_MEMORY: u64 = 200 << 20;
-/// So many picks at most lead from a start to the first position that is not in the book.
+/// Every game has left the book after this many picks.
 const BOOK_PICKS: usize = 4;
 
 /// Which of the picks that may still be made can be followed to the game's end.

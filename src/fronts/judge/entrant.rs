@@ -28,7 +28,7 @@ pub(crate) enum Got {
     Crash,
 }
 
-/// What is judged.
+/// The program that is judged.
 pub(crate) enum Entrant {
     /// A solution's file, which plays many games in each process.
     Solution(Solution),

@@ -11,9 +11,9 @@ use regex::{Captures, Regex};
 
 pub(super) const GAME_MARK: char = '\u{1e}';
 
-/// Its commands are split at spaces, and then filled in: `@` stands for the temporary folder, `$FOLDER`
-/// for the folder of the user's file, `$FILE` for that file, and `$HEAP` for the mebibytes that a
-/// garbage collector may use.
+/// A language's commands are split at spaces, and then filled in. `@` stands for the temporary
+/// folder, `$FILE` for the user's file, `$FOLDER` for the folder of that file, and `$HEAP` for the
+/// mebibytes that a garbage collector may use.
 pub(super) struct Language {
     /// The extensions of its files. The solution's copy gets the first.
     pub extensions: &'static [&'static str],

@@ -212,7 +212,7 @@ pub(super) async fn batch(State(service): Shared, request: Request) -> Result<Re
 
 /// The version, the rules, the tables loaded and the limits in force.
 #[utoipa::path(get, path = "/v1/info", responses(
-    (status = 200, description = "All of those", body = Info),
+    (status = 200, description = "The service's settings", body = Info),
     (status = 400, description = "This route takes no parameter", body = Failure),
 ))]
 pub(super) async fn info(State(service): Shared, request: Parts) -> Result<Response, ApiError> {
@@ -227,7 +227,7 @@ pub(super) async fn prometheus(State(service): Shared) -> impl IntoResponse {
 }
 
 /// Whether the service is up.
-#[utoipa::path(get, path = "/healthz", responses((status = 200, description = "It is", body = Health)))]
+#[utoipa::path(get, path = "/healthz", responses((status = 200, description = "The service is up", body = Health)))]
 pub(super) async fn health() -> Json<Health> {
     Json(Health { status: "ok" })
 }

@@ -32,7 +32,7 @@ pub(super) struct Budget {
     pub batches: u64,
     /// The memory for the answers of recent solves.
     pub recent: u64,
-    /// The memory for the one solve that runs at a time, in this queue and in each of the next two.
+    /// The memory of each queue, for the one solve that runs in it at a time.
     pub quick: u64,
     pub light: u64,
     pub heavy: u64,

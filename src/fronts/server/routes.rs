@@ -87,8 +87,8 @@ fn api_page() -> String {
     include_str!("../explorer/page/docs.html").replace("<!-- manual -->", &body)
 }
 
-/// For the API, and for the page's own files, since a sandboxed frame has no origin. The metrics are
-/// left out: any web page could otherwise read those of a visitor's own service.
+/// Lets any web page call the API and load the page's files, which a sandboxed frame needs. The
+/// metrics are left out: any web page could otherwise read those of a visitor's own service.
 fn any_origin() -> CorsLayer {
     CorsLayer::new()
         .allow_origin(Any)

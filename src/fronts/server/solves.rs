@@ -24,13 +24,13 @@ use crate::{
 
 /// The longest work in the quick queue and in the light one.
 const QUEUE_TIMES: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(1)];
-/// Work that takes this many times its queue's longest moves to the queue of costly work.
+/// Work that overruns its queue's time by this factor starts again in the last queue.
 const OVERRUN: u32 = 10;
-/// The quick queue empties fast, so it takes a longer queue.
+/// The quick queue empties fast, so more solves may wait in it.
 const MAX_QUEUED_QUICK: usize = 16 * MAX_QUEUED;
 const USUAL_ANSWER_BYTES: u64 = 1 << 10;
 
-/// What tells questions apart. The picks are sorted, since their order makes no difference.
+/// Equal keys have equal answers. The picks are sorted, since their order makes no difference.
 type QuestionKey = (Game, Vec<u32>, Want);
 type SolveResult = Result<Answer, ApiError>;
 
@@ -48,7 +48,7 @@ pub(super) struct Solves {
 
 /// Some solving that needs a queue.
 pub(super) struct QueuedWork {
-    /// Its name in the log.
+    /// The name under which the log shows the work.
     pub what: String,
     pub cost: Cost,
     /// How long it may take, from when it gets its turn.

@@ -8,7 +8,7 @@ use strum::EnumCount;
 use super::case::{Case, Reading, WAY_OUT};
 use crate::input::text::{Field, Fields, LineError, quote};
 
-/// No more names of ignored columns and keys are noted.
+/// The note about ignored columns and keys names at most this many.
 const MAX_IGNORED: usize = 30;
 
 #[derive(Debug, Default)]

@@ -9,7 +9,7 @@ use super::{
 use crate::input::text::{Field, Fields, LineError, MAX_VALUE_BYTES, half_width, quote};
 
 const MAX_DEPTH: usize = 64;
-/// No list of picks or numbers is longer.
+/// A list with more items than this cannot be one of picks or numbers.
 const MAX_LIST: usize = 100_000;
 /// How many keys of one meaning an object remembers.
 const MAX_KEYS: usize = 30;
@@ -51,7 +51,7 @@ enum Contents {
 
 #[derive(Default)]
 struct List {
-    /// Its first values, which are all of them if it is flat.
+    /// The values of the list, up to the first nested one.
     values: Vec<String>,
     is_nested: bool,
     has_a_case: bool,
@@ -76,7 +76,7 @@ struct Object {
     /// Whether other games came before that one, so that its own fields belong to none of them.
     has_several: bool,
     is_template: bool,
-    /// Its key `moves`, if that has a nested value.
+    /// The key `moves`, if the object has it with a nested value.
     moves: Option<ObjectKey>,
 }
 

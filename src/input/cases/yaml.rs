@@ -14,7 +14,7 @@ use super::{
 };
 use crate::input::text::LineError;
 
-/// What anchors may hold, and what aliases may add: one for each value, and for each byte of text.
+/// Anchors may hold this many values. Aliases may add `MAX_EXPANSION` values and bytes of text.
 const MAX_ANCHORED: usize = 500_000;
 const MAX_EXPANSION: usize = 10_000_000;
 

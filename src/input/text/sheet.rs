@@ -34,7 +34,7 @@ pub(crate) struct Sheet<'a> {
     pub names: Vec<String>,
     /// The header's last line.
     pub header_line: usize,
-    /// What parts the cells. It may be a full-width sign.
+    /// The character between the cells. It may be a full-width sign.
     pub separator: char,
     body: &'a str,
 }

@@ -10,7 +10,7 @@ use crate::{
     solvers::walk::Solver,
 };
 
-/// For each number of a board: its probe and its value, within the walk and outside it.
+/// Each number of a board adds a probe and a value, which are held in the walk and outside it.
 const PICK_BYTES: u64 = 64;
 const BOARD_BYTES: u64 = 200;
 const PICK_TIME: Duration = Duration::from_nanos(40);

@@ -35,7 +35,7 @@ fn children(board: &Board, pool: &[u32]) -> impl Iterator<Item = Probe> {
     first_copies.into_iter().map(move |at| Probe { slack, set: set ^ 1 << at })
 }
 
-/// What the walk of a board takes here, and with plies, its best line too.
+/// The cost of walking a board on this machine. With plies, it includes the best line.
 pub fn walk_cost(board: &Board, measure: Measure, solver: &Solver) -> Result<Cost, SolveError> {
     Solver::check_pool(&board.numbers, measure)?;
     let probes = Vec::from_iter(children(board, &board.numbers));
@@ -43,7 +43,7 @@ pub fn walk_cost(board: &Board, measure: Measure, solver: &Solver) -> Result<Cos
     solver.plan(&job).map(|plan| with_line(plan.cost(), board, measure))
 }
 
-/// The same roughly, on one core of any machine.
+/// The rough cost of walking a board on one core, which is the same on every machine.
 pub fn rough_walk_cost(board: &Board, measure: Measure) -> Result<Cost, SolveError> {
     Solver::rough_cost(board, measure).map(|cost| with_line(cost, board, measure))
 }

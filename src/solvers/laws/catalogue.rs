@@ -25,7 +25,7 @@ pub(crate) struct Law {
     pub(super) formula: Option<Formula>,
 }
 
-/// From M, T and the slack: how the game goes, if the law covers it.
+/// Takes M, T and the slack, and tells how the game goes if the law covers it.
 type Formula = fn(i64, i64, i64) -> Option<Verdict>;
 
 #[derive(Debug, Clone, Copy)]

@@ -12,7 +12,7 @@ use super::*;
 /// A way to answer a pick on a board.
 type Strategy<'a> = &'a dyn Fn(&Board, u32) -> Option<u32>;
 
-/// By the lemmas alone, which must cover every board that the strategy leaves.
+/// Replies by the lemmas alone, which must cover every board that the strategy leaves.
 fn reply(board: &Board, pick: u32) -> Option<u32> {
     let law = law_of(lemma(board)?, catalogue::OUT_OF_REACH);
     Ruling { law, winning_pick: None }.reply(board, pick)

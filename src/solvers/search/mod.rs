@@ -36,7 +36,7 @@ const MAX_STEPS: f64 = 5e9;
 const MAX_ROOM: u32 = 4095;
 /// The length of a game bounds its plies, its Grundy value and the depth of the search.
 const MAX_PICKS: usize = 120;
-/// No value is this large, since no game is so long.
+/// Marks a pick that has no value yet. No game is long enough to have this value.
 const UNSOLVED: u8 = u8::MAX;
 /// The widths of a key that the search is compiled for. The last holds any pool.
 const WORDS: [usize; 5] = [1, 2, 4, 8, 32];
@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
         Some(Self { board, measure, pool, words, effort })
     }
 
-    /// Its estimated steps, as the time of one core. That is the same on every machine.
+    /// The estimated steps, as the time of one reference core. That is the same on every machine.
     pub fn work(&self) -> Duration {
         Duration::from_secs_f64(self.effort.steps * self.seconds_per_step())
     }

@@ -8,8 +8,8 @@ pub(super) const NO_HORIZON: u8 = u8::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<const WORDS: usize> {
-    /// Those that fit. A number that does not fit now never will, and forgetting it lets many more
-    /// positions meet in the memo.
+    /// The numbers that fit in the room. One that does not fit now never will, and forgetting it
+    /// lets many more positions meet in the memo.
     pub numbers: Set<WORDS>,
     /// The same numbers, counted from the last bit down. It may still have some that do not fit.
     reversed: Set<WORDS>,

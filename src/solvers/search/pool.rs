@@ -2,8 +2,7 @@
 
 /// An easy room has at most this many hopeful picks at the start.
 const EASY_PICKS: u32 = 12;
-/// The natural logarithm of how many times less the largest pick leaves to search than the
-/// smallest.
+/// The largest pick leaves about e to this power times less to search than the smallest.
 const CHEAPNESS_RANGE: f32 = 9.0;
 
 pub(super) struct Pool {
@@ -13,10 +12,11 @@ pub(super) struct Pool {
     pub easy_room: u32,
     /// Above this room, a position is worth looking up each of its children for.
     pub costly_room: u32,
-    /// By pick: how much less it leaves to search than the smallest.
+    /// `cheapness[pick]` tells how many times less the pick leaves to search than the smallest
+    /// does.
     pub cheapness: Vec<f32>,
-    /// By number: the first of the bits that count its spare copies in a key, which lie above the
-    /// bits of the numbers. The last is the width of a key.
+    /// A key counts each number's spare copies in some bits above those of the numbers. This list
+    /// has the first such bit of each number, and then the width of a key.
     first_spare_bits: Vec<u32>,
 }
 
@@ -53,7 +53,7 @@ impl Pool {
         self.first_spare_bits[self.first_spare_bits.len() - 1]
     }
 
-    /// By number: how many copies beyond the first `numbers` has. Empty for a pool with no copies.
+    /// Counts each number's copies beyond the first. The list is empty for a pool with no copies.
     pub fn spares(&self, numbers: &[u32]) -> Vec<u16> {
         let largest = self.first_spare_bits[0] - 1;
         if self.key_bits() == largest + 1 {

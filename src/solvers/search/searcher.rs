@@ -36,11 +36,12 @@ pub(super) struct Searcher<'a, const WORDS: usize> {
     /// Hears how many more steps were taken, and tells whether to go on.
     check_in: &'a dyn Fn(u64) -> bool,
     steps: u64,
-    /// By number: how many copies are left beside the one in the node.
+    /// `spares[number]` counts the copies that are left beside the one in the node.
     spares: Vec<u16>,
     /// The latest positions with a tiny room, each whole, with its value in the lowest bit.
     tiny: Vec<u64>,
-    /// By the smallest numbers and the room: how often that has lately been lost, less `FIRST_RATE`.
+    /// Each room has a rate for each set of the smallest numbers: how often it has lately been
+    /// lost, less `FIRST_RATE`.
     loss_rates: Vec<f32>,
     /// The picks that each level of the search has yet to try, with their promise.
     untried: Vec<(f32, u32)>,

@@ -13,9 +13,9 @@ const MAX_UNITS: u32 = 1024;
 
 pub(super) struct Census {
     unit: u32,
-    /// By how many of the largest numbers make a name, and then by budget.
+    /// `names[k][budget]` counts the names in play when the k largest numbers make a name.
     names: Vec<Vec<Count>>,
-    /// By how many numbers make a column: how many columns lack each sum.
+    /// `columns[k][sum]` counts the columns of k numbers that lack this sum.
     columns: Vec<Vec<u64>>,
 }
 

@@ -144,7 +144,7 @@ impl Solver {
         run::Walkers { job, plan, cancel: &self.cancel, on_tier: |_| () }.finish(report, deliver)
     }
 
-    /// Like [`Solver::run`], with the value of each probe at the end.
+    /// Solves a job by its plan, and gives the value of each probe.
     pub(crate) fn values(
         &self,
         (job, plan): (&Job, &WalkPlan),

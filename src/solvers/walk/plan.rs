@@ -24,16 +24,15 @@ use crate::{
 // stays in cache, and so gives `TILE_COST`; M = 32 then gives the spills. `cargo bench` gives the
 // ratios in `slowness`.
 const TILE_COST: u64 = 560;
-/// What a tile costs more each time that a column doubles beyond some size: L1, then L2.
+/// A tile costs this much more each time that a column doubles beyond L1, and then beyond L2.
 const COLUMN_SPILLS: [(u64, f64); 2] = [(40 << 10, 70.0), (400 << 10, 200.0)];
-/// What a tile costs more each time that a block doubles beyond L2, and then beyond a fair share of
-/// L3.
+/// A tile costs this much more each time that a block doubles beyond L2, and then beyond L3.
 const BLOCK_SPILLS: [(u64, f64); 2] = [(512 << 10, 35.0), (4 << 20, 100.0)];
 /// The cost of listing a name or a column, for each number that it may hold.
 const LISTING_COST: u64 = 8;
 /// The cost of passing over a column that is out of play in one block.
 const SKIP_COST: u64 = 1;
-/// The system's clearing of one tile of fresh memory.
+/// The system takes this long to clear one tile of fresh memory.
 const CLEARING_COST: u64 = 200;
 const PROBE_COST: u64 = 80;
 const SLACK_COST: u64 = 10_000;

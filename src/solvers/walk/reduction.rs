@@ -20,9 +20,9 @@ pub(super) struct ReducedPool {
 
 /// What becomes of one position.
 pub(super) enum ReducedSet {
-    /// It is over, or one pick wins it.
+    /// The game is over, or one pick wins it.
     Known(Value),
-    /// It stands for this set of the walk's numbers.
+    /// The position stands for this set of the walk's numbers.
     Walked(u64),
 }
 

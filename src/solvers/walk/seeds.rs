@@ -16,9 +16,10 @@ pub(super) struct Seeds {
     floor: u32,
     /// The pool's largest number, if a position's own largest is to be left out of its sum.
     largest_pick: Option<u32>,
-    /// By what the row numbers must add to reach the floor: the subsets that add less are marked.
+    /// `rows[n]` serves where the row numbers must add n to reach the floor. It marks the subsets
+    /// that add less.
     rows: Vec<CodeRow>,
-    /// For the one row with no other numbers, in which the largest number is a row number.
+    /// This serves the one row with no other numbers, in which the largest number is a row number.
     alone: CodeRow,
 }
 

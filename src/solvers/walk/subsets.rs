@@ -25,7 +25,7 @@ pub(crate) struct Subsets {
 }
 
 impl Subsets {
-    /// What the table of a pool takes.
+    /// The memory that the table of a pool takes.
     pub fn bytes_for(numbers: usize, end: EndRule) -> u64 {
         let count = numbers.saturating_sub(reduction(end).drops_largest.into());
         2u64.saturating_pow(count as u32).max(size_of::<Tile>() as u64)

@@ -17,7 +17,8 @@ pub(super) fn at(row: &Row, problem: &str) -> String {
     format!("at M = {}, T = {}, {problem}", row.m, row.t)
 }
 
-/// `unsure` is the game whose last value may have been cut short, if any is.
+/// Lists the rows that disagree with themselves. The last value of the game `unsure` may be cut
+/// short.
 pub(super) fn contradictions(table: &Table, unsure: Option<(u32, u32)>) -> Vec<String> {
     let check_pool = |rows: &[Row]| {
         let (mut pool, max_t) = (table.rules().pool(rows[0].m), rows[rows.len() - 1].t);
@@ -85,7 +86,7 @@ impl RowCheck<'_> {
         Some(format!("winning_moves has {pick}, which is not a legal pick"))
     }
 
-    /// It also raises `error` to how far the shares are off.
+    /// Checks `advantage` and `random_win`, and raises `error` to how far they are off.
     fn shares(&self, true_chance: Option<f64>, error: &mut f64) -> Option<String> {
         let advantage = self.row.advantage;
         let share = self.row.share_of_winning_picks(self.table.rules());
