@@ -1,4 +1,5 @@
-//! What a table shows: its statistics, the laws that it obeys, and patterns that may be laws.
+//! What a table shows. It counts the outcomes, holds each law against the rows, and tries many
+//! families of games for patterns that may be laws. It may import `table` and what that imports.
 
 #![allow(missing_docs, reason = "the fields are those of `analyze --json`, and named for reading")]
 

@@ -1,4 +1,5 @@
-//! Files: read within a limit, and replaced whole or not at all.
+//! Reading a file within a limit, and replacing one whole or not at all. New contents go to a
+//! temporary file, which is renamed once it is on disk. This module imports no other.
 
 #[cfg(feature = "full")]
 mod folders;

@@ -1,4 +1,6 @@
-//! Rules, games and positions. Invalid ones cannot be built.
+//! Rules, games and positions, which are checked when they are built, so that no invalid one
+//! exists. A `Board` is all that a solver needs of a position. This module imports no other.
+
 mod board;
 mod chance;
 mod error;

@@ -1,4 +1,5 @@
-//! What bounds a long computation: memory, time and cancelling, and the errors of running into them.
+//! The bounds of a long computation: memory, time and cancelling. A caller sets [`Limits`], work is
+//! planned as a [`Cost`], and loops check a [`Cancel`] as they go. This module imports no other.
 
 mod error;
 mod memory;

@@ -1,8 +1,9 @@
 //! Answers about positions, from the cheapest source that knows.
 //!
 //! Every front takes the same path. `policy` turns a position, a [`Want`] and its limits into a
-//! [`Plan`]. The [`Oracle`] takes the plan's steps, each through one of the `sources`, and the first
-//! that succeeds gives the [`Answer`]. A [`Batch`] does that for many questions.
+//! [`Plan`]. The [`Oracle`] takes the plan's steps, each through one of the `sources`, and the
+//! first that succeeds gives the [`Answer`]. A [`Batch`] does that for many questions. It may
+//! import `table` and what that imports.
 
 mod answer;
 mod batch;

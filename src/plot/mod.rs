@@ -1,4 +1,6 @@
-//! Heatmaps of a table, as PNG or SVG, with no need of system fonts.
+//! Heatmaps, as PNG or SVG, with no need of system fonts. A [`View`] selects some values, which
+//! become a scene of coloured cells, and then a figure. It may import `table` and what that
+//! imports.
 //!
 //! ```
 //! use can_i_win::{Table, plot};

@@ -1,4 +1,6 @@
-//! The batch job: a whole grid of games, in memory or resumably in a folder, whole or in shards.
+//! The batch job: a whole grid of games. `games` lists them, and `run` solves them a slack at a
+//! time. `disk` adds checkpoints, shards and the files at the end. It may import `plot`, `table`
+//! and what those import.
 
 #[cfg(feature = "full")]
 pub(crate) mod disk;

@@ -1,4 +1,6 @@
-//! The answer grid. `docs/table.md` describes its columns.
+//! The answer grid: a [`Row`] for each game. `column` says what each column holds, for every
+//! format, and `file` checks each table that it opens. `docs/table.md` describes them. It may
+//! import `solvers` for the laws and the built-in values, and `input`, `files` and `game`.
 
 mod built_in;
 mod column;

@@ -1,4 +1,6 @@
-//! A second opinion on a stored table. Nothing here uses the tuned solver.
+//! A second opinion on a stored table. It solves the small games again with the plain solvers,
+//! never with the walk, and holds the rest to the laws. It may import `analysis`, `table` and what
+//! those import.
 
 mod resolve;
 

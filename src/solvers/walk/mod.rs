@@ -1,4 +1,4 @@
-//! The tuned solver: one bottom-up walk over the sets of a pool's numbers, for each slack.
+//! The walk: it solves the sets of a pool's numbers from the smallest up, once for each slack.
 //!
 //! `docs/method.md` explains it and defines its terms. A [`Job`] gets a [`WalkPlan`], and running that
 //! gives a [`Piece`] for each slack. `passes` holds the loops where the time goes.
