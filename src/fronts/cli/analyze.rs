@@ -15,14 +15,14 @@ const SHOWN_COUNTEREXAMPLES: usize = 5;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
+    /// A CSV or Parquet file, or a built-in table: @frontier (M up to 40) or @wide (T up to 300)
     table: TableArg,
 
     /// How many conjectures to show
     #[arg(long, value_name = "N", default_value_t = analysis::USUAL_CONJECTURES, value_parser = within(0, 100_000), allow_negative_numbers = true)]
     top: u32,
 
-    /// Print one JSON object, which also has records and openings
+    /// Print one JSON object, which also has the longest games and the best first picks
     #[arg(long)]
     json: bool,
 }

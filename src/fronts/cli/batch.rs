@@ -24,11 +24,11 @@ const TASKS_AT_ONCE: usize = 16;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Print each whole answer as a line of JSON, in place of CSV
+    /// Print each answer in full, as a line of JSON
     #[arg(long)]
     json: bool,
 
-    /// What to work out [default: outcome; with --json, also the plies if they take about a second]
+    /// What to find out [default: who wins; with --json, also the length of the game if that takes about a second]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     measures: Vec<Measure>,
 

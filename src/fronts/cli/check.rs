@@ -30,7 +30,7 @@ pub(super) struct Args {
     #[arg(long)]
     list: bool,
 
-    /// Do not fail because of a place that cannot be read, or a game that is too large
+    /// Pass over the cases that cannot be read or are too large, and do not fail for them
     #[arg(long)]
     allow_unread: bool,
 

@@ -10,14 +10,14 @@ use crate::{Format, files};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
+    /// A CSV or Parquet file, or a built-in table: @frontier (M up to 40) or @wide (T up to 300)
     table: TableArg,
 
     /// The file to write, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
-    /// The format to write [default: by the file's extension, or csv for standard output]
+    /// The format to write [default: that of the file's extension, or csv for standard output]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
 

@@ -28,7 +28,7 @@ const LEAK: &str = "Free the memory in each call, or raise --memory.";
     override_usage = "can-i-win judge [OPTIONS] FILE\n       can-i-win judge [OPTIONS] -- COMMAND [ARG]..."
 )]
 pub(super) struct Args {
-    /// A solution as LeetCode takes it, in Python, C++, C, Java, JavaScript or Rust. It runs with your rights
+    /// A solution as LeetCode takes it, in Python, C++, C, Java, JavaScript or Rust. It runs with your rights, in no sandbox
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     file: Option<PathBuf>,
 
@@ -36,7 +36,7 @@ pub(super) struct Args {
     #[arg(last = true)]
     command: Vec<OsString>,
 
-    /// The function or Class.method to call, where the usual names do not settle it
+    /// The function or Class.method to call, if it is not named canIWin
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     function: Option<String>,
 

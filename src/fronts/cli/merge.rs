@@ -19,11 +19,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// The table's file formats [default: those that the shards were run with]
+    /// The table's file formats [default: those that the shards were asked for]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     format: Option<Vec<Format>>,
 
-    /// Draw no heatmaps, even if the shards were run without this flag
+    /// Draw no heatmaps, even if the shards were asked for them
     #[arg(long)]
     no_plots: bool,
 }

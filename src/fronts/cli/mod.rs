@@ -42,38 +42,38 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  can-i-win sweep                     write the grid and its heatmaps to output/
-  can-i-win query 10 40 --picked 3,7  who wins from here, and how
-  can-i-win check cases.csv           find the wrong expected values in a file
-  can-i-win judge solution.py         run a solution against every game
-  can-i-win serve                     explore and play in a browser
+  can-i-win sweep                         Write the grid and its heatmaps to output/
+  can-i-win plot @frontier --out all.png  Draw every game up to M = 40
+  can-i-win query 10 40 --picked 3,7      Tell who wins after these picks
+  can-i-win serve                         Explore and play in a browser
 
-Exit status: 0 for an answer, 1 when check, judge or verify finds a wrong value, 2 for any failure.";
+The exit status is 0 for an answer, and 2 for any failure.
+It is 1 if verify, check or judge finds a wrong value.";
 
 #[derive(Subcommand)]
 enum Command {
     /// Solve every game up to some M and T, and write the table and its heatmaps
     Sweep(sweep::Args),
-    /// Join the shards of a sweep into the files of a single run
+    /// Join the shards of a sweep into one table
     Merge(merge::Args),
-    /// Check a stored table against simple solvers and the proved laws
+    /// Check a table for wrong values
     Verify(verify::Args),
+    /// Write a table as CSV or Parquet
+    Export(export::Args),
+    /// Draw a table, or a column of your own, as a heatmap
+    Plot(plot::Args),
+    /// Report the statistics and patterns of a table
+    Analyze(analyze::Args),
     /// Tell who wins a position, and how
     Query(query::Args),
-    /// Answer files of questions
+    /// Answer every question in some files
     Batch(batch::Args),
-    /// Find the wrong expected values in sheets of cases, JSON, YAML and problem statements
-    Check(check::Args),
-    /// Run a solution against every game, and find the smallest that it gets wrong
-    Judge(judge::Args),
-    /// Answer over HTTP, and serve a page to explore and play on
+    /// Answer questions over HTTP, and serve a page to play on
     Serve(serve::Args),
-    /// Draw a stored table as a heatmap
-    Plot(plot::Args),
-    /// Report a stored table's statistics, laws and conjectures
-    Analyze(analyze::Args),
-    /// Write a stored table as CSV or Parquet
-    Export(export::Args),
+    /// Find the wrong expected values in your test cases
+    Check(check::Args),
+    /// Run your solution on every game, and find the smallest that it gets wrong
+    Judge(judge::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

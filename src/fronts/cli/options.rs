@@ -41,8 +41,7 @@ impl TableArg {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleArgs {
-    /// reach: whoever brings the total to T or more wins. exact: no pick may pass T, and a player
-    /// with no legal pick loses [default: reach]
+    /// Under reach, whoever brings the total to T or more wins. Under exact, no pick may pass T, and a player with no legal pick loses [default: reach]
     #[arg(long, value_name = "reach|exact")]
     rule: Option<EndRule>,
 
@@ -50,7 +49,7 @@ pub(super) struct RuleArgs {
     #[arg(long, value_name = "K", value_parser = text::copies, allow_negative_numbers = true)]
     copies: Option<u32>,
 
-    /// Use the first M of these numbers, in place of 1 to M
+    /// Make the pool from the first M of these numbers, in place of 1 to M
     #[arg(long, value_name = "2,3,5,7", value_delimiter = ',', value_parser = within(1, POOL_LIMIT), allow_hyphen_values = true)]
     numbers: Option<Vec<u32>>,
 }

@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     m: Option<Span>,
 
-    /// Draw only these T [default: up to just past the largest in reach]
+    /// Draw only these T [default: all that the pool can reach]
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     t: Option<Span>,
 
@@ -47,7 +47,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     slack: Option<Span>,
 
-    /// The two ends of the colour scale, so that figures can be compared [default: those of the values drawn]
+    /// Fix the two ends of the colour scale, so that figures can be compared [default: the least and the greatest value drawn]
     #[arg(long, value_name = "FROM..TO", allow_hyphen_values = true)]
     scale: Option<Scale>,
 
@@ -55,11 +55,11 @@ pub(super) struct Args {
     #[arg(long)]
     labels: bool,
 
-    /// The picture's size in pixels [default: one in which every cell has the same whole number of pixels]
+    /// The picture's size in pixels [default: it is fitted to the cells]
     #[arg(long, value_name = "1200x700")]
     size: Option<Size>,
 
-    /// The heading, in place of the usual one
+    /// Use this heading in place of the usual one
     #[arg(long, value_name = "TEXT", value_parser = title)]
     title: Option<String>,
 

@@ -11,11 +11,11 @@ use crate::{Game, Limits, Measure, Oracle, Want, game::POOL_LIMIT, input::text, 
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The pool's size: its numbers are 1 to M
+    /// The players pick from the numbers 1 to M
     #[arg(value_parser = within(1, POOL_LIMIT), allow_negative_numbers = true)]
     m: u32,
 
-    /// The target
+    /// Whoever brings the total to T or more wins
     #[arg(allow_negative_numbers = true)]
     t: i64,
 
@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "3,7", allow_hyphen_values = true)]
     picked: Option<String>,
 
-    /// What to work out [default: every pick's outcome, and the plies if they take about a second]
+    /// What to find out [default: whether each pick wins, and the length of the game if that takes about a second]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     measures: Vec<Measure>,
 

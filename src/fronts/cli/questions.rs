@@ -26,11 +26,11 @@ pub(super) struct QuestionArgs {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// What the files are [default: by their extension, and then by their contents]
+    /// Read the files as this kind [default: it is told from their extension or contents]
     #[arg(long, value_name = "KIND", ignore_case = true)]
     format: Option<FileKind>,
 
-    /// Read these columns or keys, and no others. `m` alone is short for `m=m`
+    /// Say which columns or keys hold M, T and the rest. No others are then read
     #[arg(long, value_name = "m=POOL,t=GOAL,...")]
     columns: Option<ChosenColumns>,
 

@@ -34,11 +34,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "SIZE", value_parser = size, allow_hyphen_values = true)]
     memory: Option<u64>,
 
-    /// Threads to solve on [default: one for each core, up to 8]
+    /// The most threads to solve on [default: one for each core, up to 8]
     #[arg(long, value_name = "N", value_parser = within(1, MAX_THREADS), allow_negative_numbers = true)]
     threads: Option<u32>,
 
-    /// Close a connection that is idle for this long. Keep it above a load balancer's
+    /// Close a connection that is idle for this long. Behind a load balancer, set it above that one's timeout
     #[arg(long, value_name = "SECONDS", default_value = "75", value_parser = within(1, MAX_SECONDS))]
     idle_timeout: u32,
 

@@ -24,11 +24,11 @@ const DEFAULT_MAX_M: u32 = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The largest pool. Past 64 numbers, only short games can be solved [default: 20, or the count of --numbers]
+    /// Solve the pools from 1 to this size. Past about 40, only a small --max-t can be solved [default: 20, or the count of --numbers]
     #[arg(long, value_name = "M", value_parser = within(1, POOL_LIMIT), allow_negative_numbers = true)]
     max_m: Option<u32>,
 
-    /// The largest target [default: 300, or the largest pool's sum where that is more]
+    /// The largest target [default: 300, or the largest pool's sum if that is more]
     #[arg(long, value_name = "T", value_parser = within(0, MAX_T), allow_negative_numbers = true)]
     max_t: Option<u32>,
 
@@ -40,7 +40,7 @@ pub(super) struct Args {
     #[arg(long, value_delimiter = ',', default_value = "csv,parquet", ignore_case = true)]
     format: Vec<Format>,
 
-    /// What to work out. The outcome is always included
+    /// What to find out about each game. Who wins is always included
     #[arg(long, value_delimiter = ',', default_value = "outcome,plies", ignore_case = true)]
     measures: Vec<Measure>,
 
@@ -48,15 +48,15 @@ pub(super) struct Args {
     #[arg(long)]
     no_plots: bool,
 
-    /// Divide the work into N shards, and solve only shard I, counted from 1. `merge` joins them
+    /// Solve only shard I of N, counted from 1. `merge` then joins the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 
-    /// Print the memory and a rough time for the work that is left, and solve nothing
+    /// Solve nothing, and print the memory and rough time that the remaining work needs
     #[arg(long)]
     dry_run: bool,
 
-    /// With --dry-run, print one JSON object
+    /// Print the dry run as one JSON object
     #[arg(long, requires = "dry_run")]
     json: bool,
 

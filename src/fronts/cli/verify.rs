@@ -12,7 +12,7 @@ const SHOWN_PROBLEMS: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A table, as CSV or Parquet, or a built-in one: @frontier or @wide
+    /// A CSV or Parquet file, or a built-in table: @frontier (M up to 40) or @wide (T up to 300)
     table: TableArg,
 }
 
