@@ -121,8 +121,8 @@ fn a_table_that_contradicts_what_is_known_is_refused() {
 fn a_table_is_refused_for_whatever_can_be_refuted_at_no_cost() {
     let sandbox = Sandbox::new();
     for (row, words) in [
-        ("200,390,win,\"[189,195]\",", "it is a win by"),
-        ("200,390,win,[1],", "it is a win by"),
+        ("200,390,win,\"[189,195]\",", "the pick 195 is a loss"),
+        ("200,390,win,[1],", "the pick 189 is a win"),
         ("50,603,win,[7],3", "plies is 3"),
         ("36,369,win,WINS,27", "plies is 25 and not 27"),
         ("201,1111,win,[7],", "the pick"),
