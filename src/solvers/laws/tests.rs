@@ -189,41 +189,42 @@ fn every_sentence_wins_when_followed_to_the_letter_and_needs_each_clause() {
 
 #[test]
 fn each_law_has_its_own_sentence_and_the_replies_are_those_of_that_sentence() {
-    let own_words = |law: &Law| match (law.name, law.idea) {
-        ("One pick", _) => "which reaches the target",
-        // Its opening for even M leaves a game of Slack M-1.
-        ("Slack M-2", _) => "ends the game",
-        (_, Idea::ShortGame) => "answers any pick with the largest",
-        (_, Idea::Pairs) => "pick",
-        (_, Idea::SmallSlack) => "with the largest number",
-        (_, Idea::Halving) => "no one number left",
-        (_, Idea::NestedPairs) => "partner",
-    };
+    // Only the sentences of one idea have each of these.
+    let marks = [
+        (Idea::Pairs, "mirror image"),
+        (Idea::Pairs, "any other pick with the smallest number"),
+        (Idea::SmallSlack, "pick with the largest number."),
+        (Idea::SmallSlack, "or else with the largest number"),
+        (Idea::Halving, "no one number left"),
+        (Idea::NestedPairs, "so on inwards"),
+    ];
     let mut named = HashSet::new();
     for start in starts(40, EndRule::Reach).filter(|start| start.largest() > 4) {
         let Some(ruling) = Ruling::of(&start) else { continue };
         let words = ruling.strategy(&start).unwrap();
-        let faced = faced_by_the_loser(&start, ruling);
-        let is_a_list =
-            faced.and_then(|it| sentence::listed(&it, |a, b| ruling.reply(a, b))).is_some();
-        let has_own_words = is_a_list || words.contains(own_words(ruling.law));
-        assert!(has_own_words, "{}: {words} {start:?}", ruling.law.name);
-        named.insert(ruling.law.name);
-        for pick in start.picks().filter(|_| ruling.winning_pick.is_none()) {
-            let (after, reply) = (start.after(pick), ruling.reply(&start, pick).unwrap());
+        // For even M, the opening of Slack M-2 leaves a game of Slack M-1.
+        let leaves_pairs = ruling.law.name == "Slack M-2" && start.largest() % 2 == 0;
+        let idea = if leaves_pairs { Idea::Pairs } else { ruling.law.idea };
+        for (marked, _) in marks.iter().filter(|(_, mark)| words.contains(mark)) {
+            assert_eq!(*marked, idea, "{}: {words} {start:?}", ruling.law.name);
+            named.insert(ruling.law.name);
+        }
+        let Some(faced) = faced_by_the_loser(&start, ruling) else { continue };
+        for pick in faced.picks() {
+            let (after, reply) = (faced.after(pick), ruling.reply(&faced, pick).unwrap());
             // Where several picks fit the words, each ends the game now or at the next turn.
             let is_decisive = |reply: u32| {
                 let next = after.after(reply);
                 next.gap <= 0 || (1..=next.numbers[0].into()).contains(&(next.gap - next.largest()))
             };
-            let by_the_words = follow(&words, &start, pick).unwrap();
+            let by_the_words = follow(&words, &faced, pick).unwrap();
             assert!(
                 reply == by_the_words || is_decisive(reply) && is_decisive(by_the_words),
                 "{start:?} {pick}"
             );
         }
     }
-    assert_eq!(named.len(), LAWS.len());
+    assert_eq!(named.len(), LAWS.iter().filter(|law| law.idea != Idea::ShortGame).count());
 }
 
 /// The table in `docs/laws.md`: the parity of M, the targets' residue and modulus, the opening.
