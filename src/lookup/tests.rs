@@ -1,6 +1,6 @@
 //! Every source against the plain solver, and what is planned for each kind of position.
 
-use std::time::Duration;
+use std::{cell::RefCell, collections::HashSet, time::Duration};
 
 use proptest::{
     prelude::*,
@@ -16,7 +16,10 @@ use super::{
 use crate::{
     game::{EndRule, Game, Measure, Outcome, Rules},
     limits::Cost,
-    solvers::reference::{Puzzle, values::Worth},
+    solvers::{
+        laws::Ruling,
+        reference::{Puzzle, values::Worth},
+    },
 };
 
 /// Mostly the pool 1 to M, which the most sources know.
@@ -60,22 +63,31 @@ fn runner() -> TestRunner {
 #[test]
 fn every_source_agrees_with_the_plain_solver() {
     let (solver, limits) = (Solver::with_memory(16 << 20), Limits::default());
+    let tried = RefCell::new(HashSet::new());
     let check = |position: Position| {
         let replies = Puzzle::new(&position).replies_bottom_up();
         let worth = Worth::from_children(replies.iter().map(|reply| reply.1));
-        let has_law =
-            position.lawful_board().and_then(|it| crate::solvers::laws::Ruling::of(&it)).is_some();
+        let has_law = position.lawful_board().and_then(|it| Ruling::of(&it)).is_some();
+        let built_in = sources::Stored::built_in(&position);
         let for_outcomes = [Way::Walk(Measure::Outcome), Way::Search(Measure::Outcome)]
             .into_iter()
             .chain(has_law.then_some(Way::Law))
-            .chain(sources::Stored::built_in(&position).map(|_| Way::BuiltIn));
+            .chain(built_in.as_ref().map(|_| Way::BuiltIn));
         let for_plies =
             [Way::Subsets, Way::Counts, Way::Walk(Measure::Plies), Way::Search(Measure::Plies)];
-        let for_grundy = [Way::Counts, Way::Walk(Measure::Grundy), Way::Search(Measure::Grundy)];
+        let mut for_grundy =
+            vec![Way::Counts, Way::Walk(Measure::Grundy), Way::Search(Measure::Grundy)];
+        for_grundy.extend(built_in.and_then(|it| it.grundy).map(|_| Way::BuiltIn));
         // Kept under the standard end rule, so that its tables serve the other one too.
         let rules = position.game().rules().clone().with_end(EndRule::Reach);
         let oracle = Oracle::keeping(1 << 20, solver.clone(), &rules);
-        for (way, grundy) in for_outcomes.chain(for_plies).zip(for_grundy.into_iter().cycle()) {
+        let ways = match ByRules::apply_to(&position) {
+            true => vec![Way::Rules],
+            false => for_outcomes.chain(for_plies).collect(),
+        };
+        for (way, grundy) in ways.into_iter().zip(for_grundy.into_iter().cycle()) {
+            tried.borrow_mut().extend([way, grundy]);
+            let has_plies = way == Way::Rules || for_plies.contains(&way);
             let step = Step {
                 grundy: Some(grundy),
                 ..Step::new(way, Cost { bytes: 1 << 20, ..Cost::ANY })
@@ -88,9 +100,10 @@ fn every_source_agrees_with_the_plain_solver() {
                 (worth.wins, Some(Some(worth.grundy.into())))
             );
             prop_assert!(answer.plies.is_none_or(|plies| plies == u32::from(worth.plies)));
+            prop_assert_eq!(answer.line, has_plies.then(|| best_line(position.clone())));
             for step in &answer.moves {
                 let left = replies.iter().find(|reply| reply.0 == step.pick).unwrap().1;
-                let plies = for_plies.contains(&way).then_some(u32::from(left.plies) + 1);
+                let plies = has_plies.then_some(u32::from(left.plies) + 1);
                 prop_assert_eq!(
                     (step.outcome == Outcome::Win, step.plies),
                     (!left.wins, plies),
@@ -101,7 +114,21 @@ fn every_source_agrees_with_the_plain_solver() {
         }
         Ok(())
     };
-    runner().run(&open_position(), check).unwrap();
+    let has_picks = any_position().prop_filter("it is over", |it| !it.legal_picks().is_empty());
+    runner().run(&has_picks, check).unwrap();
+    // The book and a user's table have tests of their own, since no pool this small reaches them.
+    assert_eq!(tried.borrow().len(), 11);
+}
+
+/// The quickest win or the slowest loss, by the smallest such pick at each turn.
+fn best_line(mut position: Position) -> Vec<u32> {
+    let made = position.picked().len();
+    while !position.legal_picks().is_empty() {
+        let replies = Puzzle::new(&position).replies_bottom_up();
+        let plies = Worth::from_children(replies.iter().map(|reply| reply.1)).plies;
+        position.play(replies.iter().find(|it| it.1.plies + 1 == plies).unwrap().0).unwrap();
+    }
+    position.picked()[made..].to_vec()
 }
 
 #[test]
