@@ -69,7 +69,7 @@ fn each_command_stays_within_a_small_limit_on_its_largest_kinds_of_input() {
         &format!("query 64 59000 --numbers {numbers}"),
         "query 1000 100000 --copies unlimited --measures plies,grundy",
         "query 1000 100100 --picked 5",
-        "query 90 340 --measures outcome",
+        "query 100 410 --measures outcome",
         "batch long-lines.csv --json",
         "batch many-moves.csv --json",
         "batch one-game.csv --measures plies",
@@ -78,9 +78,14 @@ fn each_command_stays_within_a_small_limit_on_its_largest_kinds_of_input() {
         "sweep --max-m 26 --format csv --no-plots",
     ] {
         let (status, peak) = status_and_peak(&sandbox, &format!("{command} --memory 40MiB"));
-        // A game may be too large, and must then be refused within the limit too.
-        let may_be_refused = command.starts_with("query 64 59000");
-        assert!(peak <= 40 << 20 && (status != Some(2) || may_be_refused), "{command}: {peak}");
+        let expected = match command {
+            // This game is too large, and must be refused within the limit too.
+            _ if command.starts_with("query 64 59000") => 2,
+            "check one-game.csv" => 1,
+            _ => 0,
+        };
+        assert_eq!(status, Some(expected), "{command}");
+        assert!((1..=40 << 20).contains(&peak), "{command}: {peak}");
     }
 }
 
