@@ -4,6 +4,7 @@ import contextlib
 import json
 import random
 import subprocess
+import sys
 import urllib.request
 from pathlib import Path
 
@@ -24,6 +25,14 @@ for (const route of routes) {
   console.log(`${bytes(respond())}`);
 }
 """
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    """The single file as today's sources build it, which the committed one may not be."""
+    path = tmp_path_factory.mktemp("explorer") / "explorer.html"
+    subprocess.run([sys.executable, ROOT / "scripts/build_explorer.py", path], check=True)
+    return path
 
 
 def questions(seed, sizes):
@@ -68,14 +77,14 @@ SHORT = (range(41, 200), lambda m: 2 * m + 20)
         ("grundy", [SMALL]),
     ],
 )
-def test_every_front_gives_the_same_answers(measures, sizes, binary, run, tmp_path):
+def test_every_front_gives_the_same_answers(measures, sizes, binary, run, page, tmp_path):
     asked = list(questions(measures or "default", sizes))
     routes = [route(*question, measures) for question in asked]
     rows = "".join(f"{m};{t};{picked}\n" for m, t, picked in asked)
     (tmp_path / "questions.csv").write_text(f"m;t;picked\n{rows}")
     run("sweep", "--max-m", 22, "--no-plots", "--out", tmp_path)
 
-    worker = ["node", "-e", WORKER, ROOT / "output/explorer.html", *routes]
+    worker = ["node", "-e", WORKER, page, *routes]
     lines = subprocess.run(worker, capture_output=True, text=True, check=True).stdout.splitlines()
     fronts = {
         "Worker": map(json.loads, lines),
