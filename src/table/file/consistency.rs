@@ -46,7 +46,10 @@ pub(super) fn contradictions(table: &Table, unsure: Option<(u32, u32)>) -> Vec<S
     let [others, own] = [0, 1].map(|at| errors.iter().map(|it| it[at]).fold(0.0, f64::max));
     let cut = unsure.and_then(|(m, t)| table.get(m, t)).filter(|_| own > 4.0 * others);
     let cut = cut.map(|row| {
-        at(row, "the file's last fraction has fewer digits than the others, as if it were cut short")
+        at(
+            row,
+            "the file's last fraction has fewer digits than the others, as if it were cut short",
+        )
     });
     found.into_iter().flatten().chain(cut).collect()
 }
