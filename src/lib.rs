@@ -10,7 +10,7 @@
 //! ```
 //!
 //! [`ask`] answers one [`Position`]: a [`Want`] says how much to find out, and [`Limits`] what it may
-//! cost. An [`Oracle`] shards the work among many questions, and a [`Tablebase`] holds every position
+//! cost. An [`Oracle`] shares the work among many questions, and a [`Tablebase`] holds every position
 //! of one game. [`Rules`] describes the game's relatives.
 //!
 //! # Sweep and save
