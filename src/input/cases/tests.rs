@@ -132,6 +132,7 @@ fn deep_nesting_broken_syntax_and_alias_bombs_are_refused() {
         ("[".repeat(100_000), "a.json", "64 deep"),
         ("- ".repeat(100_000), "a.yaml", "64 deep"),
         ("{\"m\":4,\"t\"".to_owned(), "a.json", "not valid JSON"),
+        (r#"["\ud800"]"#.to_owned(), "a.json", "broken escape"),
         ("a: [".to_owned(), "a.yaml", "not valid YAML"),
     ] {
         let error = claims(text, name).unwrap_err();
