@@ -59,9 +59,10 @@ impl<'a> Sheet<'a> {
         });
         let candidates = lines.filter(|(_, line, _)| line.chars().any(char::is_alphanumeric));
         for (start, line, header_line) in candidates.take(MAX_TITLE_LINES + 1) {
-            for header in
-                [Some(line), with_quoted_newlines(&text[start..], line)].into_iter().rev().flatten()
-            {
+            // A quoted name may run over several lines.
+            let end = end_of_record(&text[start..], 0, MAX_TITLE_LINES);
+            let longer = end.filter(|&end| end > line.len()).map(|end| &text[start..][..end]);
+            for header in longer.into_iter().chain([line]) {
                 let (title, body) = (&text[..start], &text[start + header.len()..]);
                 let splits =
                     if header.len() > MAX_HEADER_BYTES { Vec::new() } else { splits(header, body) };
@@ -86,13 +87,7 @@ impl<'a> Sheet<'a> {
         let (mut parts, mut rest) = (Vec::new(), self.clone());
         loop {
             let first = rest.body.ceil_char_boundary(bytes);
-            let mut quotes = count(&rest.body[..first], b'"');
-            let mut lines = rest.body[first..].split_inclusive('\n');
-            let mut end = first;
-            lines.any(|line| {
-                (quotes, end) = (quotes + count(line, b'"'), end + line.len());
-                quotes.is_multiple_of(2)
-            });
+            let end = end_of_record(rest.body, first, usize::MAX).unwrap_or(rest.body.len());
             let (body, after) = rest.body.split_at(end);
             parts.push(Self { body, ..rest.clone() });
             if after.is_empty() {
@@ -197,14 +192,13 @@ pub(crate) fn starts_a_comment(cell: &str) -> bool {
         && (word.contains(char::is_lowercase) || !word.contains(char::is_uppercase))
 }
 
-/// The record that starts with `line`, if a quotation mark in that is closed on a later line.
-fn with_quoted_newlines<'a>(text: &'a str, line: &str) -> Option<&'a str> {
-    let (mut quotes, mut end) = (0, 0);
-    let is_closed = text.split_inclusive('\n').take(MAX_TITLE_LINES).any(|line| {
-        (quotes, end) = (quotes + line.matches('"').count(), end + line.len());
-        quotes.is_multiple_of(2)
-    });
-    (is_closed && end > line.len()).then(|| &text[..end])
+/// The first end of a line past `from` that lies outside quotation marks, within some more lines.
+fn end_of_record(text: &str, from: usize, most_lines: usize) -> Option<usize> {
+    let (mut quotes, mut end) = (count(&text[..from], b'"'), from);
+    text[from..].split_inclusive('\n').take(most_lines).find_map(|line| {
+        (quotes, end) = (quotes + count(line, b'"'), end + line.len());
+        quotes.is_multiple_of(2).then_some(end)
+    })
 }
 
 /// Each way to split a line into names.
