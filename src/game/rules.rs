@@ -37,26 +37,17 @@ impl EndRule {
 
     /// Whether a target of 0 is a win for the first player, who has no pick to make.
     pub(crate) fn wins_without_a_pick(self) -> bool {
-        match self {
-            Self::Reach => true,
-            Self::Exact => false,
-        }
+        self == Self::Reach
     }
 
     /// Whether random play is a random order of the pool, so that `random_win` is defined.
     pub(crate) fn has_random_play(self) -> bool {
-        match self {
-            Self::Reach => true,
-            Self::Exact => false,
-        }
+        self == Self::Reach
     }
 
     /// Whether a game can end short of its target, with no legal pick left.
     pub fn can_end_short(self) -> bool {
-        match self {
-            Self::Reach => false,
-            Self::Exact => true,
-        }
+        self == Self::Exact
     }
 }
 
