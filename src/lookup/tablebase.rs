@@ -1,4 +1,4 @@
-use std::{fmt, iter::zip, time::Duration};
+use std::{iter::zip, time::Duration};
 
 use super::{
     answer::{Answer, Move},
@@ -157,6 +157,7 @@ impl Tablebase {
 ///
 /// Bit `i` of a mask is set if the pool's number `i + 1`, as listed, has been picked. Higher bits
 /// are ignored. A finished game is a loss with 0 plies.
+#[derive(Debug)]
 pub struct Masks<'a> {
     game: &'a Game,
     subsets: Option<&'a Subsets>,
@@ -239,11 +240,5 @@ impl Masks<'_> {
         let plies = subsets.plies_of_each(self.game.rules().end(), sets);
         // A product, since no branch predictor could guess which games are over.
         zip(plies, positions).map(|(plies, &(_, gap))| plies * u8::from(gap > 0)).collect()
-    }
-}
-
-impl fmt::Debug for Masks<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Masks").field("game", self.game).finish_non_exhaustive()
     }
 }
