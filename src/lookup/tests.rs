@@ -2,10 +2,7 @@
 
 use std::{cell::RefCell, collections::HashSet, time::Duration};
 
-use proptest::{
-    prelude::*,
-    test_runner::{RngSeed, TestRunner},
-};
+use proptest::{prelude::*, test_runner::TestRunner};
 
 use super::{
     oracle::FromGroup,
@@ -51,13 +48,7 @@ fn open_position() -> impl Strategy<Value = Position> {
 }
 
 fn runner() -> TestRunner {
-    let (rng_seed, failure_persistence) = (RngSeed::Fixed(464), None);
-    TestRunner::new(ProptestConfig {
-        cases: 600,
-        rng_seed,
-        failure_persistence,
-        ..ProptestConfig::default()
-    })
+    TestRunner::new(crate::solvers::seeded(600))
 }
 
 #[test]

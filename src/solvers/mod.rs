@@ -12,3 +12,10 @@ pub(crate) mod reference;
 pub(crate) mod search;
 pub(crate) mod starts;
 pub(crate) mod walk;
+
+/// The settings of a property test that tries the same cases in every run.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(464), failure_persistence: None, ..Config::default() }
+}

@@ -1,6 +1,6 @@
 //! The search against the plain solvers.
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 use crate::game::EndRule;
@@ -38,12 +38,7 @@ fn counted(board: &Board, pick: u32) -> [u32; 2] {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 600,
-        rng_seed: RngSeed::Fixed(464),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::solvers::seeded(600))]
 
     #[test]
     fn every_pick_has_the_value_that_the_plain_solver_gives(

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 use crate::{
@@ -68,12 +68,7 @@ fn any_rules(max_numbers: u32) -> impl Strategy<Value = (Rules, u32)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 150,
-        rng_seed: RngSeed::Fixed(464),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::solvers::seeded(150))]
 
     #[test]
     fn any_pool_split_and_thread_count_agrees_with_the_plain_solver(
