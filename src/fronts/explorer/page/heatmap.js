@@ -40,7 +40,8 @@ export class Heatmap {
     /** @type {{setting: number[] | null, anchor?: Spot | null, shares: number[] | null} | null} what the visitor last moved into sight */
     this.sight = null;
     this.hints = true;
-    this.aim(view.zoom);
+    this.resize();
+    this.camera.setting = view.zoom;
 
     new ResizeObserver(() => this.resize()).observe(this.frame);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
@@ -90,7 +91,8 @@ export class Heatmap {
       const sight = (this.sight = view.zoom && (this.sight ?? { setting: view.zoom, anchor, shares: this.sharesInSight(anchor ?? null) }));
       this.camera = new Camera(new Grid(atlas, view.x, view.rows));
       this.colours = undefined;
-      this.aim(sight && sight.setting);
+      this.resize();
+      this.camera.setting = sight && sight.setting;
       if (sight?.anchor && sight.shares) {
         const [across, up] = this.camera.shares(sight.anchor.m, sight.anchor.t);
         this.camera.pan(across - sight.shares[0], up - sight.shares[1]);
@@ -117,15 +119,6 @@ export class Heatmap {
    */
   has(spot) {
     return Boolean(spot && this.colours && this.camera.grid.cell(spot.m, spot.t));
-  }
-
-  /**
-   * @param {number[] | null} setting
-   * @returns {void}
-   */
-  aim(setting) {
-    this.resize();
-    this.camera.setting = setting;
   }
 
   /**

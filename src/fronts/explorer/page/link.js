@@ -55,24 +55,16 @@ export function readPlace() {
   return { m, t, picked, side, shown: list("shown").map(Number).filter((at) => at < picked.length), isShowingLine: false, linkedPicks: picked.length };
 }
 
-/**
- * @param {string | undefined} text
- * @returns {number[] | null}
- */
-function zoomIn(text) {
-  const zoom = text?.split(",").map(Number) ?? [];
-  return zoom.length === 3 && zoom.every(Number.isFinite) ? zoom : null;
-}
-
 /** @returns {View} */
 export function readView() {
   const query = parameters();
+  const zoom = query.get("zoom")?.split(",").map(Number) ?? [];
   return {
     table: query.get("table")?.replace("@", "") ?? "",
     value: query.get("value")?.replace(/[\s-]+/, "_") ?? "",
     x: query.get("x") ?? "",
     rows: query.get("rows") ?? "",
-    zoom: zoomIn(query.get("zoom")),
+    zoom: zoom.length === 3 && zoom.every(Number.isFinite) ? zoom : null,
     // Whoever has written anything else most likely meant to hide the answers.
     hints: (query.get("hints") || "on") === "on",
     isGameAlone: query.get("view") === "game",
@@ -84,7 +76,7 @@ export function misunderstood() {
   const query = parameters();
   const unknown = Object.entries(WORDS).filter(([name, words]) => query.get(name) && !words.includes(query.get(name) ?? ""));
   const sentences = unknown.map(([name, words]) => `This link’s ${name} is “${query.get(name)}”, and should be ${words.join(" or ")}.`);
-  return query.get("zoom") && !zoomIn(query.get("zoom")) ? [...sentences, "This link’s zoom is not three numbers."] : sentences;
+  return query.get("zoom") && !readView().zoom ? [...sentences, "This link’s zoom is not three numbers."] : sentences;
 }
 
 /**
