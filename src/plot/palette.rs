@@ -96,7 +96,9 @@ impl Ramp {
         let (values, shares) = match whole.filter(|it| (1..=MOST_STEPS).contains(&it.len())) {
             Some(values) => {
                 let most = if high.max(-low) < 100.0 { 10 } else { 5 };
-                let steps = (0..values.len()).step_by(values.len().div_ceil(most));
+                let every = values.len().div_ceil(most);
+                let zero = values.iter().position(|&value| value == 0.0).unwrap_or(0);
+                let steps = (zero % every..values.len()).step_by(every);
                 let middle =
                     |step: usize| ((step as f64 + 0.5) / values.len() as f64, values[step]);
                 let ticks = Vec::from_iter(steps.map(middle));

@@ -127,6 +127,17 @@ fn a_scale_gives_a_value_one_colour_in_every_view() {
 }
 
 #[test]
+fn a_scale_of_whole_numbers_with_both_signs_has_a_tick_at_zero() {
+    let sandbox = Sandbox::new();
+    for most in [1, 7, 13, 29, 50] {
+        sandbox.write("own.csv", format!("m,t,gain\n4,5,-{most}\n4,6,{most}\n"));
+        sandbox.run("plot own.csv --value gain --out a.svg").ok();
+        let svg = std::fs::read_to_string(sandbox.path("a.svg")).unwrap();
+        assert!(svg.contains(">\n0\n</text>"), "from -{most} to {most}");
+    }
+}
+
+#[test]
 fn labels_stand_in_their_cells_in_a_colour_that_reads() {
     let sandbox = with_small_grid();
     let (cells, svg) = drawn(&sandbox, "--value plies --m 4 --t 5..7 --labels --bare");
