@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 
-import { COMMITTED_FILE, SINGLE_FILE, jump, launchBrowser, openPage, pick, shows, startService } from "./harness.js";
+import { COMMITTED_FILE, SINGLE_FILE, jump, launchBrowser, openPage, pick, picked, query, shows, startService } from "./harness.js";
 
 let browser, service;
 before(async () => {
@@ -47,6 +47,29 @@ test("it plays M = 34, has no link to an API, and drops a solve when the visitor
   const ended = Promise.any(page.workers().map((worker) => once(worker, "close")));
   await jump(page, 4, 6);
   await Promise.all([ended, shows(page, "#game-title", "M = 4, T = 6")]);
+});
+
+test("a double click on Start the game makes no pick", async (t) => {
+  const page = await openPage(browser, t, SINGLE_FILE, "?m=40&t=421&side=both", { viewport: { width: 390, height: 800 } });
+  const box = await page.locator("#consent").boundingBox();
+  await page.mouse.dblclick(box.x + box.width / 2, box.y + box.height - 2, { delay: 200 });
+  await shows(page, "#status", "can force a win");
+  assert.equal(picked(page), null);
+});
+
+test("after a reload, the computer's picks in a large game are still its own", async (t) => {
+  const page = await openPage(browser, t, SINGLE_FILE, "?m=36&t=370&side=first");
+  if (await page.isVisible("#consent")) await page.click("#consent");
+  for (const round of [1, 2, 3, 4]) {
+    await page.locator("#pool button[aria-disabled=false]").first().click();
+    await shows(page, `#history li:nth-child(${2 * round})`, "The computer picked");
+  }
+  const played = picked(page);
+  await page.reload();
+  await shows(page, "#status", "can force a win");
+  // The earlier picks are checked one by one, and nothing on the page shows when that has ended.
+  await page.waitForTimeout(8000);
+  assert.deepEqual([picked(page), query(page, "side"), await page.isHidden("#game-message")], [played, "first", true]);
 });
 
 test("a browser without DecompressionStream is told that it is too old", async (t) => {
