@@ -40,8 +40,7 @@ export class Heatmap {
     /** @type {{setting: number[] | null, anchor?: Spot | null, shares: number[] | null} | null} what the visitor last moved into sight */
     this.sight = null;
     this.hints = true;
-    this.resize();
-    this.camera.setting = view.zoom;
+    this.aim(view.zoom);
 
     new ResizeObserver(() => this.resize()).observe(this.frame);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
@@ -91,8 +90,7 @@ export class Heatmap {
       const sight = (this.sight = view.zoom && (this.sight ?? { setting: view.zoom, anchor, shares: this.sharesInSight(anchor ?? null) }));
       this.camera = new Camera(new Grid(atlas, view.x, view.rows));
       this.colours = undefined;
-      this.resize();
-      this.camera.setting = sight && sight.setting;
+      this.aim(sight && sight.setting);
       if (sight?.anchor && sight.shares) {
         const [across, up] = this.camera.shares(sight.anchor.m, sight.anchor.t);
         this.camera.pan(across - sight.shares[0], up - sight.shares[1]);
@@ -119,6 +117,15 @@ export class Heatmap {
    */
   has(spot) {
     return Boolean(spot && this.colours && this.camera.grid.cell(spot.m, spot.t));
+  }
+
+  /**
+   * @param {number[] | null} setting
+   * @returns {void}
+   */
+  aim(setting) {
+    this.resize();
+    this.camera.setting = setting;
   }
 
   /**
